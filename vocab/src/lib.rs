@@ -1,0 +1,32 @@
+//! The words that qnnspec's generator and compiler share: dtypes, precisions, versions, SoCs and
+//! ATen schemas. Nothing here knows of a particular op or SoC.
+
+mod dtype;
+mod named;
+mod precision;
+pub mod schema;
+mod soc;
+mod suggest;
+mod version;
+
+pub use dtype::{DType, DTypeKind, WireType};
+pub use precision::Precision;
+pub use soc::{Arch, Basis, MinSdk, Soc, Target};
+pub use suggest::closest;
+pub use version::{HtpArch, Interval, SdkVersion};
+
+/// Text that does not spell what was expected of it.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("`{found}` is not {expected}")]
+#[non_exhaustive]
+pub struct ParseError {
+    pub found: String,
+    pub expected: String,
+}
+
+impl ParseError {
+    /// `expected` completes the sentence "`found` is not …".
+    pub fn new(found: &str, expected: impl Into<String>) -> Self {
+        Self { found: found.to_owned(), expected: expected.into() }
+    }
+}

@@ -1,0 +1,42 @@
+use crate::WireType;
+use crate::named::named_enum;
+
+named_enum! {
+    /// The widths of a model's weights and activations on the HTP. Parsing accepts ExecuTorch's
+    /// spellings too.
+    #[non_exhaustive]
+    Precision is "a precision" {
+        Fp16 = "fp16",
+        W8A8 = "w8a8" | "8a8w",
+        W8A16 = "w8a16" | "16a8w",
+        W16A16 = "w16a16" | "16a16w",
+        W4A16 = "w4a16" | "16a4w",
+    }
+}
+
+impl Precision {
+    pub const fn is_quantized(self) -> bool {
+        !matches!(self, Self::Fp16)
+    }
+
+    pub const fn activations(self) -> WireType {
+        match self {
+            Self::Fp16 => WireType::Float,
+            Self::W8A8 => WireType::Q8,
+            Self::W8A16 | Self::W16A16 | Self::W4A16 => WireType::Q16,
+        }
+    }
+
+    pub const fn weights(self) -> WireType {
+        match self {
+            Self::Fp16 => WireType::Float,
+            Self::W4A16 => WireType::Q4,
+            Self::W8A8 | Self::W8A16 => WireType::Q8,
+            Self::W16A16 => WireType::Q16,
+        }
+    }
+
+    pub const fn biases(self) -> WireType {
+        if self.is_quantized() { WireType::Q32 } else { WireType::Float }
+    }
+}
