@@ -1,0 +1,69 @@
+//! What a worker is asked, and what it answers.
+
+use qnnspec_vocab::HtpArch;
+use serde::{Deserialize, Serialize};
+
+/// What a graph is compiled for. The optimization level is always the highest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Options {
+    /// The id that QNN knows the chip by.
+    pub soc_model: u32,
+    /// The library's own default where absent.
+    pub vtcm_mb: Option<u32>,
+    /// Whether f32 tensors are computed in fp16. Off for a quantized graph.
+    pub fp16: bool,
+}
+
+impl Options {
+    pub const fn new(soc_model: u32) -> Self {
+        Self { soc_model, vtcm_mb: None, fp16: false }
+    }
+
+    pub const fn vtcm_mb(self, vtcm_mb: Option<u32>) -> Self {
+        Self { vtcm_mb, ..self }
+    }
+
+    pub const fn fp16(self, fp16: bool) -> Self {
+        Self { fp16, ..self }
+    }
+}
+
+/// The result of [`Worker::compile`](crate::Worker::compile).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The context binary.
+    pub binary: Vec<u8>,
+    pub stats: Stats,
+}
+
+/// The result of [`Worker::run`](crate::Worker::run).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Executed {
+    /// For each set of inputs, the data of each of the graph's outputs.
+    pub outputs: Vec<Vec<Vec<u8>>>,
+    pub stats: Stats,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The vendor's estimate for one inference. It has none for some SoCs, and none that can be
+    /// trusted past 2^31.
+    pub cycles: Option<u64>,
+    /// Time inside the vendor library for this graph.
+    pub vendor_seconds: f64,
+}
+
+/// What the vendor library says of a SoC id that it knows.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SocFacts {
+    /// `None` where the library does not say.
+    pub arch: Option<HtpArch>,
+    /// The chip's name or an alias. `None` where the library does not say.
+    pub name: Option<String>,
+    pub fp16: bool,
+}
