@@ -75,8 +75,11 @@ impl Error {
 fn no_sdk(wanted: Option<SdkVersion>, found: &[SdkVersion], installable: bool) -> String {
     let version = wanted.map(|version| format!(" {version}")).unwrap_or_default();
     let others = if found.is_empty() { String::new() } else { format!(", only {}", listed(found)) };
-    let install =
-        if installable { format!("run `qnnspec sdk install{version}`, or ") } else { String::new() };
+    let install = if installable {
+        format!("run `qnnspec sdk install{version}`, or ")
+    } else {
+        String::new()
+    };
     format!(
         "no QNN SDK{version} was found{others}; \
          {install}name your own copy with --sdk-root or QNN_SDK_ROOT"

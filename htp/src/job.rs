@@ -53,7 +53,7 @@ pub struct Stats {
     /// The vendor's estimate for one inference. It has none for some SoCs, and none that can be
     /// trusted past 2^31.
     pub cycles: Option<u64>,
-    /// Time inside the vendor library for this graph.
+    /// Time inside the vendor library for this graph. A worker's first graph includes loading it.
     pub vendor_seconds: f64,
 }
 

@@ -16,10 +16,18 @@
 //! # Ok(()) }
 //! ```
 
+#![cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), allow(dead_code))]
+
+mod check;
 mod error;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[allow(unsafe_code)]
+mod ffi;
 mod graph;
 mod job;
+pub mod sdk;
 mod weights;
+mod worker;
 
 pub use error::{Error, Log};
 pub use graph::{
@@ -27,12 +35,11 @@ pub use graph::{
     TensorId, TensorKind,
 };
 pub use job::{Compiled, Executed, Options, SocFacts, Stats};
+pub use sdk::Sdk;
 pub use weights::{Blob, Weights};
+pub use worker::{Worker, WorkerCommand, serve};
 
-// Worker::start(WorkerCommand, Sdk) -> Result<Worker, Error>;  sdk::find(&command, root, version) -> Result<Worker, Error>
-// worker.version() -> SdkVersion;  worker.sdk() -> &Sdk
-// worker.compile(&graph, &weights, &options) -> Result<Compiled, Error>
-// worker.run(&graph, &weights, &options, sets: &[Vec<Vec<u8>>]) -> Result<Executed, Error>
-// worker.probe_soc(soc_model) -> Result<Option<SocFacts>, Error>;  worker.supported_ops() -> Result<Vec<String>, Error>
-// WorkerCommand::new(program).arg(..), WorkerCommand::standalone()?;  serve() -> Result<(), Error>
-// sdk::{install(Option<SdkVersion>) -> Result<Installed, Error>, list() -> Result<Vec<Installed>, Error>, newest_known(), installable()}
+/// An environment variable, where an empty one counts as unset.
+fn variable(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}

@@ -1,0 +1,236 @@
+//! One graph's life in the library: built, finalized, saved or run, and freed.
+
+use std::fs::File;
+use std::ptr::{null, null_mut};
+
+use memmap2::{Mmap, UncheckedAdvice};
+
+use super::abi::{self, CustomOption, Handle};
+use super::describe::Arena;
+use super::{Library, call, items};
+use crate::worker::protocol::Failure;
+use crate::{DeviceGraph, Node, Options, ParamValue, TensorKind};
+
+/// A graph with its own device and context. A handle is null until it is created.
+pub struct Graph<'a> {
+    library: &'a Library,
+    source: &'a DeviceGraph,
+    weights: Mmap,
+    arena: Arena,
+    /// Describes `source.tensors`.
+    tensors: Vec<abi::Tensor>,
+    device: Handle,
+    context: Handle,
+    graph: Handle,
+    profile: Handle,
+}
+
+impl<'a> Graph<'a> {
+    /// Validates and adds each node.
+    pub fn build(
+        library: &'a Library,
+        source: &'a DeviceGraph,
+        weights: &File,
+        options: &Options,
+    ) -> Result<Self, Failure> {
+        // SAFETY: the file has no name, and its owner lends it, unchanging, until we answer.
+        let weights = unsafe { Mmap::map(weights) }
+            .map_err(|error| Failure::Malformed(format!("cannot map its weights: {error}")))?;
+        source.check(weights.len() as u64).map_err(Failure::Malformed)?;
+
+        let mut graph = Self {
+            library,
+            source,
+            weights,
+            arena: Arena::default(),
+            tensors: Vec::new(),
+            device: null_mut(),
+            context: null_mut(),
+            graph: null_mut(),
+            profile: null_mut(),
+        };
+        graph.create(options)?;
+        graph.add_tensors()?;
+        for (index, node) in source.nodes.iter().enumerate() {
+            graph.add_node(index, node)?;
+        }
+        Ok(graph)
+    }
+
+    fn create(&mut self, options: &Options) -> Result<(), Failure> {
+        let library = self.library;
+        let soc = self.arena.configs([CustomOption::soc_model(options.soc_model)]);
+        // SAFETY: the arena outlives the device.
+        let created = unsafe { call!(library, device_create(library.log, soc, &mut self.device)) };
+        // Without a device, the library would go on and silently compile for its oldest arch.
+        created.map_err(|refusal| match refusal.code {
+            abi::INVALID_DEVICE_CONFIG => Failure::UnknownSoc(options.soc_model),
+            _ => refusal.into(),
+        })?;
+
+        let name = self.arena.text(&self.source.name)?;
+        let settings = [
+            options.fp16.then(CustomOption::fp16),
+            Some(CustomOption::highest_optimization()),
+            options.vtcm_mb.map(CustomOption::vtcm_mb),
+        ];
+        let settings = self.arena.configs(settings.into_iter().flatten());
+        // SAFETY: each handle is created before it is used, and the arena outlives the context.
+        unsafe {
+            call!(
+                library,
+                context_create(library.backend, self.device, null(), &mut self.context)
+            )?;
+            call!(library, graph_create(self.context, name, settings, &mut self.graph))?;
+        }
+        Ok(())
+    }
+
+    fn add_tensors(&mut self) -> Result<(), Failure> {
+        for tensor in &self.source.tensors {
+            let mut described = self.arena.tensor(tensor)?;
+            if let TensorKind::Static(blob) = tensor.kind {
+                let data = &self.weights[blob.offset as usize..][..blob.len as usize];
+                (described.data, described.size) = (data.as_ptr(), data.len() as u32);
+            }
+            // SAFETY: the data has the size that the dims imply, and the map and the arena outlive
+            // the context.
+            unsafe { call!(self.library, tensor_create_graph_tensor(self.graph, &mut described)) }?;
+            self.release_pages(tensor.kind);
+            self.tensors.push(described);
+        }
+        Ok(())
+    }
+
+    fn add_node(&mut self, index: usize, node: &'a Node) -> Result<(), Failure> {
+        let library = self.library;
+        let mut params = Vec::new();
+        for param in &node.params {
+            params.push(match &param.value {
+                ParamValue::Scalar(value) => self.arena.scalar_param(&param.name, *value)?,
+                ParamValue::Tensor { dtype, dims, data } => {
+                    let name = format!("param_{index}_{}", param.name);
+                    let mut tensor =
+                        self.arena.plain_tensor(&name, abi::TENSOR_STATIC, *dtype, dims)?;
+                    (tensor.data, tensor.size) = (data.as_ptr(), data.len() as u32);
+                    // SAFETY: the data has the size that the dims imply, and outlives the context.
+                    unsafe { call!(library, tensor_create_graph_tensor(self.graph, &mut tensor)) }?;
+                    self.arena.tensor_param(&param.name, tensor)?
+                }
+            });
+        }
+
+        let config = self.arena.node(node, params, &self.tensors)?;
+        // SAFETY: all that `config` points to outlives the context.
+        let added = unsafe {
+            // The library would add, compile and run a node that its validator refuses.
+            call!(library, backend_validate_op_config(library.backend, config))
+                .and_then(|()| call!(library, graph_add_node(self.graph, config)))
+        };
+        node.inputs.iter().for_each(|id| self.release_pages(self.source.tensors[id.0].kind));
+        added.map_err(|refusal| Failure::InvalidNode {
+            index,
+            name: node.name.clone(),
+            op: node.op.clone(),
+            code: refusal.code,
+        })
+    }
+
+    /// The library makes its own copy of a constant, so ours need not stay in memory.
+    fn release_pages(&self, kind: TensorKind) {
+        let TensorKind::Static(blob) = kind else { return };
+        let (offset, len) = (blob.offset as usize, blob.len as usize);
+        // SAFETY: the map is shared and read-only, so a later read finds the same bytes in the file.
+        let _ =
+            unsafe { self.weights.unchecked_advise_range(UncheckedAdvice::DontNeed, offset, len) };
+    }
+
+    /// Compiles the graph, and gives the library's estimate of its cycles.
+    pub fn finalize(&mut self) -> Result<Option<u64>, Failure> {
+        let library = self.library;
+        let (mut events, mut count) = (null(), 0);
+        // SAFETY: the handles are live, and the profile keeps its list of events.
+        let events = unsafe {
+            call!(library, profile_create(library.backend, abi::PROFILE_BASIC, &mut self.profile))?;
+            call!(library, graph_finalize(self.graph, self.profile, null_mut()))
+                .map_err(|refusal| Failure::Finalize { code: refusal.code })?;
+            call!(library, profile_get_events(self.profile, &mut events, &mut count))?;
+            items(events, count)
+        };
+        // The library counts in an i32, which large models overflow.
+        Ok(Some(self.cycles(events)?).filter(|cycles| (1..1 << 31).contains(cycles)))
+    }
+
+    fn cycles(&self, events: &[u64]) -> Result<u64, Failure> {
+        events.iter().try_fold(0u64, |total, &id| {
+            let (mut event, mut children, mut count) = (abi::Event::default(), null(), 0);
+            // SAFETY: `id` is an event of the live profile, which keeps its list of children.
+            let children = unsafe {
+                call!(self.library, profile_get_event_data(id, &mut event))?;
+                call!(self.library, profile_get_sub_events(id, &mut children, &mut count))?;
+                items(children, count)
+            };
+            let own = if event.kind == abi::EVENT_CYCLES { event.value } else { 0 };
+            Ok(total.saturating_add(own).saturating_add(self.cycles(children)?))
+        })
+    }
+
+    pub fn context_binary(&self) -> Result<Vec<u8>, Failure> {
+        let (library, mut size, mut written) = (self.library, 0, 0);
+        // SAFETY: the context is live.
+        unsafe { call!(library, context_get_binary_size(self.context, &mut size)) }?;
+        let mut binary = vec![0; size as usize];
+        let start = binary.as_mut_ptr();
+        // SAFETY: the buffer has `size` bytes.
+        unsafe { call!(library, context_get_binary(self.context, start, size, &mut written)) }?;
+        binary.truncate(written as usize);
+        Ok(binary)
+    }
+
+    /// Runs the finalized graph on the emulator.
+    pub fn execute(&self, inputs: &mut [Vec<u8>]) -> Result<Vec<Vec<u8>>, Failure> {
+        self.source.check_inputs(inputs).map_err(Failure::Malformed)?;
+        let sizes = self.source.outputs().filter_map(|tensor| tensor.bytes());
+        let mut results: Vec<_> = sizes.map(|size| vec![0; size as usize]).collect();
+        let inputs = self.bind(abi::TENSOR_INPUT, inputs);
+        let mut outputs = self.bind(abi::TENSOR_OUTPUT, &mut results);
+        let (reads, writes) = (inputs.len() as u32, outputs.len() as u32);
+        let (inputs, outputs, none) = (inputs.as_ptr(), outputs.as_mut_ptr(), null_mut());
+        // SAFETY: each tensor points to a buffer of the size that its dims imply.
+        unsafe {
+            call!(
+                self.library,
+                graph_execute(self.graph, inputs, reads, outputs, writes, none, none)
+            )
+        }?;
+        Ok(results)
+    }
+
+    fn bind(&self, kind: u32, buffers: &mut [Vec<u8>]) -> Vec<abi::Tensor> {
+        let tensors = self.tensors.iter().filter(|tensor| tensor.kind == kind);
+        let bound = tensors.zip(buffers).map(|(&tensor, buffer)| abi::Tensor {
+            data: buffer.as_mut_ptr(),
+            size: buffer.len() as u32,
+            ..tensor
+        });
+        bound.collect()
+    }
+}
+
+impl Drop for Graph<'_> {
+    fn drop(&mut self) {
+        // SAFETY: each handle is freed once, after all that was made from it. The context owns the
+        // graph. A failure only leaks.
+        unsafe {
+            if !self.context.is_null() {
+                let _ = call!(self.library, context_free(self.context, null_mut()));
+            }
+            if !self.profile.is_null() {
+                let _ = call!(self.library, profile_free(self.profile));
+            }
+            if !self.device.is_null() {
+                let _ = call!(self.library, device_free(self.device));
+            }
+        }
+    }
+}

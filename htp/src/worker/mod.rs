@@ -1,0 +1,181 @@
+//! The process that holds the vendor library, and its client.
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod channel;
+mod command;
+#[cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), path = "unsupported.rs")]
+mod process;
+pub(crate) mod protocol;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod server;
+mod transcript;
+
+use std::borrow::Cow;
+
+pub use command::WorkerCommand;
+use process::Process;
+use protocol::{Blobs, Failure, Job, Request};
+use qnnspec_vocab::SdkVersion;
+use serde::de::DeserializeOwned;
+
+use crate::{
+    Compiled, DeviceGraph, DeviceType, Error, Executed, Node, Options, Sdk, SocFacts, Stats,
+    Tensor, TensorKind, Weights,
+};
+
+/// One SDK's library in a process of its own, which serves any number of graphs.
+///
+/// After a crash or a hang, the next request starts a new process. The process ends when this is
+/// dropped, or when ours ends in any way.
+#[derive(Debug)]
+pub struct Worker {
+    command: WorkerCommand,
+    sdk: Sdk,
+    version: SdkVersion,
+    process: Process,
+    /// What the library printed during the last request.
+    output: String,
+}
+
+impl Worker {
+    /// Loads the library of `sdk`. To choose an SDK as users expect, see [`find`](crate::sdk::find).
+    pub fn start(command: WorkerCommand, sdk: Sdk) -> Result<Self, Error> {
+        let mut process = Process::spawn(&command)?;
+        let library = sdk.library();
+        let load = Request::Load { version: protocol::VERSION.into(), library: (&library).into() };
+        let (loaded, _) = process.exchange::<Result<String, Failure>>(&load, &[], None)?;
+        let output = process.take_output();
+        let reason = match loaded {
+            Ok(build_id) => match transcript::version(&build_id) {
+                Some(version) => return Ok(Self { command, sdk, version, process, output }),
+                None => format!("its build id `{build_id}` holds no version"),
+            },
+            Err(Failure::Unloadable(reason)) => reason,
+            Err(failure) => format!("{failure:?}{}", transcript::relevant(&output)),
+        };
+        Err(Error::Unloadable { library, reason })
+    }
+
+    pub fn sdk(&self) -> &Sdk {
+        &self.sdk
+    }
+
+    /// The version that the library reports, with its build date: `2.51.0.260929`.
+    pub fn version(&self) -> SdkVersion {
+        self.version
+    }
+
+    /// Validates each node, and compiles the graph to a context binary.
+    pub fn compile(
+        &mut self,
+        graph: &DeviceGraph,
+        weights: &Weights,
+        options: &Options,
+    ) -> Result<Compiled, Error> {
+        let (stats, mut blobs) = self.submit(graph, weights, options, Job::Compile, &[])?;
+        Ok(Compiled { binary: blobs.pop().unwrap_or_default(), stats })
+    }
+
+    /// Validates and compiles the graph once, and runs it on the emulator for each of `sets`. A set
+    /// holds the data of each of the graph's inputs.
+    pub fn run(
+        &mut self,
+        graph: &DeviceGraph,
+        weights: &Weights,
+        options: &Options,
+        sets: &[Vec<Vec<u8>>],
+    ) -> Result<Executed, Error> {
+        sets.iter().try_for_each(|set| graph.check_inputs(set)).map_err(Error::Malformed)?;
+        let inputs: Vec<_> = sets.iter().flatten().collect();
+        let job = Job::Run { sets: sets.len() };
+        let (stats, blobs) = self.submit(graph, weights, options, job, &inputs)?;
+        let (mut blobs, per_set) = (blobs.into_iter(), graph.outputs().count());
+        let outputs = sets.iter().map(|_| blobs.by_ref().take(per_set).collect()).collect();
+        Ok(Executed { outputs, stats })
+    }
+
+    /// What the library says of a SoC, or `None` if it does not know the id.
+    pub fn probe_soc(&mut self, soc_model: u32) -> Result<Option<SocFacts>, Error> {
+        let options = Options::new(soc_model).fp16(true);
+        let fp16 = match self.submit(&float_graph(), &Weights::new()?, &options, Job::Validate, &[])
+        {
+            Ok(_) => true,
+            Err(Error::InvalidNode { .. }) => false,
+            Err(Error::UnknownSoc { .. }) => return Ok(None),
+            Err(error) => return Err(error),
+        };
+        let (arch, name) = (transcript::arch(&self.output), transcript::soc_name(&self.output));
+        Ok(Some(SocFacts { arch, name, fp16 }))
+    }
+
+    /// The names of the ops that the library lists, sorted.
+    pub fn supported_ops(&mut self) -> Result<Vec<String>, Error> {
+        let (mut names, _) = self.ask::<Vec<String>>(&Request::SupportedOps, &[], None)?;
+        names.sort();
+        names.dedup();
+        Ok(names)
+    }
+
+    fn submit(
+        &mut self,
+        graph: &DeviceGraph,
+        weights: &Weights,
+        options: &Options,
+        job: Job,
+        inputs: &[&Vec<u8>],
+    ) -> Result<(Stats, Blobs), Error> {
+        let request = Request::Graph { graph: Cow::Borrowed(graph), options: *options, job };
+        self.ask(&request, inputs, Some(weights))
+    }
+
+    fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &Request,
+        blobs: &[&Vec<u8>],
+        weights: Option<&Weights>,
+    ) -> Result<(T, Blobs), Error> {
+        if !self.process.is_running() {
+            *self = Self::start(self.command.clone(), self.sdk.clone())?;
+        }
+        let file = weights.map(|weights| &weights.file);
+        let (answer, blobs) = self.process.exchange::<Result<T, Failure>>(request, blobs, file)?;
+        self.output = self.process.take_output();
+        Ok((answer.map_err(|failure| self.explain(failure))?, blobs))
+    }
+
+    fn explain(&self, failure: Failure) -> Error {
+        let log = transcript::relevant(&self.output);
+        match failure {
+            Failure::Unloadable(reason) => {
+                Error::Unloadable { library: self.sdk.library(), reason }
+            }
+            Failure::Malformed(problem) => Error::Malformed(problem),
+            Failure::UnknownSoc(soc_model) => {
+                Error::UnknownSoc { soc_model, sdk: self.version, log }
+            }
+            Failure::InvalidNode { index, name, op, code } => {
+                Error::InvalidNode { index, name, op, code, log }
+            }
+            Failure::Finalize { code } => Error::Finalize { code, log },
+            Failure::Call { call, code } => Error::Call { call, code, log },
+        }
+    }
+}
+
+/// A graph that is valid exactly on the SoCs that have fp16. Any float op would do.
+fn float_graph() -> DeviceGraph {
+    let mut graph = DeviceGraph::new("probe");
+    let [inputs, outputs] = [("x", TensorKind::Input), ("y", TensorKind::Output)]
+        .map(|(name, kind)| vec![graph.add_tensor(Tensor::new(name, kind, DeviceType::F32, &[8]))]);
+    graph.nodes.push(Node { name: "n".into(), op: "Relu".into(), inputs, outputs, params: vec![] });
+    graph
+}
+
+/// Makes this process a worker: answers the [`Worker`] that started it, until that goes away and
+/// takes this process with it. A host calls it from the command that it gives as [`WorkerCommand`].
+pub fn serve() -> Result<(), Error> {
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    return server::serve();
+    #[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+    Err(Error::UnsupportedHost)
+}

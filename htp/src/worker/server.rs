@@ -1,0 +1,103 @@
+//! The worker's side.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::sync::mpsc;
+
+use rustix::process::{Resource, Rlimit, Signal, getpid, kill_process, setrlimit};
+use serde::Serialize;
+
+use super::channel::{Received, receive, send};
+use super::protocol::{Blobs, Failure, Job, Request, VERSION};
+use crate::ffi::{Graph, Library};
+use crate::{DeviceGraph, Error, Options, Stats};
+
+pub fn serve() -> Result<(), Error> {
+    answer_requests().map_err(Error::io("serve as an HTP worker, which only qnnspec itself starts"))
+}
+
+fn answer_requests() -> io::Result<()> {
+    setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let Request::Load { version, library } = receive(&socket)?.message else {
+        return Err(io::Error::other("the first request names no library"));
+    };
+    if version != VERSION {
+        return Err(io::Error::other(format!("this is version {VERSION}, not {version}")));
+    }
+
+    let requests = listen(socket.try_clone()?);
+    let library = match Library::load(library.as_ref()) {
+        Ok(library) => library,
+        Err(failure) => return answer::<String>(&socket, Err(failure), &[]),
+    };
+    answer(&socket, library.build_id(), &[])?;
+
+    for Received { message, mut blobs, file } in requests {
+        match (message, file) {
+            (Request::SupportedOps, None) => answer(&socket, library.supported_ops(), &[])?,
+            (Request::Graph { graph, options, job }, Some(weights)) => {
+                let cycles = work(&library, &graph, &weights, &options, job, &mut blobs);
+                let vendor_seconds = library.take_time().as_secs_f64();
+                answer(&socket, cycles.map(|cycles| Stats { cycles, vendor_seconds }), &blobs)?;
+            }
+            _ => return Err(io::Error::other("a request is out of place")),
+        }
+    }
+    Ok(())
+}
+
+/// Reads on a thread of its own, so that the worker ends with its client even while the library
+/// is busy. The kernel's parent-death signal would not do: it follows the spawning thread.
+fn listen(socket: UnixStream) -> mpsc::Receiver<Received<Request<'static>>> {
+    let (sender, requests) = mpsc::channel();
+    std::thread::spawn(move || {
+        while let Ok(request) = receive(&socket) {
+            if sender.send(request).is_err() {
+                return;
+            }
+        }
+        // Exiting would run the library's destructors under a call that is still in progress.
+        let _ = kill_process(getpid(), Signal::KILL);
+    });
+    requests
+}
+
+/// Replaces the request's `blobs` with the answer's, and gives the cycles.
+fn work(
+    library: &Library,
+    source: &DeviceGraph,
+    weights: &File,
+    options: &Options,
+    job: Job,
+    blobs: &mut Blobs,
+) -> Result<Option<u64>, Failure> {
+    let mut inputs = std::mem::take(blobs).into_iter();
+    let mut graph = Graph::build(library, source, weights, options)?;
+    match job {
+        Job::Validate => Ok(None),
+        Job::Compile => {
+            let cycles = graph.finalize()?;
+            blobs.push(graph.context_binary()?);
+            Ok(cycles)
+        }
+        Job::Run { sets } => {
+            let cycles = graph.finalize()?;
+            for _ in 0..sets {
+                let mut set: Blobs = inputs.by_ref().take(source.inputs().count()).collect();
+                blobs.extend(graph.execute(&mut set)?);
+            }
+            Ok(cycles)
+        }
+    }
+}
+
+fn answer<T: Serialize>(
+    socket: &UnixStream,
+    result: Result<T, Failure>,
+    blobs: &[Vec<u8>],
+) -> io::Result<()> {
+    send(socket, &result, &blobs.iter().collect::<Vec<_>>(), None)
+}
