@@ -65,3 +65,44 @@ fn check_size(dtype: DeviceType, dims: &[u32], len: u64) -> Result<(), String> {
     }
     Err(format!("has {len} bytes, which is not the size of {dtype:?} {dims:?}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Blob, Node, Param, ScaleZero, TensorId};
+
+    /// What is wrong with a sound graph after `damage`.
+    fn problem(damage: impl FnOnce(&mut DeviceGraph)) -> String {
+        let mut graph = DeviceGraph::new("g");
+        let constant = TensorKind::Static(Blob { offset: 64, len: 8 });
+        let inputs = [("x", TensorKind::Input), ("w", constant)]
+            .map(|(name, kind)| graph.add_tensor(Tensor::new(name, kind, DeviceType::F32, &[2])));
+        let (name, op) = ("n".into(), "Op".into());
+        graph.nodes.push(Node { name, op, inputs: inputs.into(), outputs: vec![], params: vec![] });
+        let check = |graph: &DeviceGraph| graph.check(72).and(graph.check_inputs(&[vec![0; 8]]));
+        assert_eq!(check(&graph), Ok(()));
+        damage(&mut graph);
+        check(&graph).unwrap_err()
+    }
+
+    #[test]
+    fn data_must_have_its_stated_size() {
+        assert!(problem(|g| g.tensors[1].dims = vec![3]).starts_with("tensor `w` has 8 bytes"));
+        assert!(problem(|g| g.tensors[0].dims = vec![3]).starts_with("input `x` has 8 bytes"));
+        assert!(problem(|g| g.tensors[0].dims = vec![1 << 30]).ends_with("limit of 4 GiB"));
+        assert!(problem(|g| g.tensors[1].kind = TensorKind::Input).ends_with("was given 1"));
+        let param = Param::u32s("p", &[2], &[1]);
+        assert!(problem(|g| g.nodes[0].params.push(param)).starts_with("param `p` of node `n`"));
+        let maps = vec![ScaleZero { scale: 1.0, zero_point: 0 }];
+        let encoding = Some(Encoding::PerAxis { axis: 0, maps, bits: None });
+        assert!(problem(|g| g.tensors[1].encoding = encoding).contains("1 scales for axis 0"));
+    }
+
+    #[test]
+    fn references_must_be_sound() {
+        let outside = TensorKind::Static(Blob { offset: 128, len: 8 });
+        assert!(problem(|g| g.tensors[1].kind = outside).ends_with("outside the weights"));
+        assert!(problem(|g| g.nodes[0].outputs.push(TensorId(2))).contains("uses tensor 2"));
+        assert!(problem(|g| g.tensors[1].name = "x".into()).ends_with("first of that name"));
+    }
+}

@@ -33,6 +33,8 @@ pub struct Worker {
     sdk: Sdk,
     version: SdkVersion,
     process: Process,
+    /// Whether the process has yet to see a graph.
+    pristine: bool,
     /// What the library printed during the last request.
     output: String,
 }
@@ -45,9 +47,12 @@ impl Worker {
         let load = Request::Load { version: protocol::VERSION.into(), library: (&library).into() };
         let (loaded, _) = process.exchange::<Result<String, Failure>>(&load, &[], None)?;
         let output = process.take_output();
+        let pristine = true;
         let reason = match loaded {
             Ok(build_id) => match transcript::version(&build_id) {
-                Some(version) => return Ok(Self { command, sdk, version, process, output }),
+                Some(version) => {
+                    return Ok(Self { command, sdk, version, process, pristine, output });
+                }
                 None => format!("its build id `{build_id}` holds no version"),
             },
             Err(Failure::Unloadable(reason)) => reason,
@@ -66,12 +71,16 @@ impl Worker {
     }
 
     /// Validates each node, and compiles the graph to a context binary.
+    ///
+    /// The library numbers tensors across all the graphs of a process, and the numbers end up in
+    /// the binary. So that equal graphs give equal bytes, each is compiled in a new process.
     pub fn compile(
         &mut self,
         graph: &DeviceGraph,
         weights: &Weights,
         options: &Options,
     ) -> Result<Compiled, Error> {
+        self.forget_graphs()?;
         let (stats, mut blobs) = self.submit(graph, weights, options, Job::Compile, &[])?;
         Ok(Compiled { binary: blobs.pop().unwrap_or_default(), stats })
     }
@@ -96,6 +105,8 @@ impl Worker {
 
     /// What the library says of a SoC, or `None` if it does not know the id.
     pub fn probe_soc(&mut self, soc_model: u32) -> Result<Option<SocFacts>, Error> {
+        // The library logs some facts only once in a process.
+        self.forget_graphs()?;
         let options = Options::new(soc_model).fp16(true);
         let fp16 = match self.submit(&float_graph(), &Weights::new()?, &options, Job::Validate, &[])
         {
@@ -114,6 +125,15 @@ impl Worker {
         names.sort();
         names.dedup();
         Ok(names)
+    }
+
+    fn forget_graphs(&mut self) -> Result<(), Error> {
+        if self.pristine { Ok(()) } else { self.restart() }
+    }
+
+    fn restart(&mut self) -> Result<(), Error> {
+        *self = Self::start(self.command.clone(), self.sdk.clone())?;
+        Ok(())
     }
 
     fn submit(
@@ -135,8 +155,9 @@ impl Worker {
         weights: Option<&Weights>,
     ) -> Result<(T, Blobs), Error> {
         if !self.process.is_running() {
-            *self = Self::start(self.command.clone(), self.sdk.clone())?;
+            self.restart()?;
         }
+        self.pristine &= !matches!(request, Request::Graph { .. });
         let file = weights.map(|weights| &weights.file);
         let (answer, blobs) = self.process.exchange::<Result<T, Failure>>(request, blobs, file)?;
         self.output = self.process.take_output();

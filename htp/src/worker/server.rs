@@ -53,7 +53,9 @@ fn answer_requests() -> io::Result<()> {
 /// is busy. The kernel's parent-death signal would not do: it follows the spawning thread.
 fn listen(socket: UnixStream) -> mpsc::Receiver<Received<Request<'static>>> {
     let (sender, requests) = mpsc::channel();
+    let (started, has_started) = mpsc::channel::<()>();
     std::thread::spawn(move || {
+        drop(started);
         while let Ok(request) = receive(&socket) {
             if sender.send(request).is_err() {
                 return;
@@ -62,6 +64,8 @@ fn listen(socket: UnixStream) -> mpsc::Receiver<Received<Request<'static>>> {
         // Exiting would run the library's destructors under a call that is still in progress.
         let _ = kill_process(getpid(), Signal::KILL);
     });
+    // A thread cannot start while a library is being loaded.
+    let _ = has_started.recv();
     requests
 }
 
