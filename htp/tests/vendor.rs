@@ -169,7 +169,7 @@ fn the_library_describes_socs_and_lists_its_ops() {
 #[test]
 #[ignore = "needs the QNN SDK: run `cargo xtask test`"]
 fn a_binary_does_not_depend_on_what_the_worker_did_before() {
-    let (graph, weights) = mul(&[64], &[2.0; 64]);
+    let (graph, weights) = mul(&[1000], &[2.0; 1000]);
     for (mut used, mut fresh) in workers().zip(workers()) {
         let other = used.compile(&graph, &weights, &SM8750).unwrap();
         assert_multiplies(&mut used);

@@ -6,9 +6,11 @@ mod describe;
 mod graph;
 
 use std::cell::Cell;
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
+use std::process::Command;
 use std::ptr::{null, null_mut};
 use std::time::{Duration, Instant};
 
@@ -94,6 +96,26 @@ impl Library {
         self.spent.set(self.spent.get() + start.elapsed());
         if code == 0 { Ok(()) } else { Err(Refusal { function, code }) }
     }
+}
+
+/// Turns off address randomization for the process that `command` starts, where the system allows.
+///
+/// The library fills the unused lanes of some constants with whatever follows them on its heap,
+/// pointers included, so random addresses would give a different binary on each run.
+pub fn use_fixed_addresses(command: &mut Command) -> &mut Command {
+    const QUERY: c_ulong = 0xffff_ffff;
+    const ADDR_NO_RANDOMIZE: c_ulong = 0x0004_0000;
+    unsafe extern "C" {
+        safe fn personality(persona: c_ulong) -> c_int;
+    }
+    let fix = || {
+        if let Ok(current) = c_ulong::try_from(personality(QUERY)) {
+            personality(current | ADDR_NO_RANDOMIZE);
+        }
+        Ok(())
+    };
+    // SAFETY: the closure makes only system calls, which is allowed between fork and exec.
+    unsafe { command.pre_exec(fix) }
 }
 
 fn htp_functions(path: &Path) -> Result<Functions, String> {

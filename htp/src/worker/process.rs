@@ -13,6 +13,7 @@ use super::channel::{receive, send};
 use super::protocol::{Blobs, Request};
 use super::{WorkerCommand, transcript};
 use crate::Error;
+use crate::ffi::use_fixed_addresses;
 
 /// How long a worker that has hung up may take to exit by itself.
 const GRACE: Duration = Duration::from_secs(2);
@@ -35,7 +36,7 @@ impl Process {
             let (socket, far_end) = UnixStream::pair()?;
             socket.set_read_timeout(Some(timeout))?;
             socket.set_write_timeout(Some(timeout))?;
-            let child = Command::new(&command.program)
+            let child = use_fixed_addresses(&mut Command::new(&command.program))
                 .args(&command.args)
                 .stdin(OwnedFd::from(far_end))
                 .stdout(output.try_clone()?)

@@ -4,8 +4,10 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::sync::mpsc;
+use std::sync::Barrier;
 
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
 use rustix::process::{Resource, Rlimit, Signal, getpid, kill_process, setrlimit};
 use serde::Serialize;
 
@@ -28,14 +30,15 @@ fn answer_requests() -> io::Result<()> {
         return Err(io::Error::other(format!("this is version {VERSION}, not {version}")));
     }
 
-    let requests = listen(socket.try_clone()?);
+    end_with_client(socket.try_clone()?);
     let library = match Library::load(library.as_ref()) {
         Ok(library) => library,
         Err(failure) => return answer::<String>(&socket, Err(failure), &[]),
     };
     answer(&socket, library.build_id(), &[])?;
 
-    for Received { message, mut blobs, file } in requests {
+    loop {
+        let Received { message, mut blobs, file } = receive(&socket)?;
         match (message, file) {
             (Request::SupportedOps, None) => answer(&socket, library.supported_ops(), &[])?,
             (Request::Graph { graph, options, job }, Some(weights)) => {
@@ -46,27 +49,20 @@ fn answer_requests() -> io::Result<()> {
             _ => return Err(io::Error::other("a request is out of place")),
         }
     }
-    Ok(())
 }
 
-/// Reads on a thread of its own, so that the worker ends with its client even while the library
-/// is busy. The kernel's parent-death signal would not do: it follows the spawning thread.
-fn listen(socket: UnixStream) -> mpsc::Receiver<Received<Request<'static>>> {
-    let (sender, requests) = mpsc::channel();
-    let (started, has_started) = mpsc::channel::<()>();
+/// Ends this process when the client hangs up, even while the library is busy. The kernel's
+/// parent-death signal would not do: it follows the spawning thread.
+fn end_with_client(socket: UnixStream) {
+    static STARTED: Barrier = Barrier::new(2);
     std::thread::spawn(move || {
-        drop(started);
-        while let Ok(request) = receive(&socket) {
-            if sender.send(request).is_err() {
-                return;
-            }
-        }
+        STARTED.wait();
+        let _ = retry_on_intr(|| poll(&mut [PollFd::new(&socket, PollFlags::RDHUP)], None));
         // Exiting would run the library's destructors under a call that is still in progress.
         let _ = kill_process(getpid(), Signal::KILL);
     });
     // A thread cannot start while a library is being loaded.
-    let _ = has_started.recv();
-    requests
+    STARTED.wait();
 }
 
 /// Replaces the request's `blobs` with the answer's, and gives the cycles.
