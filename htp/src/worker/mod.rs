@@ -80,7 +80,9 @@ impl Worker {
         weights: &Weights,
         options: &Options,
     ) -> Result<Compiled, Error> {
-        self.forget_graphs()?;
+        if !self.pristine {
+            self.restart()?;
+        }
         let (stats, mut blobs) = self.submit(graph, weights, options, Job::Compile, &[])?;
         Ok(Compiled { binary: blobs.pop().unwrap_or_default(), stats })
     }
@@ -105,8 +107,7 @@ impl Worker {
 
     /// What the library says of a SoC, or `None` if it does not know the id.
     pub fn probe_soc(&mut self, soc_model: u32) -> Result<Option<SocFacts>, Error> {
-        // The library logs some facts only once in a process.
-        self.forget_graphs()?;
+        let was_pristine = self.pristine;
         let options = Options::new(soc_model).fp16(true);
         let fp16 = match self.submit(&float_graph(), &Weights::new()?, &options, Job::Validate, &[])
         {
@@ -116,6 +117,11 @@ impl Worker {
             Err(error) => return Err(error),
         };
         let (arch, name) = (transcript::arch(&self.output), transcript::soc_name(&self.output));
+        if arch.is_none() && !was_pristine {
+            // The library logs its oldest arch only once in a process.
+            self.restart()?;
+            return self.probe_soc(soc_model);
+        }
         Ok(Some(SocFacts { arch, name, fp16 }))
     }
 
@@ -125,10 +131,6 @@ impl Worker {
         names.sort();
         names.dedup();
         Ok(names)
-    }
-
-    fn forget_graphs(&mut self) -> Result<(), Error> {
-        if self.pristine { Ok(()) } else { self.restart() }
     }
 
     fn restart(&mut self) -> Result<(), Error> {
