@@ -4,6 +4,7 @@
 mod dtype;
 mod named;
 mod precision;
+mod qnn;
 pub mod schema;
 mod soc;
 mod suggest;
@@ -11,6 +12,7 @@ mod version;
 
 pub use dtype::{DType, DTypeKind, WireType};
 pub use precision::Precision;
+pub use qnn::{Constraint, Layout, MAX_HTP_RANK, ParamType, Port};
 pub use soc::{Arch, Basis, MinSdk, Soc, Target};
 pub use suggest::closest;
 pub use version::{HtpArch, Interval, SdkVersion};

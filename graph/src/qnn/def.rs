@@ -1,0 +1,166 @@
+//! A QNN op's spec, compiled. Passes ask these tables, and keep no lists of ops.
+
+use std::ops::RangeInclusive;
+
+use qnnspec_vocab::{Constraint, HtpArch, Interval, SdkVersion, Target, WireType};
+pub use qnnspec_vocab::{Layout, ParamType, Port};
+
+use crate::{Arg, Arguments, Builder, Call, Result, Scalar, Tensor, TensorType};
+
+/// The typed constructor of a QNN op: its inputs, then its params.
+pub trait QnnOp<'b>: Arguments<'b> {
+    type Outputs: Outputs;
+
+    fn def() -> &'static QnnOpDef;
+}
+
+/// What a QNN op gives: a tensor, or a pair.
+pub trait Outputs {
+    fn from_tensors(tensors: &[Tensor]) -> Self;
+}
+
+impl Outputs for Tensor {
+    fn from_tensors(tensors: &[Tensor]) -> Self {
+        tensors[0]
+    }
+}
+
+impl Outputs for (Tensor, Tensor) {
+    fn from_tensors(tensors: &[Tensor]) -> Self {
+        (tensors[0], tensors[1])
+    }
+}
+
+/// Tries a QNN op's `fallback` rules on a live node. The flag says that the HTP cannot run the
+/// node as it stands. Gives the outputs of the replacement, if a rule applied.
+type Fallback = fn(&Call<'_>, bool) -> Result<Option<Vec<Tensor>>>;
+
+#[derive(Debug)]
+pub struct QnnOpDef {
+    /// Its name in specs and snapshots, and the key of its CPU kernel.
+    pub name: &'static str,
+    /// The op type that the vendor library is given.
+    pub vendor_name: &'static str,
+    /// The path of its spec.
+    pub spec: &'static str,
+    pub layout: Layout,
+    /// The first two inputs can be swapped.
+    pub commutative: bool,
+    pub inputs: &'static [InputDef],
+    pub params: &'static [ParamDef],
+    /// Params that the vendor is always given, with the same value.
+    pub fixed_params: &'static [(&'static str, ParamType, Scalar)],
+    pub outputs: &'static [&'static str],
+    /// Checks the op's requirements and gives the types of its outputs.
+    pub infer: fn(&Call<'_>) -> Result<Vec<TensorType>>,
+    /// Whether a node would only give back its first input.
+    pub is_identity: Option<fn(&Call<'_>) -> Result<bool>>,
+    pub fallback: Option<Fallback>,
+    /// How many rules `fallback` has.
+    pub fallback_rules: usize,
+    pub quant: &'static [(Port, Constraint<Port>)],
+    /// Empty for an op that the HTP lacks, which can only be folded or fall back.
+    pub support: &'static [SupportRow],
+}
+
+impl QnnOpDef {
+    /// Inputs, then outputs: the order of [`SupportRow::types`].
+    pub fn ports(&self) -> impl Iterator<Item = Port> + use<> {
+        (0..self.inputs.len()).map(Port::Input).chain((0..self.outputs.len()).map(Port::Output))
+    }
+
+    pub fn port_name(&self, port: Port) -> &'static str {
+        match port {
+            Port::Input(at) => self.inputs[at].name,
+            Port::Output(at) => self.outputs[at],
+        }
+    }
+
+    /// Names the arguments of a node of this op, for the functions above.
+    pub fn call<'b>(&self, builder: &'b Builder, inputs: &[Arg], params: &[Arg]) -> Call<'b> {
+        let names = self.inputs.iter().map(|input| input.name);
+        let names = names.chain(self.params.iter().map(|param| param.name));
+        Call::new(builder, names.zip(inputs.iter().chain(params).cloned()).collect())
+    }
+}
+
+impl PartialEq for QnnOpDef {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+#[derive(Debug)]
+pub struct InputDef {
+    pub name: &'static str,
+    /// The ranks that the HTP takes.
+    pub rank: RangeInclusive<usize>,
+    /// The HTP takes only a constant.
+    pub constant: bool,
+    /// The op's [`Layout`] does not apply: it stays as it is when axes are permuted or merged.
+    pub own_layout: bool,
+    /// The input whose dtype it must have.
+    pub like: Option<usize>,
+}
+
+impl InputDef {
+    /// An input with nothing special about it.
+    pub const fn named(name: &'static str) -> Self {
+        Self {
+            name,
+            rank: 1..=qnnspec_vocab::MAX_HTP_RANK,
+            constant: false,
+            own_layout: false,
+            like: None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct ParamDef {
+    pub name: &'static str,
+    pub ty: ParamType,
+    pub role: Option<Role>,
+}
+
+/// What a param says about the axes of an op with [`Layout::Axiswise`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// One axis, never negative.
+    Axis,
+    /// A list of axes, ascending.
+    Axes,
+    /// A list with one item for each axis. `untouched` is the item, flattened, for an axis that
+    /// the op leaves alone.
+    PerAxis { untouched: &'static [Entry] },
+}
+
+/// A number in [`Role::PerAxis`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Entry {
+    Number(i64),
+    /// The size of the axis.
+    Size,
+}
+
+/// One combination of types that the HTP runs.
+#[derive(Debug)]
+pub struct SupportRow {
+    /// One for each of [`QnnOpDef::ports`]. That of an absent optional input does not matter.
+    pub types: &'static [WireType],
+    pub arch: Interval<HtpArch>,
+    pub sdk: Interval<SdkVersion>,
+    /// The document that a limit comes from, where it could not be tested.
+    pub source: Option<&'static str>,
+}
+
+impl SupportRow {
+    /// A row that holds on every target.
+    pub const fn of(types: &'static [WireType]) -> Self {
+        Self { types, arch: Interval::ALL, sdk: Interval::ALL, source: None }
+    }
+
+    pub fn holds_on(&self, target: Target) -> bool {
+        self.arch.contains(target.arch) && self.sdk.contains(target.sdk)
+    }
+}

@@ -1,0 +1,92 @@
+//! The terms in which a QNN op's spec describes the op.
+
+use crate::named::named_enum;
+
+/// No op of the HTP takes a tensor with more axes.
+pub const MAX_HTP_RANK: usize = 5;
+
+/// An input or an output of an op, by position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Port {
+    Input(usize),
+    Output(usize),
+}
+
+named_enum! {
+    /// How an op treats axes, which says whether they can be permuted or merged around it.
+    Layout is "a layout" {
+        /// Each axis has a meaning of its own.
+        Fixed = "fixed",
+        /// The inputs broadcast, and each element of the output depends on its place alone.
+        Elementwise = "elementwise",
+        /// Inputs and outputs have one rank, and only the axes that params name are special.
+        Axiswise = "axiswise",
+    }
+}
+
+named_enum! {
+    /// The type of a QNN op's param. Lists reach the vendor as tensors.
+    ParamType is "a param type" {
+        Bool = "bool",
+        U32 = "u32",
+        I32 = "i32",
+        F32 = "f32",
+        U32List = "u32[]",
+        I32List = "i32[]",
+        U32Table = "u32[][]",
+        I32Table = "i32[][]",
+        /// A number that reaches the vendor in the type of the op's first input.
+        Element = "element",
+        /// The shape of the output.
+        Shape = "shape",
+        /// The dtype of the output.
+        DType = "dtype",
+    }
+}
+
+impl ParamType {
+    /// The vendor reads it from the output tensor, and is given no such param.
+    pub const fn is_implied(self) -> bool {
+        matches!(self, Self::Shape | Self::DType)
+    }
+}
+
+/// A demand on how a tensor is quantized. `P` refers to another tensor.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Constraint<P> {
+    /// It has the other's encoding.
+    SameAs(P),
+    /// At this width it has exactly this encoding.
+    Fixed { bits: u8, scale: f64, zero_point: i64 },
+    /// Its range includes these values.
+    Covers { min: f64, max: f64 },
+    /// Its range is centred on zero.
+    Symmetric,
+    /// If constant, it is symmetric at the width of weights, and has a scale for each index of
+    /// `channel_axis`.
+    Weight { channel_axis: Option<usize> },
+    /// It has 32 bits, and the product of the two scales.
+    Bias { input: P, weight: P },
+    /// It holds integers, and is never quantized.
+    Integer,
+}
+
+impl<P> Constraint<P> {
+    /// One constraint for each choice among the tensors that its references stand for.
+    pub fn expand<Q: Clone>(&self, resolve: impl Fn(&P) -> Vec<Q>) -> Vec<Constraint<Q>> {
+        match *self {
+            Self::SameAs(ref other) => resolve(other).into_iter().map(Constraint::SameAs).collect(),
+            Self::Bias { ref input, ref weight } => {
+                let pairs = resolve(input).into_iter().zip(resolve(weight));
+                pairs.map(|(input, weight)| Constraint::Bias { input, weight }).collect()
+            }
+            Self::Fixed { bits, scale, zero_point } => {
+                vec![Constraint::Fixed { bits, scale, zero_point }]
+            }
+            Self::Covers { min, max } => vec![Constraint::Covers { min, max }],
+            Self::Symmetric => vec![Constraint::Symmetric],
+            Self::Weight { channel_axis } => vec![Constraint::Weight { channel_axis }],
+            Self::Integer => vec![Constraint::Integer],
+        }
+    }
+}
