@@ -1,0 +1,6 @@
+name: QCS8300
+aliases: [QCS8275]
+soc_model: 82
+htp_arch: V75
+fp16: true
+source: https://github.com/google-ai-edge/LiteRT/blob/main/litert/vendors/qualcomm/supported_soc.csv

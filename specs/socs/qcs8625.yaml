@@ -1,0 +1,5 @@
+name: QCS8625
+soc_model: 90
+htp_arch: V75
+fp16: true
+source: https://github.com/google-ai-edge/LiteRT/blob/main/litert/vendors/qualcomm/supported_soc.csv

@@ -1,0 +1,6 @@
+name: SA8255
+soc_model: 52
+htp_arch: V73
+vtcm_mb: 8
+fp16: true
+source: https://github.com/pytorch/executorch/blob/main/backends/qualcomm/serialization/qc_schema.py

@@ -1,0 +1,6 @@
+name: SC8480XP
+soc_model: 88
+htp_arch: V81
+vtcm_mb: 8
+fp16: true
+source: https://github.com/pytorch/executorch/blob/main/backends/qualcomm/serialization/qc_schema.py

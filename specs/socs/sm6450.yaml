@@ -1,0 +1,5 @@
+name: SM6450
+soc_model: 50
+htp_arch: V73
+fp16: false
+source: https://github.com/google-ai-edge/LiteRT/blob/main/litert/vendors/qualcomm/supported_soc.csv

@@ -1,0 +1,5 @@
+name: SM7325
+soc_model: 35
+htp_arch: V68
+fp16: false
+source: https://github.com/google-ai-edge/LiteRT/blob/main/litert/vendors/qualcomm/supported_soc.csv

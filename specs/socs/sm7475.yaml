@@ -1,0 +1,5 @@
+name: SM7475
+soc_model: 54
+htp_arch: V69
+fp16: false
+source: https://github.com/google-ai-edge/LiteRT/blob/main/litert/vendors/qualcomm/supported_soc.csv

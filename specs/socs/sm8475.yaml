@@ -1,0 +1,6 @@
+name: SM8475
+soc_model: 42
+htp_arch: V69
+vtcm_mb: 8
+fp16: true
+source: https://github.com/pytorch/executorch/blob/main/backends/qualcomm/serialization/qc_schema.py

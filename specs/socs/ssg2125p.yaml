@@ -1,0 +1,6 @@
+name: SSG2125P
+soc_model: 58
+htp_arch: V73
+vtcm_mb: 2
+fp16: false
+source: https://github.com/pytorch/executorch/blob/main/backends/qualcomm/serialization/qc_schema.py

@@ -1,0 +1,6 @@
+name: SXR1230P
+soc_model: 45
+htp_arch: V73
+vtcm_mb: 2
+fp16: false
+source: https://github.com/pytorch/executorch/blob/main/backends/qualcomm/serialization/qc_schema.py
