@@ -1,0 +1,1 @@
+"""Records what PyTorch gives for the specs' cases. `cargo xtask bless` runs it."""

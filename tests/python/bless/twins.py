@@ -1,0 +1,71 @@
+"""specs/twins.yaml: the in-place and copying forms that PyTorch has of each op."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+from torch._ops import OpOverload
+
+HEADER = "# Written by `cargo xtask bless` from PyTorch's list of ops. Do not edit.\n"
+
+# PyTorch tags it as changing metadata, but it changes only what autograd sees.
+HARMLESS_IN_PLACE = {"aten.detach_.default"}
+
+
+def render() -> str:
+    ops = sorted(all_ops(), key=str)
+    by_signature = {(name_of(op), signature(op)): op for op in ops}
+    twins: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for op in ops:
+        for form, base_name in derivations(op):
+            if base := by_signature.get((base_name, signature(op))):
+                twins[str(base)][form].append(str(op))
+
+    def line(base: str) -> str:
+        forms = (f"{form}: [{', '.join(names)}]" for form, names in sorted(twins[base].items()))
+        return f"{base}: {{ {', '.join(forms)} }}\n"
+
+    return HEADER + "".join(map(line, sorted(twins)))
+
+
+def all_ops() -> Iterator[OpOverload]:
+    """The dispatcher's ops, which leaves out those that only TorchScript has."""
+    for qualified in torch._C._dispatch_get_all_op_names():
+        namespace, _, rest = qualified.partition("::")
+        name, _, overload = rest.partition(".")
+        if namespace == "aten":
+            yield getattr(getattr(torch.ops.aten, name), overload or "default")
+
+
+def derivations(op: OpOverload) -> Iterator[tuple[str, str]]:
+    """The form that `op` has, with the name that its base would have."""
+    name, arguments = name_of(op), op._schema.arguments
+    written = [at for at, arg in enumerate(arguments) if arg.alias_info and arg.alias_info.is_write]
+    if torch.Tag.view_copy in op.tags and name.endswith("_copy") and not written:
+        yield "copy", name.removesuffix("_copy")
+    elif written == [0] and str(arguments[0].type) == "Tensor" and keeps_metadata(op):
+        if name.startswith("__i") and name.endswith("__"):
+            yield "in_place", "__" + name.removeprefix("__i")
+        elif name.endswith("_"):
+            yield "in_place", name.removesuffix("_")
+
+
+def keeps_metadata(op: OpOverload) -> bool:
+    # PyTorch leaves the tag off some ops that resize, and off those of its other tensor layouts.
+    untagged = any(word in name_of(op) for word in ("resize", "mkldnn", "sparse", "coalesced"))
+    changes = untagged or torch.Tag.inplace_view in op.tags
+    return not changes or str(op) in HARMLESS_IN_PLACE
+
+
+def name_of(op: OpOverload) -> str:
+    return op._schema.name.removeprefix("aten::")
+
+
+def signature(op: OpOverload) -> tuple[Any, ...]:
+    """A twin is bound by its base's schema, so even the defaults must agree."""
+    arguments = [
+        (arg.name, str(arg.type), arg.N, arg.has_default_value(), repr(arg.default_value))
+        for arg in op._schema.arguments
+    ]
+    return (*arguments, len(op._schema.returns))
