@@ -1,0 +1,21 @@
+# The HTP requantizes each part, so their encodings may differ.
+op: Concat
+layout: axiswise
+inputs:
+  inputs: { variadic: true }
+params:
+  axis: { type: u32, role: axis }
+outputs:
+  output:
+    shape: shape(inputs[0]).replace(axis, inputs.map(|part| size(part, axis)).sum())
+    dtype: dtype(inputs[0])
+requires:
+  - len(inputs) > 0
+  - inputs.all(|part| axis >= 0 && axis < rank(part))
+  - inputs.all(|part| shape(part).remove(axis) == shape(inputs[0]).remove(axis))
+identity_when: inputs[1..].all(|part| size(part, axis) == 0)
+fallback:
+  - when: inputs.any(|part| numel(part) == 0)
+    decompose: qnn.Concat(inputs.filter(|part| numel(part) > 0), axis)
+support:
+  - { inputs: [float, q8, q16, i32, bool] }

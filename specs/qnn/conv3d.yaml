@@ -1,0 +1,34 @@
+# Conv2d with a depth: `input` is [N, D, H, W, C].
+op: Conv3d
+inputs:
+  input: { rank: 5 }
+  filter: { rank: 5, like: input }
+  bias: { rank: 1, like: input, optional: true }
+params:
+  stride: { type: "u32[]" }
+  pad_amount: { type: "u32[][]" }
+  dilation: { type: "u32[]" }
+  group: { type: u32, default: 1 }
+outputs:
+  output:
+    shape: |
+      let spans = window_spans(shape(filter)[..3], dilation);
+      shape_of_windows(input, spans, stride, pad_amount, size(filter, -1))
+requires:
+  - rank(input) == 5 && rank(filter) == 5
+  - are_sizes(shape(filter)[..3], 3, 1) && are_sizes(dilation, 3, 1)
+  - windows_fit(input, window_spans(shape(filter)[..3], dilation), stride, pad_amount)
+  - group > 0 && size(input, -1) % group == 0 && size(filter, -1) % group == 0
+  - size(filter, -2) == size(input, -1) / group
+  - is_bias_for(bias, size(filter, -1))
+fallback:
+  # The HTP has no dilation in three dimensions.
+  - when: dilation != [1, 1, 1]
+    decompose: |
+      qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
+quant:
+  filter: weight(channel_axis = 4)
+  bias: bias(input, filter)
+support:
+  - { input: float }
+  - { input: [q8, q16], filter: q8, bias: q32 }

@@ -1,0 +1,35 @@
+# PyTorch's `linear`: `input` is [..., K] and `weights` is [N, K].
+op: FullyConnected
+inputs:
+  input: { rank: 2 }
+  weights: { rank: 2, like: input }
+  bias: { rank: 1, like: input, optional: true }
+outputs:
+  output:
+    shape: shape(input).replace(-1, size(weights, 0))
+requires:
+  - rank(input) > 0 && rank(weights) == 2
+  - size(input, -1) == size(weights, 1)
+  - is_bias_for(bias, size(weights, 0))
+fallback:
+  # The HTP's result is always a matrix.
+  - when: rank(input) != 2
+    decompose: |
+      let rows = qnn.FullyConnected(as_rows(input), weights, bias);
+      qnn.Reshape(rows, shape(input).replace(-1, size(weights, 0)))
+  - when: "!is_float(dtype(input))"
+    decompose: |
+      let rows = qnn.MatMul(input, weights, transpose_in1 = true);
+      if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
+quant:
+  weights: weight(channel_axis = 0)
+  bias: bias(input, weights)
+support:
+  - { input: float }
+  - { input: q8, weights: [q4, q8], bias: q32 }
+  - { input: q16, weights: [q4, q8], bias: q32 }
+  - input: q16
+    weights: q16
+    bias: q32
+    arch: ">=V73"
+    source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm

@@ -1,0 +1,23 @@
+# PyTorch's `gather`. No index may be negative.
+op: GatherElements
+layout: axiswise
+inputs:
+  data: {}
+  indices: {}
+params:
+  axis: { type: u32, role: axis }
+outputs:
+  output: { shape: shape(indices) }
+requires:
+  - has_axis(data, axis)
+  - indexes_elements(indices, data, axis)
+fallback:
+  # Axes can merge only where both tensors have one size.
+  - when: rank(data) > 5 && shape(data).remove(axis) != shape(indices).remove(axis)
+    decompose: |
+      let read = shape(indices).replace(axis, size(data, axis));
+      qnn.GatherElements(qnn.StridedSlice(data, read.map(|length| [0, length, 1])), indices, axis)
+quant:
+  output: same_as(data)
+support:
+  - { data: [float, q8, q16, i32], indices: i32 }

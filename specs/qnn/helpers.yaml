@@ -1,0 +1,134 @@
+# What QNN ops require.
+
+- fn: "holds_integers(x: Tensor) -> bool"
+  doc: Whether it is neither float nor bool.
+  body: dtype(x) != bool && !is_float(dtype(x))
+
+- fn: "has_axis(x: Tensor, axis: int) -> bool"
+  doc: As in PyTorch, a tensor of rank 0 has axis 0.
+  body: axis >= 0 && axis < max(rank(x), 1)
+
+- fn: "are_sizes(values: [int], length: int, least: int) -> bool"
+  doc: Whether there are `length` values, each from `least` up to what a QNN param holds.
+  body: len(values) == length && values.all(|value| value >= least && value <= 2147483647)
+
+- fn: "is_table(rows: [[int]], height: int, width: int) -> bool"
+  doc: Whether there are `height` rows of `width` sizes.
+  body: len(rows) == height && rows.all(|row| are_sizes(row, width, 0))
+
+- fn: "is_bias_for(bias: Tensor?, channels: int) -> bool"
+  doc: Whether it is absent, or has a value for each channel.
+  body: bias.map(|given| shape(given) == [channels]).unwrap_or(true)
+
+- fn: "indexes_elements(indices: Tensor, data: Tensor, axis: int) -> bool"
+  doc: Whether `indices` are integers, and stay within `data` on every axis but `axis`.
+  body: |
+    holds_integers(indices) && rank(indices) == rank(data)
+      && (0..rank(data)).all(|other| other == axis || size(indices, other) <= size(data, other))
+
+- fn: "windows_fit(x: Tensor, spans: [int], stride: [int], pads: [[int]]) -> bool"
+  doc: Whether at least one window lies within the padded inner axes of a channels-last tensor.
+  body: |
+    let axes = rank(x) - 2;
+    are_sizes(spans, axes, 1) && are_sizes(stride, axes, 1) && is_table(pads, axes, 2)
+      && zip(spans, shape_with_pads(shape(x)[1..-1], pads)).all(|(span, length)| span <= length)
+
+# The shapes of their outputs.
+
+- fn: "shape_with_ones(x: Tensor, axes: [int]) -> [int]"
+  doc: The shape once `axes` are reduced and kept.
+  body: enumerate(shape(x)).map(|(axis, length)| if axes.contains(axis) { 1 } else { length })
+
+- fn: "shape_with_pads(sizes: [int], pads: [[int]]) -> [int]"
+  doc: The sizes once each has grown by its `[before, after]`.
+  body: zip(sizes, pads).map(|(length, pad)| length + sum(pad))
+
+- fn: "window_spans(taps: [int], dilation: [int]) -> [int]"
+  doc: How far a dilated window reaches on each axis.
+  body: zip(taps, dilation).map(|(number, step)| (number - 1) * step + 1)
+
+- fn: "shape_of_windows(x: Tensor, spans: [int], stride: [int], pads: [[int]], channels: int) -> [int]"
+  doc: The shape that a convolution or a pool makes of a channels-last tensor.
+  body: |
+    let padded = shape_with_pads(shape(x)[1..-1], pads);
+    let counts = enumerate(padded).map(|(axis, length)| (length - spans[axis]) / stride[axis] + 1);
+    [size(x, 0)] + counts + [channels]
+
+- fn: "matrix_sizes(x: Tensor, is_transposed: bool) -> [int]"
+  doc: The rows and columns of an operand of MatMul.
+  body: if is_transposed { shape(x)[-2..].reversed() } else { shape(x)[-2..] }
+
+- fn: "matrix_batch(lhs: Tensor, rhs: Tensor) -> [int]"
+  doc: The axes before the matrices, broadcast.
+  body: broadcast(shape(lhs)[..-2], shape(rhs)[..-2])
+
+# The steps of their fallbacks.
+
+- fn: "number_as(x: Tensor, value: Scalar) -> Tensor"
+  doc: A constant of rank 0 in the dtype of `x`. QNN ops do not promote.
+  body: full([], value, dtype(x))
+
+- fn: "shape_around(x: Tensor, axis: int) -> [int]"
+  doc: The shape with the axes before `axis` merged, and those after it.
+  body: "[product(shape(x)[..axis]), size(x, axis), product(shape(x)[axis + 1..])]"
+
+- fn: "as_rows(x: Tensor) -> Tensor"
+  doc: A matrix whose rows are the last axis.
+  body: qnn.Reshape(x, [product(shape(x)[..-1]), size(x, -1)])
+
+- fn: "as_matrices(x: Tensor, batch: [int]) -> Tensor"
+  doc: The matrices of `x`, broadcast to `batch` unless there is only one, along a single axis.
+  body: |
+    let sizes = shape(x)[-2..];
+    if product(shape(x)[..-2]) == 1 {
+      qnn.Reshape(x, [1] + sizes)
+    } else {
+      let aligned = repeat(1, len(batch) + 2 - rank(x)) + shape(x);
+      let multiples = zip(batch + sizes, aligned).map(|(wanted, own)| wanted / own);
+      qnn.Reshape(qnn.Tile(qnn.Reshape(x, aligned), multiples), [product(batch)] + sizes)
+    }
+
+- fn: "transposed_matrices(x: Tensor) -> Tensor"
+  doc: Swaps the last two axes.
+  body: qnn.Transpose(x, (0..rank(x) - 2) + [rank(x) - 1, rank(x) - 2])
+
+- fn: "padded_axes(pads: [[int]]) -> [int]"
+  doc: The axes that have any padding.
+  body: (0..len(pads)).filter(|axis| pads[axis] != [0, 0])
+
+- fn: "sliced_axes(x: Tensor, ranges: [[int]]) -> [int]"
+  doc: The axes that a StridedSlice does not take whole.
+  body: (0..rank(x)).filter(|axis| ranges[axis] != [0, size(x, axis), 1])
+
+- fn: "slice_one_axis(x: Tensor, axis: int, range: [int]) -> Tensor"
+  doc: Takes `[begin, end, stride]` of one axis, and the others whole.
+  body: qnn.StridedSlice(x, shape(x).map(|length| [0, length, 1]).replace(axis, range))
+
+- fn: "dilated_filter(taps: Tensor, dilation: [int]) -> Tensor"
+  doc: Puts zeros between the taps on the first axes of a filter, for an op that has no dilation.
+  body: |
+    enumerate(dilation).fold(taps, |x, (axis, step)| {
+      let length = size(x, axis);
+      let split = qnn.Reshape(x, shape_around(x, axis).insert(2, 1));
+      let spaced = qnn.Pad(split, [[0, 0], [0, 0], [0, step - 1], [0, 0]], 0);
+      let joined = qnn.Reshape(spaced, shape(x).replace(axis, length * step));
+      slice_one_axis(joined, axis, [0, (length - 1) * step + 1, 1])
+    })
+
+- fn: "exceeds_transpose_rank(x: Tensor) -> bool"
+  doc: The HTP transposes integers only up to rank 4.
+  body: rank(x) > 5 || (rank(x) == 5 && holds_integers(x))
+
+- fn: "runs_of(perm: [int]) -> [int]"
+  doc: The first axis of each run of neighbours that `perm` keeps together.
+  body: (0..len(perm)).filter(|at| at == 0 || perm[at] != perm[at - 1] + 1).map(|at| perm[at])
+
+- fn: "transpose_runs(x: Tensor, perm: [int]) -> Tensor"
+  doc: A Transpose in which each run of neighbours is one axis.
+  body: |
+    let runs = runs_of(perm);
+    let starts = runs.sorted();
+    let bounds = zip(starts, starts[1..] + [rank(x)]);
+    let merged = qnn.Reshape(x, bounds.map(|(start, end)| product(shape(x)[start..end])));
+    let moved = qnn.Transpose(merged, runs.map(|start| starts.position(start)));
+    qnn.Reshape(moved, perm.map(|axis| size(x, axis)))

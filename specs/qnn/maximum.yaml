@@ -1,0 +1,8 @@
+op: ElementWiseMaximum
+layout: elementwise
+commutative: true
+inputs:
+  lhs: { rank: 1..=4 }
+  rhs: { like: lhs, rank: 1..=4 }
+support:
+  - { lhs: [float, q8, q16, i32] }

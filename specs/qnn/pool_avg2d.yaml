@@ -1,0 +1,19 @@
+# `input` is [N, H, W, C]. The number of windows is rounded down: the HTP's other mode is not
+# PyTorch's `ceil_mode`.
+op: PoolAvg2d
+inputs:
+  input: { rank: 4 }
+params:
+  filter_size: { type: "u32[]" }
+  stride: { type: "u32[]" }
+  pad_amount: { type: "u32[][]" }
+  count_pad_for_edges: { type: bool }
+outputs:
+  output:
+    shape: shape_of_windows(input, filter_size, stride, pad_amount, size(input, -1))
+requires:
+  - rank(input) == 4 && is_float(dtype(input))
+  - windows_fit(input, filter_size, stride, pad_amount)
+identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
+support:
+  - { input: [float, q8, q16] }

@@ -1,0 +1,24 @@
+# PoolAvg2d with a depth: `input` is [N, D, H, W, C].
+op: PoolAvg3d
+inputs:
+  input: { rank: 5 }
+params:
+  filter_size: { type: "u32[]" }
+  stride: { type: "u32[]" }
+  pad_amount: { type: "u32[][]" }
+  count_pad_for_edges: { type: bool }
+outputs:
+  output:
+    shape: shape_of_windows(input, filter_size, stride, pad_amount, size(input, -1))
+requires:
+  - rank(input) == 5 && is_float(dtype(input))
+  - windows_fit(input, filter_size, stride, pad_amount)
+identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
+fallback:
+  # The HTP miscounts the padding.
+  - when: count_pad_for_edges && !padded_axes(pad_amount).is_empty()
+    decompose: |
+      let padded = qnn.Pad(input, [[0, 0]] + pad_amount + [[0, 0]], 0);
+      qnn.PoolAvg3d(padded, filter_size, stride, repeat([0, 0], 3), false)
+support:
+  - { input: [float, q8, q16] }

@@ -1,0 +1,20 @@
+op: ReduceMean
+layout: axiswise
+inputs:
+  input: { rank: 1..=4 }
+params:
+  axes: { type: "u32[]", role: axes }
+  keep_dims: { type: bool, fixed: true }
+outputs:
+  output:
+    shape: shape_with_ones(input, axes)
+requires:
+  - axes.all(|axis| has_axis(input, axis))
+  - axes == axes.unique().sorted()
+  - is_float(dtype(input))
+identity_when: axes.all(|axis| size(input, axis) == 1)
+fallback:
+  - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
+    decompose: qnn.ReduceMean(qnn.ReduceMean(input, axes[1..]), axes[..1])
+support:
+  - { input: [float, q8, q16] }

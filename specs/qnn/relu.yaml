@@ -1,0 +1,9 @@
+op: Relu
+layout: elementwise
+inputs:
+  input: {}
+fallback:
+  - when: "!is_float(dtype(input))"
+    decompose: qnn.ElementWiseMaximum(input, number_as(input, 0))
+support:
+  - { input: [float, q8, q16] }

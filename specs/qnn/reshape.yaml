@@ -1,0 +1,14 @@
+op: Reshape
+inputs:
+  input: {}
+params:
+  shape: { type: shape }
+outputs:
+  output: { shape: shape }
+requires:
+  - product(shape) == numel(input)
+identity_when: shape == shape(input)
+quant:
+  output: same_as(input)
+support:
+  - { input: [float, q8, q16, i32, bool] }

@@ -1,0 +1,23 @@
+# `ranges` has `[begin, end, stride]` for each axis. None of them is negative.
+op: StridedSlice
+layout: axiswise
+inputs:
+  input: {}
+params:
+  ranges: { type: "i32[][]", role: per_axis, untouched: [0, size, 1] }
+outputs:
+  output:
+    shape: ranges.map(|range| max(0, (range[1] - range[0] - 1) / range[2] + 1))
+requires:
+  - is_table(ranges, rank(input), 3)
+  - ranges.all(|range| range[2] > 0)
+  - zip(ranges, shape(input)).all(|(range, length)| max(range[0], range[1]) <= length)
+identity_when: zip(ranges, shape(input)).all(|(range, length)| range == [0, length, 1])
+fallback:
+  - when: rank(input) > 5 && len(sliced_axes(input, ranges)) > 2
+    decompose: |
+      sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
+quant:
+  output: same_as(input)
+support:
+  - { input: [float, q8, q16, i32] }

@@ -1,0 +1,7 @@
+op: ElementWiseSubtract
+layout: elementwise
+inputs:
+  lhs: {}
+  rhs: { like: lhs }
+support:
+  - { lhs: [float, q8, q16, i32] }

@@ -1,0 +1,23 @@
+op: Tile
+layout: axiswise
+inputs:
+  input: { rank: 1..=4 }
+params:
+  multiples: { type: "u32[]", role: per_axis, untouched: [1] }
+outputs:
+  output:
+    shape: zip(shape(input), multiples).map(|(length, times)| length * times)
+requires:
+  - are_sizes(multiples, rank(input), 0)
+identity_when: multiples.all(|times| times == 1)
+fallback:
+  - when: rank(input) > 4
+    decompose: |
+      enumerate(multiples).fold(input, |x, (axis, times)| {
+        let tiled = qnn.Tile(qnn.Reshape(x, shape_around(x, axis)), [1, times, 1]);
+        qnn.Reshape(tiled, shape(x).replace(axis, size(x, axis) * times))
+      })
+quant:
+  output: same_as(input)
+support:
+  - { input: [float, q8, q16, i32, bool] }

@@ -1,0 +1,11 @@
+# Bitwise on integers, which can only be folded.
+op: ElementWiseXor
+layout: elementwise
+commutative: true
+inputs:
+  lhs: { rank: 1..=4 }
+  rhs: { like: lhs, rank: 1..=4 }
+requires:
+  - "!is_float(dtype(lhs))"
+support:
+  - { lhs: bool }
