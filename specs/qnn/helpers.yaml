@@ -54,6 +54,13 @@
     let counts = enumerate(padded).map(|(axis, length)| (length - spans[axis]) / stride[axis] + 1);
     [size(x, 0)] + counts + [channels]
 
+- fn: "spread_sizes(x: Tensor, taps: Tensor, stride: [int], pads: [[int]], extra: [int]) -> [int]"
+  doc: The sizes of the inner axes after a transposed convolution.
+  body: |
+    enumerate(shape(x)[1..-1]).map(|(axis, length)| {
+      (length - 1) * stride[axis] + size(taps, axis) + extra[axis] - sum(pads[axis])
+    })
+
 - fn: "matrix_sizes(x: Tensor, is_transposed: bool) -> [int]"
   doc: The rows and columns of an operand of MatMul.
   body: if is_transposed { shape(x)[-2..].reversed() } else { shape(x)[-2..] }

@@ -1,0 +1,7 @@
+op: ElementWiseCeil
+layout: elementwise
+inputs:
+  input: { rank: 1..=4 }
+identity_when: "!is_float(dtype(input))"
+support:
+  - { input: [float, q8, q16] }

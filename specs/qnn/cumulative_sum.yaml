@@ -1,0 +1,15 @@
+# The HTP adds integers in f32, so a sum beyond 2^24 is rounded. In q8 it is wrong off the last
+# axis.
+op: CumulativeSum
+layout: axiswise
+inputs:
+  input: { rank: 1..=4 }
+params:
+  axis: { type: u32, role: axis }
+  exclusive: { type: bool, fixed: false }
+  reverse: { type: bool, fixed: false }
+requires:
+  - has_axis(input, axis)
+identity_when: size(input, axis) == 1
+support:
+  - { input: [float, q16, i32] }

@@ -1,0 +1,8 @@
+op: Gelu
+layout: elementwise
+inputs:
+  input: { rank: 1..=4 }
+requires:
+  - is_float(dtype(input))
+support:
+  - { input: [float, q8, q16] }

@@ -1,0 +1,30 @@
+# `input` is [N, ..., C]. With a group for each channel, it is an instance norm.
+op: GroupNorm
+inputs:
+  input: { rank: 4 }
+  gamma: { rank: 1, like: input }
+  beta: { rank: 1, like: input, optional: true }
+params:
+  epsilon: { type: f32 }
+  group: { type: u32 }
+requires:
+  - is_float(dtype(input)) && rank(input) >= 2
+  - group > 0 && size(input, -1) % group == 0
+  - shape(gamma) == [size(input, -1)] && is_bias_for(beta, size(input, -1))
+fallback:
+  # The HTP takes lower ranks too, and gets them wrong.
+  - when: rank(input) != 4
+    decompose: |
+      let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
+      let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
+      qnn.Reshape(result, shape(input))
+quant:
+  gamma: symmetric
+  beta: bias(input, gamma)
+support:
+  - { input: float }
+  - { input: [q8, q16], gamma: q8, beta: q32 }
+  - input: q16
+    beta: q32
+    arch: ">=V73"
+    source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm

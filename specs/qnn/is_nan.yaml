@@ -1,0 +1,17 @@
+# The HTP holds an infinity, and any value beyond fp16, as a NaN, so it is true for those too.
+op: IsNan
+layout: elementwise
+inputs:
+  input: { rank: 1..=4 }
+outputs:
+  output: { dtype: bool }
+requires:
+  - is_float(dtype(input))
+fallback:
+  - sdk: "<2.37"
+    decompose: qnn.ElementWiseNotEqual(input, input)
+support:
+  - input: float
+    output: bool
+    sdk: ">=2.37"
+    source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm

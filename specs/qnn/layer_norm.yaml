@@ -1,0 +1,29 @@
+# Over the last axis, which `axes` must name.
+op: LayerNorm
+inputs:
+  input: { rank: 1..=4 }
+  gamma: { rank: 1, like: input }
+  beta: { rank: 1, like: input, optional: true }
+params:
+  epsilon: { type: f32 }
+  axes: { type: "u32[]" }
+requires:
+  - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
+  - shape(gamma) == [size(input, -1)] && is_bias_for(beta, size(input, -1))
+fallback:
+  - when: rank(input) > 4
+    decompose: qnn.Reshape(qnn.LayerNorm(as_rows(input), gamma, beta, epsilon, [1]), shape(input))
+  # These releases need a bias, as ExecuTorch's Qualcomm backend records.
+  - when: beta.is_none()
+    sdk: ">=2.24, <=2.27"
+    decompose: qnn.LayerNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
+quant:
+  gamma: symmetric
+  beta: bias(input, gamma)
+support:
+  - { input: float }
+  - { input: [q8, q16], gamma: q8, beta: q32 }
+  - input: q16
+    beta: q32
+    arch: ">=V73"
+    source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm

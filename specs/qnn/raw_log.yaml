@@ -1,0 +1,10 @@
+# The HTP's own logarithm, which gives -7.6 for zero.
+op: RawLog
+vendor_name: ElementWiseLog
+layout: elementwise
+inputs:
+  input: { rank: 1..=4 }
+requires:
+  - is_float(dtype(input))
+support:
+  - { input: float }

@@ -1,0 +1,11 @@
+# The HTP's own power, which is wrong for a base of zero.
+op: RawPower
+vendor_name: ElementWisePower
+layout: elementwise
+inputs:
+  lhs: { rank: 1..=4 }
+  rhs: { like: lhs, rank: 1..=4 }
+requires:
+  - is_float(dtype(lhs))
+support:
+  - { lhs: float }

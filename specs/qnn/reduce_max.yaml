@@ -1,0 +1,22 @@
+op: ReduceMax
+layout: axiswise
+inputs:
+  input: { rank: 1..=4 }
+params:
+  axes: { type: "u32[]", role: axes }
+  keep_dims: { type: bool, fixed: true }
+outputs:
+  output:
+    shape: shape_with_ones(input, axes)
+requires:
+  - axes.all(|axis| has_axis(input, axis))
+  - axes == axes.unique().sorted()
+  - axes.all(|axis| size(input, axis) > 0)
+identity_when: axes.all(|axis| size(input, axis) == 1)
+fallback:
+  - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
+    decompose: qnn.ReduceMax(qnn.ReduceMax(input, axes[1..]), axes[..1])
+quant:
+  output: same_as(input)
+support:
+  - { input: [float, q8, q16, i32] }

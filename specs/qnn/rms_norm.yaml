@@ -1,0 +1,19 @@
+# Over the last axis, which `axes` must name. It takes no bias, which the HTP ignores in floats.
+op: RmsNorm
+inputs:
+  input: { rank: 1..=4 }
+  gamma: { rank: 1, like: input }
+params:
+  epsilon: { type: f32 }
+  axes: { type: "u32[]" }
+requires:
+  - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
+  - shape(gamma) == [size(input, -1)]
+fallback:
+  - when: rank(input) > 4
+    decompose: qnn.Reshape(qnn.RmsNorm(as_rows(input), gamma, epsilon, [1]), shape(input))
+support:
+  - input: [float, q8, q16, q16]
+    gamma: [float, q8, q8, q16]
+    sdk: ">=2.25"
+    source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm

@@ -1,0 +1,35 @@
+# PyTorch's `scatter`. No index may be negative.
+op: ScatterElements
+inputs:
+  data: {}
+  indices: {}
+  updates: { like: data }
+params:
+  axis: { type: u32 }
+  # 0 replaces, 1 adds and 2 multiplies.
+  reduction: { type: u32, default: 0 }
+requires:
+  - has_axis(data, axis)
+  - indexes_elements(indices, data, axis) && shape(updates) == shape(indices)
+  - reduction >= 0 && reduction <= 2
+identity_when: numel(updates) == 0
+fallback:
+  # The HTP's own op has no reductions for floats, and stops at rank 4.
+  - decompose: |
+      let places = (0..rank(data)).fold(full([], 0, i32), |before, each| {
+        let counted = qnn.Cast(vector(0..size(indices, each)), i32);
+        let sizes = repeat(1, rank(data)).replace(each, size(indices, each));
+        let place = if each == axis { qnn.Cast(indices, i32) } else { qnn.Reshape(counted, sizes) };
+        let scaled = qnn.ElementWiseMultiply(before, full([], size(data, each), i32));
+        qnn.ElementWiseAdd(scaled, place)
+      });
+      let result = qnn.ScatterNd(
+        qnn.Reshape(data, [numel(data)]),
+        qnn.Reshape(places, [numel(updates), 1]),
+        qnn.Reshape(updates, [numel(updates)]),
+        reduction,
+      );
+      qnn.Reshape(result, shape(data))
+quant:
+  updates: same_as(data)
+  output: same_as(data)

@@ -1,0 +1,15 @@
+op: ElementWiseSign
+layout: elementwise
+inputs:
+  input: { rank: 1..=4 }
+identity_when: dtype(input) == bool
+fallback:
+  - when: holds_integers(input)
+    decompose: |
+      let (zero, ints) = (number_as(input, 0), dtype(input));
+      qnn.ElementWiseSubtract(
+        qnn.Cast(qnn.ElementWiseGreater(input, zero), ints),
+        qnn.Cast(qnn.ElementWiseLess(input, zero), ints),
+      )
+support:
+  - { input: [float, q8, q16] }

@@ -1,0 +1,10 @@
+op: Tanh
+layout: elementwise
+inputs:
+  input: { rank: 1..=4 }
+requires:
+  - is_float(dtype(input))
+quant:
+  output: fixed(bits = 16, scale = 1.0 / 32768, zero_point = 32768)
+support:
+  - { input: [float, q8, q16] }

@@ -1,0 +1,29 @@
+# `input` is [N, H, W, C] and `filter` is [H, W, C, outputs / group], not flipped. `pad_amount` is
+# cut from the result, and `output_padding` added at its end. `dilated_filter` gives a dilation.
+op: TransposeConv2d
+inputs:
+  input: { rank: 4 }
+  filter: { rank: 4, like: input }
+  bias: { rank: 1, like: input, optional: true }
+params:
+  stride: { type: "u32[]" }
+  pad_amount: { type: "u32[][]" }
+  output_padding: { type: "u32[]" }
+  group: { type: u32, default: 1 }
+outputs:
+  output:
+    shape: |
+      let sizes = spread_sizes(input, filter, stride, pad_amount, output_padding);
+      [size(input, 0)] + sizes + [size(filter, -1) * group]
+requires:
+  - rank(input) == 4 && rank(filter) == 4 && size(filter, -2) == size(input, -1)
+  - are_sizes(shape(filter)[..2], 2, 1) && are_sizes(shape(input)[1..-1], 2, 1)
+  - are_sizes(stride, 2, 1) && is_table(pad_amount, 2, 2) && are_sizes(output_padding, 2, 0)
+  - are_sizes([group], 1, 1) && size(input, -1) % group == 0
+  - is_bias_for(bias, size(filter, -1) * group)
+quant:
+  filter: weight(channel_axis = 3)
+  bias: bias(input, filter)
+support:
+  - { input: float }
+  - { input: [q8, q16], filter: q8, bias: q32 }

@@ -1,0 +1,26 @@
+# TransposeConv2d with a depth, and without groups.
+op: TransposeConv3d
+inputs:
+  input: { rank: 5 }
+  filter: { rank: 5, like: input }
+  bias: { rank: 1, like: input, optional: true }
+params:
+  stride: { type: "u32[]" }
+  pad_amount: { type: "u32[][]" }
+  output_padding: { type: "u32[]" }
+outputs:
+  output:
+    shape: |
+      let sizes = spread_sizes(input, filter, stride, pad_amount, output_padding);
+      [size(input, 0)] + sizes + [size(filter, -1)]
+requires:
+  - rank(input) == 5 && rank(filter) == 5 && size(filter, -2) == size(input, -1)
+  - are_sizes(shape(filter)[..3], 3, 1) && are_sizes(shape(input)[1..-1], 3, 1)
+  - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
+  - is_bias_for(bias, size(filter, -1))
+quant:
+  filter: weight(channel_axis = 4)
+  bias: bias(input, filter)
+support:
+  - { input: float }
+  - { input: [q8, q16], filter: q8, bias: q32 }
