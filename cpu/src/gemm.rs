@@ -1,0 +1,73 @@
+//! Matrix products. Each adds `lhs × rhs` to `sums`, whose rows lie `row_step` apart.
+
+use itertools::iproduct;
+
+/// A view of a matrix that starts at the first of `elements`.
+#[derive(Clone, Copy)]
+pub struct Matrix<'a, T> {
+    elements: &'a [T],
+    rows: usize,
+    columns: usize,
+    steps: [usize; 2],
+}
+
+impl<'a, T: Copy> Matrix<'a, T> {
+    /// # Panics
+    /// If the rows overlap, or do not lie within `elements`.
+    pub fn new(elements: &'a [T], rows: usize, columns: usize, row_step: usize) -> Self {
+        assert!(fits(elements.len(), rows, columns, row_step));
+        Self { elements, rows, columns, steps: [row_step, 1] }
+    }
+
+    pub fn transposed_if(self, is_transposed: bool) -> Self {
+        let Self { elements, rows, columns, steps: [down, across] } = self;
+        let transposed = Self { elements, rows: columns, columns: rows, steps: [across, down] };
+        if is_transposed { transposed } else { self }
+    }
+
+    fn at(&self, row: usize, column: usize) -> T {
+        self.elements[row * self.steps[0] + column * self.steps[1]]
+    }
+}
+
+#[allow(unsafe_code)]
+pub fn floats(lhs: Matrix<f32>, rhs: Matrix<f32>, sums: &mut [f32], row_step: usize) {
+    assert!(lhs.columns == rhs.rows && fits(sums.len(), lhs.rows, rhs.columns, row_step));
+    if lhs.rows == 0 || lhs.columns == 0 || rhs.columns == 0 {
+        return;
+    }
+    let [[lhs_down, lhs_across], [rhs_down, rhs_across]] =
+        [lhs.steps, rhs.steps].map(|steps| steps.map(usize::cast_signed));
+    // SAFETY: `Matrix::new` and the assertion above keep each matrix within its slice, and the
+    // rows of `sums` apart. `sums` is borrowed mutably, so it overlaps neither operand.
+    unsafe {
+        matrixmultiply::sgemm(
+            lhs.rows,
+            lhs.columns,
+            rhs.columns,
+            1.0,
+            lhs.elements.as_ptr(),
+            lhs_down,
+            lhs_across,
+            rhs.elements.as_ptr(),
+            rhs_down,
+            rhs_across,
+            1.0,
+            sums.as_mut_ptr(),
+            row_step.cast_signed(),
+            1,
+        );
+    }
+}
+
+pub fn ints(lhs: Matrix<i64>, rhs: Matrix<i64>, sums: &mut [i64], row_step: usize) {
+    for (row, inner, column) in iproduct!(0..lhs.rows, 0..lhs.columns, 0..rhs.columns) {
+        let sum = &mut sums[row * row_step + column];
+        *sum = sum.wrapping_add(lhs.at(row, inner).wrapping_mul(rhs.at(inner, column)));
+    }
+}
+
+fn fits(length: usize, rows: usize, columns: usize, row_step: usize) -> bool {
+    let end = rows.saturating_sub(1).saturating_mul(row_step).saturating_add(columns);
+    rows == 0 || columns == 0 || (columns <= row_step && end <= length)
+}

@@ -1,0 +1,110 @@
+//! The CPU reference: runs any QNN graph, for folding, calibration, tests and the debugger.
+//!
+//! It knows none of the HTP's limits. Floats are computed in `f32`, and sums in `f64` outside
+//! matrix products. Integers are computed in `i64`. Each result is then converted to its dtype.
+
+mod gemm;
+mod kernels;
+mod number;
+mod op;
+mod schedule;
+mod strides;
+mod windows;
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use qnnspec_graph::qnn::{Graph, Node, Source};
+use qnnspec_graph::{Array, Error, Result, Tensor};
+
+use crate::schedule::Schedule;
+
+/// Computes the graph's outputs from one array for each of its inputs.
+pub fn run(graph: &Graph, inputs: &[Array]) -> Result<Vec<Array>> {
+    run_with(graph, inputs, |constant| evaluate(graph, constant), |_, _| {})
+}
+
+/// As [`run`], and shows `observe` each value before anything reads it: the inputs and the
+/// constants that are used, and the outputs of each node. `observe` may replace the value with
+/// another of its type. Keep `constants` between runs, so that they are computed once.
+pub fn run_observed(
+    constants: &mut Constants<'_>,
+    inputs: &[Array],
+    observe: impl FnMut(Tensor, &mut Array),
+) -> Result<Vec<Array>> {
+    run_with(constants.graph, inputs, |constant| constants.get(constant), observe)
+}
+
+/// Computes one constant of a graph, and keeps nothing.
+pub fn evaluate(graph: &Graph, tensor: Tensor) -> Result<Array> {
+    let arrays =
+        Schedule::new(graph, &[tensor], |_| false).run(|leaf| load(graph, leaf), |_, _| {});
+    Ok(arrays?.remove(0))
+}
+
+/// Whether the QNN op of this name can run here.
+pub fn has_kernel(name: &str) -> bool {
+    kernels::find(name).is_some()
+}
+
+/// Computes constants of one graph. It keeps those that were asked for, and the steps towards
+/// them that several nodes read.
+pub struct Constants<'g> {
+    graph: &'g Graph,
+    readers: HashMap<Tensor, usize>,
+    known: HashMap<Tensor, Array>,
+}
+
+impl<'g> Constants<'g> {
+    pub fn new(graph: &'g Graph) -> Self {
+        let readers = graph.nodes.iter().flat_map(Node::operands).counts();
+        Self { graph, readers, known: HashMap::new() }
+    }
+
+    pub fn get(&mut self, tensor: Tensor) -> Result<Array> {
+        let Self { graph, readers, known } = self;
+        let mut kept = Vec::new();
+        let mut arrays = Schedule::new(graph, &[tensor], |value| known.contains_key(&value)).run(
+            |leaf| known.get(&leaf).cloned().map_or_else(|| load(graph, leaf), Ok),
+            |value, array| {
+                if value == tensor || readers.get(&value).is_some_and(|&count| count > 1) {
+                    kept.push((value, array.clone()));
+                }
+            },
+        )?;
+        known.extend(kept);
+        Ok(arrays.remove(0))
+    }
+}
+
+fn run_with(
+    graph: &Graph,
+    inputs: &[Array],
+    mut constant: impl FnMut(Tensor) -> Result<Array>,
+    observe: impl FnMut(Tensor, &mut Array),
+) -> Result<Vec<Array>> {
+    if inputs.len() != graph.inputs.len() {
+        let (wanted, given) = (graph.inputs.len(), inputs.len());
+        return Err(Error::malformed(format!("the graph has {wanted} inputs, not {given}")));
+    }
+    let given: HashMap<Tensor, &Array> = graph.inputs.iter().copied().zip(inputs).collect();
+    Schedule::new(graph, &graph.outputs, |value| graph[value].is_constant).run(
+        |leaf| given.get(&leaf).map_or_else(|| constant(leaf), |&input| Ok(input.clone())),
+        observe,
+    )
+}
+
+/// A value that no node has to compute.
+fn load(graph: &Graph, tensor: Tensor) -> Result<Array> {
+    let value = &graph[tensor];
+    match &value.source {
+        Source::Data(data) => data.load(),
+        Source::Refused(refusal) => Err(refusal.error.clone()),
+        Source::Input(name) if value.ty.numel() > 0 => {
+            Err(Error::unsupported(format!("a value depends on the input `{name}`")))
+        }
+        Source::Input(_) | Source::Node(_) => {
+            Ok(Array::from_scalars(value.ty.clone(), std::iter::empty()))
+        }
+    }
+}
