@@ -12,11 +12,13 @@ fallback:
   # The HTP's cast makes fractions and negative numbers false.
   - when: dtype == bool
     decompose: qnn.ElementWiseNotEqual(input, number_as(input, 0))
+  - when: dtype == u8 && dtype(input) != bool
+    decompose: qnn.RawCast(qnn.ElementWiseMod(qnn.Cast(input, i32), full([], 256, i32)))
   # The HTP casts i64 only to and from i32, and its cast of u8 to a float gives 0 or 1.
   - when: dtype != i32 && dtype(input) != i32 && (dtype == i64 || [i64, u8].contains(dtype(input)))
     decompose: qnn.Cast(qnn.Cast(input, i32), dtype)
 support:
   - { input: float, output: [float, i32] }
-  - { input: i32, output: [float, i32, i64, u8] }
+  - { input: i32, output: [float, i32, i64] }
   - { input: [i64, u8], output: i32 }
   - { input: bool, output: [float, q8, q16, i32, u8] }

@@ -14,8 +14,5 @@ requires:
   - inputs.all(|part| axis >= 0 && axis < rank(part))
   - inputs.all(|part| shape(part).remove(axis) == shape(inputs[0]).remove(axis))
 identity_when: inputs[1..].all(|part| size(part, axis) == 0)
-fallback:
-  - when: inputs.any(|part| numel(part) == 0)
-    decompose: qnn.Concat(inputs.filter(|part| numel(part) > 0), axis)
 support:
   - { inputs: [float, q8, q16, i32, bool] }

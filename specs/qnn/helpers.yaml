@@ -122,18 +122,11 @@
       slice_one_axis(joined, axis, [0, (length - 1) * step + 1, 1])
     })
 
-- fn: "exceeds_transpose_rank(x: Tensor) -> bool"
-  doc: The HTP transposes integers only up to rank 4.
-  body: rank(x) > 5 || (rank(x) == 5 && holds_integers(x))
-
-- fn: "runs_of(perm: [int]) -> [int]"
-  doc: The first axis of each run of neighbours that `perm` keeps together.
-  body: (0..len(perm)).filter(|at| at == 0 || perm[at] != perm[at - 1] + 1).map(|at| perm[at])
-
 - fn: "transpose_runs(x: Tensor, perm: [int]) -> Tensor"
-  doc: A Transpose in which each run of neighbours is one axis.
+  doc: A Transpose in which each run of neighbours that `perm` keeps together is one axis.
   body: |
-    let runs = runs_of(perm);
+    let breaks = (0..len(perm)).filter(|at| at == 0 || perm[at] != perm[at - 1] + 1);
+    let runs = breaks.map(|at| perm[at]);
     let starts = runs.sorted();
     let bounds = zip(starts, starts[1..] + [rank(x)]);
     let merged = qnn.Reshape(x, bounds.map(|(start, end)| product(shape(x)[start..end])));

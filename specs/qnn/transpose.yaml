@@ -11,10 +11,8 @@ requires:
   - perm.sorted() == (0..rank(input))
 identity_when: perm == perm.sorted()
 fallback:
-  - when: exceeds_transpose_rank(input) && len(runs_of(perm)) < rank(input)
-    decompose: transpose_runs(input, perm)
-  # Bringing two axes together takes rank 4 at most, and they then move as one.
-  - when: exceeds_transpose_rank(input)
+  # Integers stop at rank 4. That is enough to bring two axes together, which then move as one.
+  - when: rank(input) == 5 && holds_integers(input)
     decompose: |
       let others = (0..rank(input)).remove(perm[1]);
       let first = others.insert(others.position(perm[0]) + 1, perm[1]);

@@ -8,7 +8,9 @@ use crate::op::Op;
 
 pub fn find(name: &str) -> Option<Kernel> {
     Some(match name {
-        "Cast" => |op| Ok(vec![op.input("input").cast(op.output().dtype).elements().clone()]),
+        "Cast" | "RawCast" => {
+            |op| Ok(vec![op.input("input").cast(op.output().dtype).elements().clone()])
+        }
         "ElementWiseNot" => |op| map(op, |x: i64| i64::from(x == 0)),
         "ElementWiseAbs" => |op| map_either(op, f32::abs, i64::wrapping_abs),
         "ElementWiseNeg" => |op| map_either(op, |x| -x, i64::wrapping_neg),
