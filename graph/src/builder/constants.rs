@@ -69,7 +69,8 @@ impl Builder {
         Ok(self.list(self.evaluate(tensor)?.scalars().map(Scalar::float)))
     }
 
-    pub(super) fn empty(&self, ty: TensorType) -> Tensor {
+    /// The constant of a type that has no elements.
+    pub fn empty(&self, ty: TensorType) -> Tensor {
         self.fill(ty, Scalar::Int(0), false)
     }
 

@@ -1,6 +1,7 @@
 //! The ATen ops that are being lowered, one inside another, and the rules that they take.
 
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
 use qnnspec_vocab::Constraint;
@@ -61,6 +62,20 @@ impl Builder {
         let value = outcome.map_err(|error| Error { op: error.op.or(Some(op)), ..error })?;
         self.record(frame.constraints, &value.to_arg().tensors(), results);
         Ok(value)
+    }
+
+    /// Runs generated code. Its arithmetic panics on overflow, which becomes an error here.
+    pub fn guarded<T>(&self, code: impl FnOnce() -> Result<T>) -> Result<T> {
+        let depth = self.frames.borrow().open.len();
+        catch_unwind(AssertUnwindSafe(code)).unwrap_or_else(|panic| {
+            let op = self.frames.borrow_mut().open.drain(depth..).next_back().map(|frame| frame.op);
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let cause = text.or(panic.downcast_ref().copied()).unwrap_or("a panic");
+            Err(Error {
+                op,
+                ..Error::malformed(format!("the spec failed on these arguments: {cause}"))
+            })
+        })
     }
 
     /// Notes that the current op takes its rule of this number.
