@@ -196,7 +196,7 @@ def unwrapped(args: Any) -> Any:
 
 def writes_through(view: Tensor, base: Tensor, updated: Tensor) -> bool:
     """Tries the write. It has no one meaning if `view` is a copy or its elements overlap."""
-    if not torch._C._is_alias_of(view, base):
+    if view.untyped_storage() is not base.untyped_storage():
         return False
     try:
         view.copy_(updated)

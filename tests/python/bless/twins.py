@@ -65,7 +65,7 @@ def name_of(op: OpOverload) -> str:
 def signature(op: OpOverload) -> tuple[Any, ...]:
     """A twin is bound by its base's schema, so even the defaults must agree."""
     arguments = [
-        (arg.name, str(arg.type), arg.N, arg.has_default_value(), repr(arg.default_value))
+        (arg.name, str(arg.type), arg.has_default_value(), repr(arg.default_value))
         for arg in op._schema.arguments
     ]
     return (*arguments, len(op._schema.returns))

@@ -1,0 +1,25 @@
+import os
+import subprocess
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def qnnspec():
+    """Runs the binary, and checks its exit status."""
+    binary = os.environ.get("QNNSPEC_BINARY")
+    if not binary:
+        pytest.fail("QNNSPEC_BINARY is not set: run `cargo xtask test --python`")
+
+    def run(*args, status=0):
+        done = subprocess.run([binary, *args], capture_output=True, text=True, check=False)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+def pytest_sessionfinish(session):
+    """A test that did not run has shown nothing, so it fails the tier."""
+    if session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -1,0 +1,13 @@
+"""Models that the Python tier exports and runs through the `qnnspec` binary.
+
+To add a list, write a module with a `MODELS` like those here, and name it in `LISTS`.
+"""
+
+from models import first_ops, vision
+from models.model import Model
+
+LISTS = [first_ops.MODELS, vision.MODELS]
+
+MODELS: dict[str, Model] = {model.name: model for models in LISTS for model in models}
+if len(MODELS) != sum(map(len, LISTS)):
+    raise ValueError("two models have one name")

@@ -1,0 +1,71 @@
+"""A model, and the files that its user would bring."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from torch.utils._pytree import tree_leaves
+
+Example = tuple[nn.Module, tuple[Tensor, ...]]
+
+
+@dataclass(frozen=True)
+class Exported:
+    model: Path
+    input: Path
+    # Eager PyTorch's outputs, by the names that qnnspec gives them.
+    expected: dict[str, Tensor]
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    build: Callable[[], Example]
+    # The least ratio of signal to error, for each float output.
+    cpu_db: float = 80
+    htp_db: float = 45
+
+    def export(self, folder: Path) -> Exported:
+        torch.manual_seed(0)
+        module, inputs = self.build()
+        with torch.no_grad():
+            program = torch.export.export(module.eval(), inputs)
+            outputs = tree_leaves(module(*(tensor.clone() for tensor in inputs)))
+
+        expected = {f"output_{at}": tensor for at, tensor in enumerate(outputs)}
+        exported = Exported(folder / "model.pt2", folder / "input.safetensors", expected)
+        folder.mkdir(parents=True, exist_ok=True)
+        torch.export.save(program, exported.model)
+        names = map(str, program.graph_signature.user_inputs)
+        save_file(dict(zip(names, inputs, strict=True)), exported.input)
+        return exported
+
+
+class Function(nn.Module):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__()
+        self.function = function
+
+    def forward(self, *inputs: Tensor) -> Any:
+        return self.function(*inputs)
+
+
+def of_function(name: str, function: Callable[..., Any], *inputs: Callable[[], Tensor]) -> Model:
+    return Model(name, lambda: (Function(function), tuple(make() for make in inputs)))
+
+
+def normal(*shape: int) -> Callable[[], Tensor]:
+    return lambda: torch.randn(shape)
+
+
+def below(limit: int, *shape: int) -> Callable[[], Tensor]:
+    return lambda: torch.randint(limit, shape)
+
+
+def eighths(*shape: int) -> Callable[[], Tensor]:
+    """Zeros and fractions of both signs that fp16 holds, so a cast of them has one right answer."""
+    return lambda: (torch.randperm(torch.Size(shape).numel()).reshape(shape) % 31 - 15) / 8

@@ -1,0 +1,81 @@
+"""Real `torch.export` files through the binary, against eager PyTorch."""
+
+import inspect
+import json
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from models import MODELS
+from models.model import normal, of_function
+
+SOC = "SM8750"
+
+
+@pytest.fixture(scope="module", params=MODELS)
+def model(request):
+    return MODELS[request.param]
+
+
+@pytest.fixture(scope="module")
+def exported(model, tmp_path_factory):
+    return model.export(tmp_path_factory.mktemp(model.name))
+
+
+def sqnr_db(actual, expected):
+    noise = (actual.double() - expected.double()).square().sum()
+    return float(10 * torch.log10(expected.double().square().sum() / noise))
+
+
+@pytest.mark.parametrize("backend", ["cpu", "htp"])
+def test_run_matches_pytorch(qnnspec, model, exported, backend, tmp_path):
+    output = tmp_path / "output.safetensors"
+    target = ["--backend", backend, *(["--soc", SOC] if backend == "htp" else [])]
+    qnnspec("run", exported.model, *target, "--input", exported.input, "--output", output)
+
+    outputs = load_file(output)
+    assert outputs.keys() == exported.expected.keys()
+    for name, expected in exported.expected.items():
+        actual = outputs[name]
+        assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape), name
+        if not torch.equal(actual, expected):
+            assert expected.is_floating_point(), f"{name} is {actual}, not {expected}"
+            db = sqnr_db(actual, expected)
+            print(f"{model.name} {name} on {backend}: {db:.1f} dB")
+            assert db >= (model.cpu_db if backend == "cpu" else model.htp_db), name
+
+
+def test_compile_writes_a_context_binary(qnnspec, exported, tmp_path):
+    output = tmp_path / "model.bin"
+    done = qnnspec("compile", exported.model, "--soc", SOC, "-o", output, "--json")
+    assert json.loads(done.stdout)["nodes"] > 0
+    assert output.stat().st_size > 0
+
+
+@torch.library.custom_op("elsewhere::mystery", mutates_args=())
+def mystery(x: torch.Tensor) -> torch.Tensor:
+    """An op that no spec will ever cover."""
+    return x.flip(0)
+
+
+mystery.register_fake(torch.empty_like)
+
+
+class Mysterious(torch.nn.Module):
+    def forward(self, x):
+        return torch.ops.elsewhere.mystery(x * 2)
+
+
+@pytest.mark.parametrize("command", ["check", "compile"])
+def test_an_op_with_no_spec_is_refused_by_node_op_and_line(qnnspec, command, tmp_path):
+    exported = of_function("mysterious", Mysterious(), normal(3)).export(tmp_path)
+    output = tmp_path / "model.bin"
+    flags = ["-o", output] if command == "compile" else []
+    done = qnnspec(command, exported.model, "--soc", SOC, *flags, status=1)
+
+    (_, code), first_line = inspect.getsourcelines(Mysterious.forward)
+    place = f"test_models.py:{first_line + 1}"
+    for part in ("`mystery`", "elsewhere.mystery.default", place, code.strip()):
+        assert part in done.stdout + done.stderr
+    assert not output.exists()
