@@ -1,0 +1,52 @@
+//! Tensors as the device holds them.
+
+use std::borrow::Cow;
+
+use bytemuck::{cast_slice, pod_collect_to_vec};
+use half::f16;
+use qnnspec_graph::vocab::DType;
+use qnnspec_graph::{Array, Elements, TensorType};
+use qnnspec_htp::DeviceType;
+
+/// `None` for a dtype that no op of the HTP reads or writes.
+pub(crate) fn device_type(dtype: DType) -> Option<DeviceType> {
+    match dtype {
+        DType::Bool => Some(DeviceType::Bool),
+        DType::U8 => Some(DeviceType::U8),
+        DType::I32 => Some(DeviceType::I32),
+        DType::I64 => Some(DeviceType::I64),
+        DType::F16 => Some(DeviceType::F16),
+        DType::F32 => Some(DeviceType::F32),
+        DType::I8 | DType::I16 | DType::BF16 | DType::F64 => None,
+    }
+}
+
+/// For a dtype that has a [`device_type`].
+pub(crate) fn encode(array: &Array) -> Cow<'_, [u8]> {
+    match array.elements() {
+        Elements::Floats(floats) if array.dtype() == DType::F16 => {
+            floats.iter().flat_map(|&float| f16::from_f32(float).to_le_bytes()).collect()
+        }
+        Elements::Floats(floats) => cast_slice(floats).into(),
+        Elements::Ints(ints) => {
+            let width = array.dtype().bytes();
+            ints.iter().flat_map(|int| int.to_le_bytes().into_iter().take(width)).collect()
+        }
+    }
+}
+
+/// For a dtype that has a [`device_type`], and as many bytes as `ty` needs.
+pub(crate) fn decode(ty: TensorType, bytes: &[u8]) -> Array {
+    fn widened<T: bytemuck::Pod, U: From<T>>(bytes: &[u8]) -> Vec<U> {
+        pod_collect_to_vec::<u8, T>(bytes).into_iter().map(U::from).collect()
+    }
+    let elements: Elements = match ty.dtype {
+        DType::F16 => widened::<f16, f32>(bytes).into(),
+        DType::F32 => widened::<f32, f32>(bytes).into(),
+        DType::I32 => widened::<i32, i64>(bytes).into(),
+        DType::I64 => widened::<i64, i64>(bytes).into(),
+        DType::Bool => bytes.iter().map(|&byte| i64::from(byte != 0)).collect::<Vec<_>>().into(),
+        _ => widened::<u8, i64>(bytes).into(),
+    };
+    Array::new(ty, elements)
+}

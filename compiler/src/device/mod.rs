@@ -1,0 +1,140 @@
+//! A legal QNN graph in the form that the vendor library takes.
+
+mod bytes;
+mod params;
+
+use std::collections::HashMap;
+
+use qnnspec_generated::qnn;
+use qnnspec_graph::qnn::{Graph, Origin, QnnOp, QnnOpDef, Source};
+use qnnspec_graph::vocab::DType;
+use qnnspec_graph::{Tensor, aten};
+use qnnspec_htp::{self as htp, DeviceGraph, TensorId, TensorKind, Weights};
+
+pub(crate) use self::bytes::{decode, device_type, encode};
+use crate::Error;
+use crate::draft::BOUNDARY;
+
+/// ExecuTorch retrieves a graph by the name of its method.
+const GRAPH_NAME: &str = "forward";
+
+/// The library crashes on empty tensors, so inputs and outputs that are empty are left out.
+pub(crate) struct Device {
+    pub graph: DeviceGraph,
+    pub weights: Weights,
+    /// For each of the device graph's nodes.
+    pub origins: Vec<Origin>,
+}
+
+impl Device {
+    pub fn new(graph: &Graph, model: &aten::Graph) -> Result<Self, Error> {
+        let (weights, origins) = (Weights::new()?, Vec::new());
+        let device = Self { graph: DeviceGraph::new(GRAPH_NAME), weights, origins };
+        let mut writer = Writer { graph, model, device, ids: HashMap::new() };
+        writer.add_inputs()?;
+        let copies = writer.add_outputs()?;
+        for node in graph.live_nodes().into_iter().map(|id| &graph[id]) {
+            let inputs = node.operands().map(|it| writer.id(it)).collect::<Result<_, _>>()?;
+            let outputs = node.outputs.iter().map(|&it| writer.id(it)).collect::<Result<_, _>>()?;
+            writer.add_node(node.op, node.origin, inputs, outputs, params::of(graph, node));
+        }
+        copies.into_iter().try_for_each(|(tensor, output)| writer.add_copy(tensor, output))?;
+        Ok(writer.device)
+    }
+}
+
+struct Writer<'g> {
+    graph: &'g Graph,
+    model: &'g aten::Graph,
+    device: Device,
+    ids: HashMap<Tensor, TensorId>,
+}
+
+impl Writer<'_> {
+    fn add_inputs(&mut self) -> Result<(), Error> {
+        for (at, &input) in self.graph.inputs.iter().enumerate() {
+            if let Source::Input(name) = &self.graph[input].source
+                && self.graph[input].ty.numel() > 0
+            {
+                let id = self.add_tensor(input, format!("input_{at}_{name}"), TensorKind::Input)?;
+                self.ids.insert(input, id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the outputs that no node writes: inputs, constants, and values returned before.
+    fn add_outputs(&mut self) -> Result<Vec<(Tensor, TensorId)>, Error> {
+        let mut copies = Vec::new();
+        for (at, &output) in self.graph.outputs.iter().enumerate() {
+            if self.graph[output].ty.numel() == 0 {
+                continue;
+            }
+            let id = self.add_tensor(output, format!("output_{at}"), TensorKind::Output)?;
+            if self.graph[output].is_constant || self.ids.contains_key(&output) {
+                copies.push((output, id));
+            } else {
+                self.ids.insert(output, id);
+            }
+        }
+        Ok(copies)
+    }
+
+    fn add_copy(&mut self, tensor: Tensor, output: TensorId) -> Result<(), Error> {
+        // No op copies an `i64`, so the cast that made it is done again.
+        let cast =
+            self.graph.producer(tensor).filter(|_| self.graph[tensor].ty.dtype == DType::I64);
+        let (op, source) = match cast.and_then(|cast| cast.operands().next()) {
+            Some(narrow) => (qnn::Cast::def(), narrow),
+            None => (qnn::Reshape::def(), tensor),
+        };
+        let source = self.id(source)?;
+        self.add_node(op, BOUNDARY, vec![source], vec![output], Vec::new());
+        Ok(())
+    }
+
+    /// Constants are evaluated here, one at a time, and go straight to the file of weights.
+    fn id(&mut self, tensor: Tensor) -> Result<TensorId, Error> {
+        if let Some(&id) = self.ids.get(&tensor) {
+            return Ok(id);
+        }
+        let kind = if self.graph[tensor].is_constant {
+            let array = qnnspec_cpu::evaluate(self.graph, tensor)?;
+            TensorKind::Static(self.device.weights.append(&encode(&array))?)
+        } else {
+            TensorKind::Native
+        };
+        let id = self.add_tensor(tensor, format!("tensor_{}", self.ids.len()), kind)?;
+        self.ids.insert(tensor, id);
+        Ok(id)
+    }
+
+    fn add_tensor(
+        &mut self,
+        tensor: Tensor,
+        name: String,
+        kind: TensorKind,
+    ) -> Result<TensorId, Error> {
+        let ty = &self.graph[tensor].ty;
+        let dtype = device_type(ty.dtype);
+        let dtype = dtype
+            .ok_or_else(|| Error::Target(format!("the HTP cannot hold `{name}`, which is {ty}")))?;
+        let dims: Vec<u32> = ty.shape.iter().map(|&size| size as u32).collect();
+        Ok(self.device.graph.add_tensor(htp::Tensor::new(name, kind, dtype, &dims)))
+    }
+
+    fn add_node(
+        &mut self,
+        op: &QnnOpDef,
+        origin: Origin,
+        inputs: Vec<TensorId>,
+        outputs: Vec<TensorId>,
+        params: Vec<htp::Param>,
+    ) {
+        let nodes = &mut self.device.graph.nodes;
+        let owner = origin.node.map_or("boundary", |id| &self.model[id].name);
+        let (name, op) = (format!("{owner}_{}_{}", op.name, nodes.len()), op.vendor_name.into());
+        nodes.push(htp::Node { name, op, inputs, outputs, params });
+        self.device.origins.push(origin);
+    }
+}

@@ -1,0 +1,127 @@
+//! Runs and compiles a [`Program`]. Tensors go in and come out in the model's order, with the
+//! dtypes and shapes that PyTorch gives them.
+
+use qnnspec_graph::vocab::{DType, Soc};
+use qnnspec_graph::{Array, TensorType};
+use qnnspec_htp::{self as htp, Compiled, Options, Worker};
+
+use crate::device::{Device, decode, encode};
+use crate::problem::Finding;
+use crate::{Error, Pass, Problem, Program};
+
+impl Program {
+    /// Runs the model in `f32` on the CPU reference, where the HTP's limits do not apply.
+    pub fn run_cpu(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
+        refuse_if_any(&self.reference_problems)?;
+        self.check_inputs(inputs)?;
+        Ok(qnnspec_cpu::run(&self.reference, inputs)?)
+    }
+
+    /// Runs the graph that the HTP would get, on the CPU reference.
+    pub fn run_legalized(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
+        refuse_if_any(self.problems())?;
+        let outputs = qnnspec_cpu::run(&self.graph, &self.device_inputs(inputs)?)?;
+        Ok(outputs.iter().zip(self.output_types()).map(|(it, ty)| it.reshaped(&ty.shape)).collect())
+    }
+
+    /// Runs the model on the vendor's emulator of `soc`.
+    pub fn run_htp(
+        &self,
+        worker: &mut Worker,
+        soc: &Soc,
+        inputs: &[Array],
+    ) -> Result<Vec<Array>, Error> {
+        let options = self.options(soc)?;
+        let inputs = self.device_inputs(inputs)?;
+        let inputs = inputs.iter().filter(|input| input.ty().numel() > 0);
+        let inputs = inputs.map(|input| encode(input).into_owned()).collect();
+        let device = Device::new(&self.graph, &self.model)?;
+        let mut outputs = Vec::new().into_iter();
+        if !device.graph.nodes.is_empty() {
+            let executed = worker.run(&device.graph, &device.weights, &options, &[inputs]);
+            let mut sets = executed.map_err(|error| self.blame(&device, error))?.outputs;
+            outputs = sets.pop().unwrap_or_default().into_iter();
+        }
+        let output = |ty: &TensorType| {
+            let bytes = (ty.numel() > 0).then(|| outputs.next()).flatten().unwrap_or_default();
+            decode(ty.clone(), &bytes)
+        };
+        Ok(self.output_types().map(output).collect())
+    }
+
+    /// Compiles the model to a context binary for `soc`.
+    pub fn compile(&self, worker: &mut Worker, soc: &Soc) -> Result<Compiled, Error> {
+        let options = self.options(soc)?;
+        let device = Device::new(&self.graph, &self.model)?;
+        if device.graph.nodes.is_empty() {
+            return Err(Error::Target(
+                "the model returns no elements, so there is nothing to compile".into(),
+            ));
+        }
+        let compiled = worker.compile(&device.graph, &device.weights, &options);
+        compiled.map_err(|error| self.blame(&device, error))
+    }
+
+    /// What the vendor library is to compile for, if the program is fit for it.
+    fn options(&self, soc: &Soc) -> Result<Options, Error> {
+        let (name, precision, arch) = (&soc.name, self.target.precision, self.target.arch);
+        let obstacle = if precision.is_quantized() {
+            format!("{precision} needs quantization, which is not available yet; use fp16")
+        } else if !soc.fp16 {
+            format!("{name} has no fp16")
+        } else if soc.htp_arch != arch {
+            format!("{name} is a {}, but the model was lowered for {arch}", soc.htp_arch)
+        } else if self.last != Pass::Legalize {
+            "the model was not lowered to the end".to_owned()
+        } else {
+            refuse_if_any(self.problems())?;
+            return Ok(Options::new(soc.soc_model).vtcm_mb(soc.vtcm_mb).fp16(true));
+        };
+        Err(Error::Target(obstacle))
+    }
+
+    /// Ties a node that the vendor refuses to the ATen node that it came from.
+    fn blame(&self, device: &Device, error: htp::Error) -> Error {
+        let htp::Error::InvalidNode { index, .. } = error else { return error.into() };
+        let error = qnnspec_graph::Error::unsupported(error.to_string());
+        let finding = Finding::new(device.origins[index], error);
+        Error::Refused(vec![finding.explain(&self.model, &self.registry)])
+    }
+
+    fn check_inputs(&self, inputs: &[Array]) -> Result<(), Error> {
+        let (wanted, given) = (self.model.inputs.len(), inputs.len());
+        if wanted != given {
+            return Err(Error::Input(format!("the model takes {wanted} inputs, not {given}")));
+        }
+        let mut pairs = self.model.inputs.iter().map(|&id| &self.model[id]).zip(inputs);
+        pairs.find(|(value, input)| value.ty != *input.ty()).map_or(Ok(()), |(value, input)| {
+            let (name, wanted, given) = (&value.name, &value.ty, input.ty());
+            Err(Error::Input(format!("input `{name}` must be {wanted}, not {given}")))
+        })
+    }
+
+    /// The inputs in the shapes that the legal graph takes.
+    fn device_inputs(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
+        self.check_inputs(inputs)?;
+        for (&id, input) in self.model.inputs.iter().zip(inputs) {
+            if input.dtype() == DType::I64
+                && let Some(large) = input.scalars().find(|it| i32::try_from(it.int()).is_err())
+            {
+                let name = &self.model[id].name;
+                let message =
+                    format!("the HTP's integers have 32 bits, and input `{name}` holds {large}");
+                return Err(Error::Input(message));
+            }
+        }
+        let shapes = self.graph.inputs.iter().map(|&input| &self.graph[input].ty.shape);
+        Ok(inputs.iter().zip(shapes).map(|(input, shape)| input.reshaped(shape)).collect())
+    }
+
+    fn output_types(&self) -> impl Iterator<Item = &TensorType> {
+        self.model.outputs.iter().map(|&id| &self.model[id].ty)
+    }
+}
+
+fn refuse_if_any(problems: &[Problem]) -> Result<(), Error> {
+    if problems.is_empty() { Ok(()) } else { Err(Error::Refused(problems.to_vec())) }
+}

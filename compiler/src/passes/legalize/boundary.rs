@@ -1,0 +1,39 @@
+//! The model's inputs and outputs. A runtime binds their bytes as PyTorch lays them out, so they
+//! keep their dtypes, while their shapes may change.
+
+use qnnspec_graph::qnn::Source;
+use qnnspec_graph::{Error, Result, Tensor, TensorType};
+
+use super::{Legalizer, dtypes, ranks};
+use crate::device::device_type;
+
+impl Legalizer<'_> {
+    /// A new input that stands for `input`, and from which its carrier is computed.
+    pub(super) fn device_input(&mut self, input: Tensor) -> Tensor {
+        let (b, ty) = (self.b, self.b.ty(input));
+        let Source::Input(name) = b.graph()[input].source.clone() else { return input };
+        let device = b.input(&name, TensorType { shape: ranks::on_device(&ty), ..ty });
+        let carrier = check_dtype(&format!("input `{name}`"), &ty)
+            .and_then(|()| dtypes::cast(b, device, dtypes::on_device(ty.dtype)))
+            .unwrap_or_else(|error| self.stand_ins(vec![b.refused(ty, error, Vec::new())])[0]);
+        self.carriers.insert(input, carrier);
+        device
+    }
+
+    pub(super) fn device_output(&mut self, position: usize, output: Tensor) -> Tensor {
+        let (b, ty) = (self.b, self.b.ty(output));
+        if ty.numel() == 0 {
+            return output;
+        }
+        let (dtype, shape) = (dtypes::on_device(ty.dtype), ranks::on_device(&ty));
+        check_dtype(&format!("output {position}"), &ty)
+            .and_then(|()| self.convert(output, &TensorType { dtype, shape }))
+            .and_then(|inner| dtypes::cast(b, inner, ty.dtype))
+            .unwrap_or_else(|error| b.refused(ty, error, vec![self.carrier(output)]))
+    }
+}
+
+fn check_dtype(what: &str, ty: &TensorType) -> Result<()> {
+    let message = || format!("{what} is {ty}, a dtype that the HTP cannot take or give");
+    device_type(ty.dtype).map(drop).ok_or_else(|| Error::unsupported(message()))
+}

@@ -1,0 +1,81 @@
+//! Reasons to refuse a model, each tied to the node at fault.
+
+use std::fmt::{self, Display};
+
+use qnnspec_graph::aten::{self, SourceLine};
+use qnnspec_graph::qnn::Origin;
+use qnnspec_graph::{ErrorKind, Registry};
+
+/// One reason why a model cannot be compiled. It displays on several lines.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    pub kind: ErrorKind,
+    /// What is wrong, with the actual values.
+    pub message: String,
+    /// The node's name in the model. `None` for a problem with an input or an output.
+    pub node: Option<String>,
+    /// The node's op, as in `aten.gather.default`.
+    pub op: Option<String>,
+    pub source: Option<SourceLine>,
+    /// The path of the op's spec.
+    pub spec: Option<&'static str>,
+    /// The rule of that spec which was taken, counted from 1.
+    pub rule: Option<usize>,
+    /// What would make it go away.
+    pub fix: Option<String>,
+}
+
+impl Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (Some(node), Some(op)) = (&self.node, &self.op) {
+            write!(f, "node `{node}` ({op}): ")?;
+        }
+        write!(f, "{}", self.message)?;
+        self.source.iter().try_for_each(|source| write!(f, "\n  at {source}"))?;
+        if let Some(spec) = self.spec {
+            write!(f, "\n  spec: {spec}")?;
+            self.rule.iter().try_for_each(|rule| write!(f, ", rule {rule}"))?;
+        }
+        self.fix.iter().try_for_each(|fix| write!(f, "\n  help: {fix}"))
+    }
+}
+
+/// A problem as a pass sees it, which knows the node by its id alone.
+#[derive(Debug, Clone)]
+pub(crate) struct Finding {
+    pub origin: Origin,
+    pub error: qnnspec_graph::Error,
+    pub fix: Option<String>,
+}
+
+impl Finding {
+    pub fn new(origin: Origin, error: qnnspec_graph::Error) -> Self {
+        Self { origin, error, fix: None }
+    }
+
+    pub fn explain(self, model: &aten::Graph, registry: &Registry) -> Problem {
+        let node = self.origin.node.map(|id| &model[id]);
+        let spec = node.and_then(|node| registry.op(&node.op)).map(|(def, _)| def);
+        let step = self.error.op.filter(|&op| spec.is_some_and(|def| def.name != op));
+        let message = match step {
+            Some(op) => format!("{}, in its step `{op}`", self.error),
+            None => self.error.to_string(),
+        };
+        let fix = self.fix.or_else(|| {
+            node.filter(|_| spec.is_none()).map(|_| {
+                "add one under specs/ops/ (see docs/specs.md), and run `cargo xtask regen`".into()
+            })
+        });
+        Problem {
+            kind: self.error.kind,
+            message,
+            node: node.map(|node| node.name.clone()),
+            op: node.map(|node| node.op.clone()),
+            source: node.and_then(|node| node.source.clone()),
+            spec: spec.map(|def| def.spec),
+            rule: self.origin.rule,
+            fix,
+        }
+    }
+}
