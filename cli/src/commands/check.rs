@@ -1,0 +1,94 @@
+use std::path::PathBuf;
+
+use qnnspec_compiler::{Product, pt2};
+use qnnspec_graph::Registry;
+use serde_json::json;
+
+use crate::failure::{Failure, Result, Status};
+use crate::problem::{self, Problem};
+use crate::target::{TargetArgs, load_products};
+use crate::{console, session};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file from torch.export.save; without one, only the target is checked
+    #[arg(value_name = "MODEL.pt2", required_unless_present_any = ["soc", "products"])]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    target: TargetArgs,
+    /// Check each product of this YAML file
+    #[arg(long, value_name = "FILE", conflicts_with = "target")]
+    products: Option<PathBuf>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
+    let verdicts = check(args, registry);
+    if args.json {
+        let problems = verdicts.map_or_else(Failure::into_problems, |all| problems_of(&all));
+        let status = problem::status(&problems);
+        console::print_json(&json!({"ok": status == Status::Done, "problems": problems}))?;
+        if status > Status::No {
+            problem::note(&problems);
+        }
+        return Ok(status);
+    }
+
+    let verdicts = verdicts?;
+    let problems = problems_of(&verdicts);
+    let summary = console::table(verdicts.iter().map(|verdict| verdict.row(registry)));
+    console::print([problem::render(&problems), summary].join("\n\n").trim_start())?;
+    Ok(problem::status(&problems))
+}
+
+struct Verdict {
+    name: Option<String>,
+    product: Product,
+    problems: Vec<Problem>,
+}
+
+fn check(args: &Args, registry: &Registry) -> Result<Vec<Verdict>> {
+    let products = match &args.products {
+        Some(path) => {
+            let products = load_products(path, registry)?;
+            products.into_iter().map(|(name, product)| (Some(name), product)).collect()
+        }
+        None => vec![(None, args.target.product(registry)?)],
+    };
+    // A model that is sound but not static is one more problem of each product.
+    let (model, refusal) = match args.model.as_deref().map(pt2::read).transpose() {
+        Ok(model) => (model, None),
+        Err(error) if Status::from(error.kind) == Status::No => (None, Some(error)),
+        Err(error) => return Err(error.into()),
+    };
+
+    let judge = |(name, product): (Option<String>, Product)| {
+        let mut problems = match &model {
+            Some(model) => session::lower(model, &product, registry).1,
+            None => session::target_problems(&product, registry),
+        };
+        problems.extend(refusal.iter().map(|refusal| Problem::new(Status::No, refusal)));
+        let problems = problems.into_iter().map(|problem| problem.of_product(name.as_deref()));
+        Verdict { problems: problems.collect(), name, product }
+    };
+    Ok(products.into_iter().map(judge).collect())
+}
+
+fn problems_of(verdicts: &[Verdict]) -> Vec<Problem> {
+    verdicts.iter().flat_map(|verdict| &verdict.problems).cloned().collect()
+}
+
+impl Verdict {
+    fn row(&self, registry: &Registry) -> [String; 2] {
+        let answer = if problem::status(&self.problems) == Status::Done { "ok" } else { "refused" };
+        let target = self.product.target(registry);
+        let chip = match &self.product.soc {
+            Some(soc) => format!("{} ({})", soc.name, target.arch),
+            None => target.arch.to_string(),
+        };
+        let name = self.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        [answer.to_owned(), format!("{name}{chip}, SDK {}, {}", target.sdk, target.precision)]
+    }
+}

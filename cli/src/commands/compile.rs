@@ -1,0 +1,172 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use qnnspec_compiler::{Product, pt2};
+use qnnspec_graph::vocab::SdkVersion;
+use qnnspec_graph::{Registry, aten};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::console;
+use crate::destination::Destination;
+use crate::failure::{Failure, Result, Status};
+use crate::problem::{self, Problem};
+use crate::session::{SdkArgs, Session};
+use crate::target::{TargetArgs, load_products};
+
+#[derive(clap::Args)]
+#[command(mut_arg("soc", |soc| soc.required_unless_present("products")))]
+pub struct Args {
+    /// A file from torch.export.save
+    #[arg(value_name = "MODEL.pt2")]
+    model: PathBuf,
+    #[command(flatten)]
+    target: TargetArgs,
+    /// Compile for each product of this YAML file, each with its own SDK
+    #[arg(long, value_name = "FILE", conflicts_with = "target")]
+    products: Option<PathBuf>,
+    #[command(flatten)]
+    sdk: SdkArgs,
+    /// Sample inputs for a quantized precision
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    calibration: Vec<PathBuf>,
+    /// The context binary, OUT.bin; with --products, a folder
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
+    let Some(path) = &args.products else {
+        let outcome = Outcome::report(None, compile_one(args, registry), args.json)?;
+        if args.json {
+            console::print_json(&outcome)?;
+        }
+        return Ok(problem::status(&outcome.problems));
+    };
+
+    let (products, problems) = match compile_each(args, path, registry) {
+        Ok(products) => {
+            let problems = products.iter().flat_map(|outcome| outcome.problems.clone()).collect();
+            (products, problems)
+        }
+        Err(failure) => {
+            console::note(&failure);
+            (Vec::new(), failure.into_problems())
+        }
+    };
+    let status = problem::status(&problems);
+    if args.json {
+        let ok = status == Status::Done;
+        console::print_json(&json!({"ok": ok, "products": products, "problems": problems}))?;
+    }
+    Ok(status)
+}
+
+fn compile_one(args: &Args, registry: &Registry) -> Result<Outcome> {
+    let started = Instant::now();
+    let product = args.target.product(registry)?;
+    let name = args.output.display();
+    match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("bin") => {}
+        Some("pte") => {
+            let message = format!("{name}: .pte files cannot be written yet; write a .bin");
+            return Err(Failure::bad_input(message));
+        }
+        _ => return Err(Failure::bad_input(format!("{name}: the output must end in .bin"))),
+    }
+    compile(&pt2::read(&args.model)?, product, &args.output, started, args, registry)
+}
+
+/// Fails only for what concerns all products.
+fn compile_each(args: &Args, path: &Path, registry: &Registry) -> Result<Vec<Outcome>> {
+    let products = load_products(path, registry)?;
+    let model = pt2::read(&args.model)?;
+    fs::create_dir_all(&args.output).map_err(|cause| {
+        Failure::bad_input(format!("cannot create the folder {}: {cause}", args.output.display()))
+    })?;
+    let build = |(name, product): (String, Product)| {
+        let output = args.output.join(format!("{name}.bin"));
+        let outcome = compile(&model, product, &output, Instant::now(), args, registry);
+        Outcome::report(Some(name), outcome, args.json)
+    };
+    products.into_iter().map(build).collect()
+}
+
+fn compile(
+    model: &aten::Graph,
+    product: Product,
+    output: &Path,
+    started: Instant,
+    args: &Args,
+    registry: &Registry,
+) -> Result<Outcome> {
+    let destination = Destination::probe(output)?;
+    let Session { program, soc, mut worker, mut warnings } =
+        Session::start(model, product, &args.sdk, registry)?;
+    if !args.calibration.is_empty() {
+        warnings.push(Problem::new(Status::Done, "--calibration has no effect in fp16"));
+    }
+    let compiled = program.compile(&mut worker, &soc)?;
+    destination.write(&compiled.binary)?;
+    Ok(Outcome {
+        ok: true,
+        product: None,
+        output: Some(output.display().to_string()),
+        sdk: Some(worker.version()),
+        nodes: Some(program.graph().live_nodes().len()),
+        cycles: compiled.stats.cycles,
+        seconds: Some(Seconds {
+            total: started.elapsed().as_secs_f64(),
+            vendor: compiled.stats.vendor_seconds,
+        }),
+        problems: warnings,
+    })
+}
+
+/// What became of one product. Its JSON has the same keys whether or not it was built.
+#[derive(Default, Serialize)]
+struct Outcome {
+    ok: bool,
+    product: Option<String>,
+    output: Option<String>,
+    sdk: Option<SdkVersion>,
+    nodes: Option<usize>,
+    cycles: Option<u64>,
+    seconds: Option<Seconds>,
+    problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+struct Seconds {
+    total: f64,
+    vendor: f64,
+}
+
+impl Outcome {
+    /// Prints all that is not JSON as soon as it is known.
+    fn report(product: Option<String>, outcome: Result<Self>, json: bool) -> Result<Self> {
+        let failed =
+            |failure: Failure| Self { problems: failure.into_problems(), ..Self::default() };
+        let outcome = outcome.unwrap_or_else(failed);
+        let problems = outcome.problems.into_iter();
+        let problems = problems.map(|problem| problem.of_product(product.as_deref())).collect();
+        let outcome = Self { product, problems, ..outcome };
+
+        problem::note(&outcome.problems);
+        if let Some(summary) = outcome.summary().filter(|_| !json) {
+            console::print(summary)?;
+        }
+        Ok(outcome)
+    }
+
+    fn summary(&self) -> Option<String> {
+        let (output, sdk, seconds) = (self.output.as_ref()?, self.sdk?, self.seconds.as_ref()?);
+        let nodes = console::count(self.nodes?, "node");
+        let cycles = self.cycles.map(|cycles| format!(", {cycles} cycles")).unwrap_or_default();
+        Some(format!("{output}: SDK {sdk}, {nodes}{cycles}, {:.2} s", seconds.total))
+    }
+}

@@ -1,0 +1,70 @@
+//! One module for each command, with its flags and what it prints.
+
+mod check;
+mod compile;
+mod completions;
+mod diff;
+mod explain;
+mod lint;
+mod ops;
+mod regen;
+mod run;
+mod sdk;
+mod socs;
+
+use qnnspec_graph::Registry;
+
+use crate::failure::{Result, Status};
+
+const EXIT_STATUS: &str = "Exit status: 0 done, 1 the answer is no, 2 bad input or usage, \
+                           3 the SDK is missing or failed.";
+
+/// Run PyTorch models on Qualcomm's NPU, from declarative op and SoC specs
+#[derive(clap::Parser)]
+#[command(name = "qnnspec", version, after_help = EXIT_STATUS)]
+pub enum Cli {
+    /// Say whether a model runs on a SoC or on each product, with no SDK
+    Check(check::Args),
+    /// Compile a model for the HTP
+    Compile(compile::Args),
+    /// Run a model on the CPU reference or on the HTP emulator
+    Run(run::Args),
+    /// List the supported ATen ops
+    Ops(ops::Args),
+    /// Show how an op is lowered, and its limits
+    Explain(explain::Args),
+    /// List the SoCs, or verify them against the vendor library
+    Socs(socs::Args),
+    /// Install and list QNN SDKs
+    #[command(subcommand)]
+    Sdk(sdk::Args),
+    /// Generate code, docs and schemas from specs
+    Regen(regen::Args),
+    /// Report every mistake in specs
+    Lint(lint::Args),
+    /// Print, as Markdown, what support was gained and lost between two folders of specs
+    Diff(diff::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
+    #[command(name = crate::session::WORKER, hide = true)]
+    Worker,
+}
+
+impl Cli {
+    pub fn run(&self, registry: &Registry) -> Result<Status> {
+        match self {
+            Self::Check(args) => check::run(args, registry),
+            Self::Compile(args) => compile::run(args, registry),
+            Self::Run(args) => run::run(args, registry),
+            Self::Ops(args) => ops::run(args, registry),
+            Self::Explain(args) => explain::run(args, registry),
+            Self::Socs(args) => socs::run(args, registry),
+            Self::Sdk(args) => sdk::run(args),
+            Self::Regen(args) => regen::run(args),
+            Self::Lint(args) => lint::run(args),
+            Self::Diff(args) => diff::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Worker => Ok(qnnspec_htp::serve().map(|()| Status::Done)?),
+        }
+    }
+}

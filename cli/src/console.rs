@@ -1,0 +1,50 @@
+//! Results go to stdout, and all else to stderr. Styles are dropped where they are not wanted.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::failure::{Failure, Result};
+
+pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+pub const HEADING: Style = Style::new().bold();
+
+/// Prints a result, ending in one line break. A reader that has seen enough is not a failure.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(anstream::stdout().lock(), "{}", text.to_string().trim_end()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::bad_input(format!("cannot write to stdout: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(document: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(document).expect("every key is a string"))
+}
+
+/// Prints progress or a diagnostic. If that fails, there is nowhere left to say so.
+pub fn note(text: impl Display) {
+    let _ = writeln!(anstream::stderr().lock(), "{}", text.to_string().trim_end());
+}
+
+/// Rows in aligned columns.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows = rows.into_iter().collect_vec();
+    let width = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |row: &[String; N]| {
+        let mut cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        cells.join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).join("\n")
+}
+
+/// As in `1 node` and `2 nodes`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

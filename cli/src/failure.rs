@@ -1,0 +1,134 @@
+//! How a command ends, and which exit status each error of the libraries stands for.
+
+use std::fmt::{self, Display};
+
+use qnnspec_codegen::Diagnostics;
+use qnnspec_compiler::{pt2, tensors};
+use qnnspec_graph::ErrorKind;
+
+use crate::problem::{self, Problem};
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// The exit status. Of several, the greatest stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    /// The question was sound, and the answer is no.
+    No = 1,
+    BadInput = 2,
+    /// The SDK is missing, or failed.
+    Sdk = 3,
+}
+
+impl Status {
+    pub fn answer(yes: bool) -> Self {
+        if yes { Self::Done } else { Self::No }
+    }
+}
+
+impl From<ErrorKind> for Status {
+    fn from(kind: ErrorKind) -> Self {
+        if kind == ErrorKind::Unsupported { Self::No } else { Self::BadInput }
+    }
+}
+
+/// Why a command stopped short of its result.
+#[derive(Debug)]
+pub enum Failure {
+    Problems(Vec<Problem>),
+    /// Mistakes in YAML files.
+    Diagnostics(Diagnostics),
+}
+
+impl Failure {
+    pub fn new(status: Status, message: impl Display) -> Self {
+        Problem::new(status, message).into()
+    }
+
+    pub fn bad_input(message: impl Display) -> Self {
+        Self::new(Status::BadInput, message)
+    }
+
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Problems(problems) => problem::status(problems),
+            Self::Diagnostics(_) => Status::BadInput,
+        }
+    }
+
+    pub fn into_problems(self) -> Vec<Problem> {
+        match self {
+            Self::Problems(problems) => problems,
+            Self::Diagnostics(diagnostics) => vec![Problem::new(Status::BadInput, diagnostics)],
+        }
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+            Self::Problems(problems) => problem::render(problems),
+            Self::Diagnostics(diagnostics) => diagnostics.render(true),
+        })
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Problems(vec![problem])
+    }
+}
+
+impl From<Diagnostics> for Failure {
+    fn from(diagnostics: Diagnostics) -> Self {
+        Self::Diagnostics(diagnostics)
+    }
+}
+
+impl From<qnnspec_codegen::Error> for Failure {
+    fn from(error: qnnspec_codegen::Error) -> Self {
+        Self::bad_input(error)
+    }
+}
+
+impl From<pt2::Error> for Failure {
+    fn from(error: pt2::Error) -> Self {
+        Self::new(error.kind.into(), error)
+    }
+}
+
+impl From<tensors::FileError> for Failure {
+    fn from(error: tensors::FileError) -> Self {
+        Self::bad_input(error)
+    }
+}
+
+impl From<qnnspec_compiler::Error> for Failure {
+    fn from(error: qnnspec_compiler::Error) -> Self {
+        use qnnspec_compiler::Error;
+
+        match error {
+            Error::Refused(problems) => {
+                Self::Problems(problems.iter().map(Problem::from).collect())
+            }
+            Error::Evaluate(error) => Self::new(error.kind.into(), error),
+            Error::Htp(error) => error.into(),
+            Error::Input(_) => Self::bad_input(error),
+            _ => Self::new(Status::No, error),
+        }
+    }
+}
+
+impl From<qnnspec_htp::Error> for Failure {
+    fn from(error: qnnspec_htp::Error) -> Self {
+        use qnnspec_htp::Error;
+
+        let status = match error {
+            Error::InvalidNode { .. } => Status::No,
+            Error::NotInstallable { .. } | Error::Environment { .. } => Status::BadInput,
+            _ => Status::Sdk,
+        };
+        Self::new(status, error)
+    }
+}

@@ -1,0 +1,79 @@
+//! Commands that use Qualcomm's library.
+
+use serde_json::json;
+
+use crate::harness::{Folder, each, specs, vector};
+
+#[test]
+#[ignore = "needs the QNN SDK: run `cargo xtask test`"]
+fn a_model_runs_on_the_emulator() {
+    let folder = Folder::with_sdks();
+    for soc in ["", "--soc SM8750"] {
+        let args =
+            format!("run mul.pt2 --backend htp {soc} --input x.safetensors -o y.safetensors");
+        assert_eq!(folder.expect(0, &args).stdout, "");
+        assert_eq!(folder.output("y.safetensors"), vector(&[1.0, 4.0, 0.25]));
+    }
+}
+
+#[test]
+#[ignore = "needs the QNN SDK: run `cargo xtask test`"]
+fn compile_reports_its_work_and_gives_the_same_bytes_twice() {
+    let folder = Folder::with_sdks();
+    let report = folder.expect(0, "compile mul.pt2 --soc QCS9100 -o a.bin --json").json();
+    assert_eq!((&report["output"], &report["nodes"]), (&json!("a.bin"), &json!(1)));
+    assert!(report["cycles"].as_u64().unwrap() > 0);
+    let [total, vendor] = ["total", "vendor"].map(|key| report["seconds"][key].as_f64().unwrap());
+    assert!(0.0 < vendor && vendor < total);
+
+    let sdk = report["sdk"].as_str().unwrap();
+    let again = folder.expect(0, &format!("compile mul.pt2 --soc QCS9100 --sdk {sdk} -o b.bin"));
+    again.prints(&format!("b.bin: SDK {sdk}, 1 node"));
+    assert_eq!(folder.read("a.bin"), folder.read("b.bin"));
+}
+
+#[test]
+#[ignore = "needs the QNN SDK: run `cargo xtask test`"]
+fn each_product_is_built_with_its_own_sdk_whatever_the_others_do() {
+    let folder = Folder::with_sdks();
+    folder.expect(0, "sdk install 2.47");
+    folder.expect(0, "sdk install 2.51");
+    let products = "products:
+      - { name: old, soc: SM8650, sdk: 2.47 }
+      - { name: refused, soc: SAR2230P }
+      - { name: homeless, soc: SM8650, sdk: 2.21 }
+      - { name: new, soc: SM8650, sdk: 2.51 }";
+    folder.write("p.yaml", products);
+    folder.write("out/refused.bin", "earlier");
+
+    let report = folder.expect(3, "compile mul.pt2 --products p.yaml -o out --json").json();
+    assert_eq!(each(&report["products"], "ok"), json!([true, false, false, true]));
+    assert_eq!(each(&report["problems"], "product"), json!(["refused", "homeless"]));
+    let release = |at: usize| &report["products"][at]["sdk"].as_str().unwrap()[..4];
+    assert_eq!([release(0), release(3)], ["2.47", "2.51"]);
+    assert_eq!(folder.names_in("out"), ["new.bin", "old.bin", "refused.bin"]);
+    assert_ne!(folder.read("out/old.bin"), folder.read("out/new.bin"));
+    assert_eq!(folder.read("out/refused.bin"), b"earlier");
+}
+
+#[test]
+#[ignore = "needs the QNN SDK: run `cargo xtask test`"]
+fn the_library_agrees_with_every_soc_spec() {
+    Folder::with_sdks().expect(0, "socs --verify").prints("contradicts 0 of");
+}
+
+#[test]
+#[ignore = "needs the QNN SDK: run `cargo xtask test`"]
+fn verify_fails_on_a_wrong_id_arch_or_fp16() {
+    let folder = Folder::with_sdks();
+    let spec = std::fs::read_to_string(specs().join("socs/sm8550.yaml")).unwrap();
+    for (right, wrong, cause) in [
+        ("soc_model: 43", "soc_model: 9999", "no SoC with id 9999"),
+        ("soc_model: 43", "soc_model: 60", "name is SM8550, but id 60 has SC8380XP"),
+        ("V73", "V75", "htp_arch is V75, but id 43 has V73"),
+        ("fp16: true", "fp16: false", "fp16 is false, but id 43 has true"),
+    ] {
+        folder.write("soc.yaml", spec.replace(right, wrong));
+        folder.expect(1, "socs --verify --soc soc.yaml").prints(cause);
+    }
+}

@@ -1,0 +1,32 @@
+//! What a model is built for.
+
+use qnnspec_graph::Registry;
+use qnnspec_graph::vocab::{HtpArch, Precision, SdkVersion, Soc, Target};
+use qnnspec_htp::sdk;
+
+/// A chip, with the SDKs and the precision that a team uses on it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Product {
+    /// `None` stands for any chip of the most capable arch.
+    pub soc: Option<Soc>,
+    /// `None` stands for the newest known SDK.
+    pub sdk: Option<SdkVersion>,
+    pub precision: Precision,
+    /// The Hexagon SDK that builds the product's custom ops, if it has any.
+    pub hexagon_sdk: Option<SdkVersion>,
+}
+
+impl Product {
+    /// The precision defaults to fp16.
+    pub fn new(soc: Option<Soc>, sdk: Option<SdkVersion>, precision: Option<Precision>) -> Self {
+        Self { soc, sdk, precision: precision.unwrap_or(Precision::Fp16), hexagon_sdk: None }
+    }
+
+    /// What to lower a model for.
+    pub fn target(&self, registry: &Registry) -> Target {
+        let most_capable = || registry.archs().last().map_or(HtpArch(u32::MAX), |arch| arch.name);
+        let arch = self.soc.as_ref().map_or_else(most_capable, |soc| soc.htp_arch);
+        Target::new(arch, self.sdk.unwrap_or(sdk::newest_known()), self.precision)
+    }
+}

@@ -1,0 +1,173 @@
+//! What can be said of a product before any model is involved, and of a SoC's spec by the vendor.
+
+use itertools::Itertools;
+use qnnspec_graph::Registry;
+use qnnspec_graph::vocab::{Arch, Basis, MinSdk, Precision, SdkVersion, Soc};
+use qnnspec_htp::{SocFacts, sdk};
+use serde::Serialize;
+
+use crate::Product;
+
+/// Every reason why the product's chip, SDKs and precision do not, or may not, go together.
+pub fn check_target(product: &Product, registry: &Registry) -> Vec<TargetProblem> {
+    let Some(soc) = &product.soc else { return Vec::new() };
+    let arch = registry.archs().iter().find(|arch| arch.name == soc.htp_arch);
+    let problems = [
+        check_sdk(soc, arch, product.target(registry).sdk),
+        check_precision(soc, product.precision),
+        arch.zip(product.hexagon_sdk).and_then(|(arch, used)| check_hexagon_sdk(soc, arch, used)),
+    ];
+    problems.into_iter().flatten().collect()
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TargetProblem {
+    pub severity: Severity,
+    pub message: String,
+    /// What would make it go away.
+    pub fix: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// It is known not to work.
+    Error,
+    /// It is not known to work.
+    Warning,
+}
+
+fn check_sdk(soc: &Soc, arch: Option<&Arch>, used: SdkVersion) -> Option<TargetProblem> {
+    let minimums = soc.min_sdk.iter().chain(arch.and_then(|arch| arch.min_sdk.as_ref()));
+    let missed = minimums.filter(|min| used.compare_to(min.version).is_lt());
+    let Some(MinSdk { version, basis, source, .. }) =
+        missed.min_by_key(|min| min.basis != Basis::Documented)
+    else {
+        return check_unknown_minimum(soc, used);
+    };
+
+    let name = &soc.name;
+    let (severity, claim) = match basis {
+        Basis::Documented => (Severity::Error, format!("{name} needs SDK {version} or later")),
+        _ => (Severity::Warning, format!("{name} is not known to work before SDK {version}")),
+    };
+    let source = source.as_ref().map(|source| format!(" (see {source})")).unwrap_or_default();
+    Some(TargetProblem {
+        severity,
+        message: format!("{claim}, and this is SDK {used}{source}"),
+        fix: format!("use SDK {version} or later"),
+    })
+}
+
+/// Saying nothing would claim that any SDK will do.
+fn check_unknown_minimum(soc: &Soc, used: SdkVersion) -> Option<TargetProblem> {
+    let oldest_installable = sdk::installable().pop()?.release();
+    (soc.min_sdk.is_none() && used.compare_to(oldest_installable).is_lt()).then(|| TargetProblem {
+        severity: Severity::Warning,
+        message: format!("the minimum SDK of {} is not known, so {used} may be too old", soc.name),
+        fix: format!("run `qnnspec socs --verify --soc {} --sdk-root DIR` on that SDK", soc.name),
+    })
+}
+
+fn check_precision(soc: &Soc, precision: Precision) -> Option<TargetProblem> {
+    let quantized = Precision::ALL.iter().filter(|precision| precision.is_quantized());
+    (!soc.fp16 && !precision.is_quantized()).then(|| TargetProblem {
+        severity: Severity::Error,
+        message: format!("{} has no fp16", soc.name),
+        fix: format!("use a quantized precision: {}", quantized.format(", ")),
+    })
+}
+
+fn check_hexagon_sdk(soc: &Soc, arch: &Arch, used: SdkVersion) -> Option<TargetProblem> {
+    let needed = arch.hexagon_sdk.filter(|&needed| used.compare_to(needed).is_lt())?;
+    Some(TargetProblem {
+        severity: Severity::Error,
+        message: format!(
+            "custom ops for {} ({}) need Hexagon SDK {needed} or later, and this is {used}",
+            soc.name, arch.name
+        ),
+        fix: format!("build them with Hexagon SDK {needed} or later"),
+    })
+}
+
+/// Holds a SoC's spec against what [`probe_soc`](qnnspec_htp::Worker::probe_soc) gave for its id.
+pub fn verify_soc(soc: &Soc, facts: Option<&SocFacts>) -> Verification {
+    let mut verification = Verification::default();
+    let Some(facts) = facts else {
+        verification
+            .contradicted
+            .push(format!("the library knows no SoC with id {}", soc.soc_model));
+        return verification;
+    };
+    let mut compare = |key, spec: &str, library: Option<String>| match library {
+        Some(library) if library != spec => verification.contradicted.push(format!(
+            "{key} is {spec}, but id {} has {library} in the library",
+            soc.soc_model
+        )),
+        Some(_) => {}
+        None => verification.unconfirmed.push(key),
+    };
+    let name = facts.name.as_ref().map(|name| if soc.answers_to(name) { &soc.name } else { name });
+    compare("name", &soc.name, name.cloned());
+    compare("htp_arch", &soc.htp_arch.to_string(), facts.arch.map(|arch| arch.to_string()));
+    compare("fp16", &soc.fp16.to_string(), Some(facts.fp16.to_string()));
+    verification
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// A sentence for each fact that the library gives differently.
+    pub contradicted: Vec<String>,
+    /// The keys on which the library is silent for this SoC, though not for others.
+    pub unconfirmed: Vec<&'static str>,
+}
+
+#[cfg(test)]
+mod tests {
+    use qnnspec_graph::vocab::HtpArch;
+
+    use super::Severity::{Error, Warning};
+    use super::*;
+
+    fn version(text: &str) -> SdkVersion {
+        text.parse().unwrap()
+    }
+
+    /// Of a chip whose arch needs SDK 2.30 and Hexagon SDK 6.4.0.0.
+    fn severities(own: Option<(&str, Basis)>, sdk: &str, hexagon_sdk: &str) -> Vec<Severity> {
+        let minimum = |(text, basis)| MinSdk::new(version(text), basis, None);
+        let of_arch = minimum(("2.30", Basis::Documented));
+        let arch = Arch::new(HtpArch(1), Some(of_arch), Some(version("6.4.0.0")));
+        let mut soc = Soc::new("Chip", 1, arch.name, true);
+        soc.min_sdk = own.map(minimum);
+        let mut product = Product::new(Some(soc), Some(version(sdk)), None);
+        product.hexagon_sdk = Some(version(hexagon_sdk));
+        let problems = check_target(&product, &Registry::default().with_archs([arch]));
+        problems.iter().map(|problem| problem.severity).collect()
+    }
+
+    #[test]
+    fn the_basis_of_a_minimum_decides_its_severity() {
+        let (documented, tested) = (("2.39", Basis::Documented), ("2.39", Basis::OldestTested));
+        for (own, sdk, expected) in [
+            (Some(documented), "2.38.9", &[Error][..]),
+            (Some(documented), "2.39.0.250926", &[]),
+            (Some(tested), "2.9", &[Error]),
+            (Some(tested), "2.30", &[Warning]),
+            (Some(tested), "2.39", &[]),
+            (None, "2.29", &[Error]),
+            (None, "2.46", &[Warning]),
+            (None, "2.47", &[]),
+        ] {
+            assert_eq!(severities(own, sdk, "6.4"), expected, "{own:?} on {sdk}");
+        }
+    }
+
+    #[test]
+    fn an_old_hexagon_sdk_is_a_problem_of_its_own() {
+        assert_eq!(severities(None, "2.47", "6.3.9"), [Error]);
+        assert_eq!(severities(None, "2.29", "6.3.9"), [Error, Error]);
+    }
+}
