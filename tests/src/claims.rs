@@ -1,64 +1,56 @@
-//! What `qnnspec ops` and the support matrix say of an op agrees with how its cases lower.
+//! What `qnnspec ops` and the support matrix promise of an op holds for its cases.
 
 use itertools::{Itertools, iproduct};
-use qnnspec_graph::OpDef;
+use qnnspec_compiler::{Pass, lower_until};
 use qnnspec_graph::vocab::{Precision, Target};
 
 use crate::golden::Recorded;
 use crate::{Outcome, REFERENCE, REGISTRY, Suite, describe};
 
+/// How many targets a failure names.
+const SHOWN: usize = 5;
+
 pub fn hold(suite: &Suite, cases: &[Recorded]) -> Outcome {
     let Some((op, _)) = REGISTRY.op(suite.name) else { return Ok("it claims no support".into()) };
-    let accepted = cases.iter().filter(|recorded| recorded.case.rejects.is_none()).collect_vec();
-    // A case that folds away, or has only integers, says nothing about a precision.
-    let telling = accepted.iter().copied().filter(|case| computes_in_floats(case)).collect_vec();
-    let telling = if telling.is_empty() { &accepted } else { &telling };
+    let cases = cases.iter().filter(|recorded| recorded.case.rejects.is_none()).collect_vec();
+    let targets = iproduct!(Precision::ALL, REGISTRY.archs())
+        .map(|(&precision, arch)| Target::new(arch.name, REFERENCE.sdk, precision));
+    let (claimed, gaps): (Vec<_>, Vec<_>) = targets.partition(|&target| op.is_supported(target));
 
-    let targets = iproduct!(Precision::ALL, REGISTRY.archs());
-    let targets =
-        targets.map(|(&precision, arch)| Target::new(arch.name, REFERENCE.sdk, precision));
-    let targets = targets.collect_vec();
-    let wrong = targets.iter().filter_map(|&target| {
-        Some((describe(target), contradiction(op, target, &accepted, telling)?))
-    });
-    match wrong.collect_vec().as_slice() {
-        [] => {
-            let claimed = targets.iter().filter(|&&target| op.is_supported(target)).count();
-            Ok(format!("supported on {claimed} of {} targets, as claimed", targets.len()))
-        }
-        [(target, why), others @ ..] => {
-            let others = others.iter().map(|(target, _)| format!("\nlikewise in {target}"));
-            Err(format!("in {target}, {why}{}", others.take(4).format("")))
-        }
+    let broken = claimed.iter().filter_map(|&target| Some((target, obstacle(&cases, target)?)));
+    if let [(first, why), others @ ..] = broken.take(SHOWN).collect_vec().as_slice() {
+        let first = describe(*first);
+        let others =
+            others.iter().map(|(target, _)| format!("\nlikewise in {}", describe(*target)));
+        return Err(format!(
+            "it is listed as supported in {first}, but {why}{}",
+            others.format("")
+        ));
     }
+
+    // A gap follows from all that the rules could become, so it may be wider than it has to be.
+    // That breaks no promise, and is only pointed out.
+    let lowers = |recorded: &&Recorded, target| recorded.call.lower(target).problems().is_empty();
+    let is_modest = |&&target: &&Target| cases.iter().all(|recorded| lowers(recorded, target));
+    let modest = gaps.iter().filter(|_| !cases.is_empty()).filter(is_modest).count();
+    let note = if modest > 0 { format!(" (its cases lower on {modest} more)") } else { "".into() };
+    let (count, all) = (claimed.len(), claimed.len() + gaps.len());
+    Ok(format!("supported on {count} of {all} pairs of arch and precision{note}"))
 }
 
-/// A supported op may refuse some arguments, and an unsupported one may fold away. So a claim
-/// needs a case that lowers, and a gap needs one that does not.
-fn contradiction(
-    op: &OpDef,
-    target: Target,
-    accepted: &[&Recorded],
-    telling: &[&Recorded],
-) -> Option<String> {
-    let problem = |recorded: &&Recorded| recorded.call.lower(target).problems().first().cloned();
-    match op.gaps.iter().find(|gap| gap.contains(target)) {
-        None => {
-            let problems: Vec<_> = telling.iter().map(problem).collect::<Option<_>>()?;
-            let first = problems.first().map(|problem| format!("\n{problem}")).unwrap_or_default();
-            Some(format!("the op is listed as supported, but no case lowers{first}"))
-        }
-        Some(gap) => {
-            let all_lower = !accepted.is_empty() && accepted.iter().all(|c| problem(c).is_none());
-            let reason = gap.reason;
-            all_lower.then(|| {
-                format!("the op is listed as unsupported ({reason}), but every case lowers")
-            })
+/// Where an op is supported, its rules may still reject some arguments. What they do not reject,
+/// the HTP must be able to run.
+fn obstacle(cases: &[&Recorded], target: Target) -> Option<String> {
+    let mut any_lowers = false;
+    for recorded in cases {
+        let Some(problem) = recorded.call.lower(target).problems().first().cloned() else {
+            any_lowers = true;
+            continue;
+        };
+        let by_rules = lower_until(&recorded.call.graph, &REGISTRY, target, Pass::Lower);
+        if by_rules.problems().is_empty() {
+            return Some(format!("`{}` is refused\n{problem}", recorded.case.text));
         }
     }
-}
-
-fn computes_in_floats(recorded: &Recorded) -> bool {
-    let takes_floats = recorded.call.inputs.iter().any(|input| input.dtype().is_float());
-    takes_floats && !recorded.call.lower(REFERENCE).graph().live_nodes().is_empty()
+    (!any_lowers).then(|| "no case lowers".to_owned())
 }

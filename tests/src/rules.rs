@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
+use qnnspec_compiler::{Pass, lower_until};
 use qnnspec_graph::vocab::{Precision, SdkVersion, Target};
 use qnnspec_htp::sdk;
 
@@ -15,14 +16,14 @@ const OLDEST_MINOR: u32 = 10;
 pub fn are_reached(suite: &Suite, cases: &[Recorded]) -> Outcome {
     let op = REGISTRY.op(suite.name).map(|(op, _)| op);
     // A rewrite counts as one rule.
-    let count = op.map_or(1, |op| op.rules.len());
-    let names = [suite.name, suite.name.trim_start_matches("rewrite.")];
+    let (count, last) = op.map_or((1, Pass::Optimize), |op| (op.rules.len(), Pass::Lower));
+    let name = suite.name.trim_start_matches("rewrite.");
 
     let mut unreached: BTreeSet<usize> = (1..=count).collect();
     for (target, recorded) in iproduct!(targets(), cases) {
-        let program = recorded.call.lower(target);
-        for fired in program.fired_rules().iter().filter(|fired| names.contains(&fired.op)) {
-            unreached.remove(if op.is_some() { &fired.rule } else { &1 });
+        let program = lower_until(&recorded.call.graph, &REGISTRY, target, last);
+        for fired in program.fired_rules().iter().filter(|fired| fired.op == name) {
+            unreached.remove(&fired.rule);
         }
         if unreached.is_empty() {
             return is_written_through(suite, cases)

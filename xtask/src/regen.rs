@@ -9,14 +9,14 @@ use crate::{No, console};
 
 pub fn write(checkout: &Checkout, specs: &Specs) -> Result<()> {
     for change in specs.generate()?.write(&checkout.root)? {
-        console::status("Generated", change);
+        console::status("Regen", change);
     }
     Ok(())
 }
 
 pub fn check(checkout: &Checkout, specs: &Specs) -> Result<()> {
     let changes = specs.generate()?.compare(&checkout.root)?;
-    changes.iter().for_each(|change| console::status("Stale", change));
+    changes.iter().for_each(|change| console::status("Differs", change));
     ensure!(changes.is_empty(), No("generated files are stale: run `cargo xtask regen`".into()));
     Ok(())
 }

@@ -67,7 +67,8 @@ class Model:
         call = self.calls[-1]
         node = self.graph["nodes"].pop()
         del self.graph["values"][len(self.graph["values"]) - len(call.results) :]
-        viewed = next(arg.name for arg in call.op._schema.arguments if arg.alias_info)
+        arguments = call.op._schema.arguments
+        viewed = next((arg for arg in arguments if arg.alias_info), arguments[0]).name
         for position in range(len(call.results)):
             base = call.args[viewed].tensor.clone()
             view = tree_leaves(call.op(**unwrapped(call.args) | {viewed: base}))[position]
