@@ -122,6 +122,11 @@ impl<'b> Call<'b> {
         self.builder
     }
 
+    /// The argument at a position.
+    pub fn nth<T: FromArg<'b>>(&self, position: usize) -> Result<T> {
+        self.get(self.arguments.get(position).map_or("an argument", |(name, _)| name))
+    }
+
     pub fn get<T: FromArg<'b>>(&self, name: &str) -> Result<T> {
         let found = self.arguments.iter().find(|(own, _)| *own == name);
         let (_, arg) = found.ok_or_else(|| Error::malformed(format!("`{name}` is missing")))?;

@@ -32,6 +32,26 @@ pub struct OpDef {
 }
 
 impl OpDef {
+    /// An op of which nothing else is known.
+    pub const fn new(
+        name: &'static str,
+        schema: &'static str,
+        lower: fn(&Call<'_>) -> Result<Vec<Tensor>>,
+    ) -> Self {
+        Self {
+            name,
+            schema,
+            spec: "",
+            lower,
+            write_back: None,
+            rules: &[],
+            twins: &[],
+            quant: &[],
+            qnn_ops: &[],
+            gaps: &[],
+        }
+    }
+
     pub fn parsed_schema(&self) -> Schema {
         self.schema.parse().expect("regen checked the schema")
     }

@@ -32,6 +32,12 @@ impl SdkVersion {
         Self::new([self.parts[0], self.parts[1]])
     }
 
+    /// The first version after all that this one names: 2.28 for 2.27.
+    pub fn successor(mut self) -> Self {
+        self.parts[self.written - 1] = self.parts[self.written - 1].saturating_add(1);
+        self
+    }
+
     /// Compares only as many numbers as `bound` has, so that `2.39.0.250926` equals `2.39`.
     pub fn compare_to(self, bound: Self) -> Ordering {
         self.parts[..bound.written].cmp(bound.numbers())

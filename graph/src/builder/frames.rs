@@ -78,6 +78,15 @@ impl Builder {
         })
     }
 
+    /// Runs the fallback rules of a QNN op, and gives the outputs of the one that applies.
+    pub fn fall_back<T: ToArg>(
+        &self,
+        op: &'static str,
+        rules: impl FnOnce() -> Result<Option<T>>,
+    ) -> Result<Option<Vec<Tensor>>> {
+        Ok(self.within(op, 1, rules)?.map(|outputs| outputs.to_arg().tensors()))
+    }
+
     /// Notes that the current op takes its rule of this number.
     pub fn rule(&self, rule: usize) {
         let frames = &mut *self.frames.borrow_mut();

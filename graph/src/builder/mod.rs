@@ -163,6 +163,18 @@ impl Builder {
         Op::bind(&node.op.call(self, &node.inputs, &node.params)).ok()
     }
 
+    /// As [`Builder::producer`], and for a commutative op also with its operands swapped.
+    pub fn producers<'b, Op: QnnOp<'b>>(&'b self, tensor: Tensor) -> Vec<Op> {
+        let node = self.graph().producer(tensor).filter(|node| node.op == Op::def()).cloned();
+        let Some(Node { op, mut inputs, params, .. }) = node else { return Vec::new() };
+        let mut found = Vec::from_iter(Op::bind(&op.call(self, &inputs, &params)));
+        if op.commutative && inputs[0] != inputs[1] {
+            inputs.swap(0, 1);
+            found.extend(Op::bind(&op.call(self, &inputs, &params)));
+        }
+        found
+    }
+
     /// An argument for a message, with each tensor as its type.
     pub fn show(&self, arg: &Arg) -> String {
         arg.map_tensors(&mut |&tensor| self.ty(tensor)).to_string()

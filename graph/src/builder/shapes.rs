@@ -73,6 +73,15 @@ impl Builder {
         }
     }
 
+    /// Unlike `i64::clamp`, takes bounds in the wrong order, as PyTorch does.
+    pub fn clamp(&self, value: i64, low: i64, high: i64) -> i64 {
+        value.max(low).min(high)
+    }
+
+    pub fn single(&self, value: f64) -> f64 {
+        (value as f32).into()
+    }
+
     /// Rounds down, as Python's `//` does.
     pub fn quotient(&self, dividend: i64, divisor: i64) -> Result<i64> {
         Ok((dividend - self.remainder(dividend, divisor)?) / divisor)

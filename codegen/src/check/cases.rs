@@ -1,0 +1,290 @@
+//! Test cases, which become little programs for PyTorch to run.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use qnnspec_vocab::DType;
+use serde_json::{Map, Value, json};
+
+use super::one_line;
+use crate::Diagnostics;
+use crate::diagnostic::Span;
+use crate::lang::library::{FunctionId, FunctionKind, Library};
+use crate::lang::syntax::{self, Argument, At, Call, Expr, Kind, Operator, Pattern, Program};
+use crate::lang::{Binder, Type};
+use crate::load::Text;
+use crate::load::raw::{self, TextOr};
+use crate::model::Case;
+
+/// Each way to make a tensor, with an example.
+const MAKERS: [(&str, &str); 11] = [
+    ("randn", "randn(2, 3)"),
+    ("rand", "rand(2, 3)"),
+    ("randbool", "randbool(2, 3)"),
+    ("randint", "randint(-5, 5, [2, 3])"),
+    ("randperm", "randperm(6)"),
+    ("tensor", "tensor([1, -2])"),
+    ("constant", "constant(randn(3))"),
+    ("to", "randn(3).to(i32)"),
+    ("reshape", "randn(6).reshape([2, 3])"),
+    ("abs", "randn(3).abs()"),
+    ("round", "randn(3).round()"),
+];
+
+/// A case holds the arguments of `op`, or with no op a whole expression.
+pub(super) fn check(
+    written: &[TextOr<raw::Case>],
+    op: Option<FunctionId>,
+    library: &Library,
+    report: &mut Diagnostics,
+) -> Vec<Case> {
+    let mut places: HashMap<String, Span> = HashMap::new();
+    let each = |case: &TextOr<raw::Case>| {
+        let (text, rejects) = match case {
+            TextOr::Text(text) => (text, None),
+            TextOr::Full(full) => (&full.args, full.rejects.as_ref().map(one_line)),
+        };
+        if let Some(first) = places.insert(one_line(text), text.span) {
+            report
+                .error(text.span, "this case is repeated")
+                .also(first, "first given")
+                .help("keep one of the two");
+        }
+        let program = syntax::parse_program(text.as_str())
+            .map_err(|error| error.report(text, report))
+            .ok()?;
+        let program = Reader { text, library, report, names: HashMap::new() }.program(&program, op);
+        Some(Case { text: one_line(text), program, rejects })
+    };
+    written.iter().filter_map(each).collect()
+}
+
+struct Reader<'a> {
+    text: &'a Text,
+    library: &'a Library,
+    report: &'a mut Diagnostics,
+    names: HashMap<String, Type>,
+}
+
+type Typed = (Value, Type);
+
+impl Reader<'_> {
+    fn program(&mut self, program: &Program, op: Option<FunctionId>) -> Value {
+        let mut lets = Vec::new();
+        for (pattern, value) in &program.lets {
+            let (value, ty) = self.value(value);
+            match pattern {
+                Pattern::Name(name) => {
+                    self.names.insert(name.text.clone(), ty);
+                    lets.push(json!([name.text, value]));
+                }
+                Pattern::Tuple(_, at) => drop(self.fail(
+                    at,
+                    "a case cannot take a tuple apart".to_owned(),
+                    "give one name",
+                )),
+            }
+        }
+        let whole = 0..self.text.value.len();
+        let (root, _) = match (op, &program.arguments[..]) {
+            (Some(op), arguments) => self.op(op, arguments, &whole),
+            (None, [Argument { name: None, value }]) if is_op_call(value) => self.value(value),
+            (None, _) => self.fail(
+                &whole,
+                "a rewrite's case is one call of an ATen op".to_owned(),
+                "write `aten.relu(aten.add.Tensor(…))`, or the like",
+            ),
+        };
+        if lets.is_empty() { root } else { json!({ "let": lets, "in": root }) }
+    }
+
+    fn op(&mut self, id: FunctionId, arguments: &[Argument], at: &At) -> Typed {
+        let function = &self.library[id];
+        let mut binder = Binder::new(function);
+        for argument in arguments {
+            let (value, ty) = self.value(&argument.value);
+            let Some(place) = binder.place_written(argument, self.text, self.report) else {
+                continue;
+            };
+            let wanted = &function.params[place].ty;
+            if !ty.fits(wanted) && *wanted != Type::Opaque {
+                let help =
+                    format!("give `{}` a value of type `{wanted}`", function.params[place].name);
+                self.fail(&argument.value.at, format!("expected `{wanted}`, found `{ty}`"), &help);
+            }
+            binder.give(place, value);
+        }
+        let given = binder
+            .finish(|report| report.within(self.text, at.clone()), self.report)
+            .unwrap_or_default();
+        let named = function
+            .params
+            .iter()
+            .zip(given)
+            .filter_map(|(param, value)| Some((param.name.clone(), value?)));
+        (
+            json!({ "op": function.name, "args": named.collect::<Map<_, _>>() }),
+            function.result.clone(),
+        )
+    }
+
+    fn value(&mut self, written: &Expr) -> Typed {
+        let at = &written.at;
+        match &written.kind {
+            Kind::Int(value) => (json!(value), Type::Int),
+            Kind::Float(digits) => float(digits.parse().unwrap_or(f64::NAN)),
+            Kind::Bool(value) => (json!(value), Type::Bool),
+            Kind::Str(text) => (json!(text), Type::Str),
+            Kind::Name(name) => self.name(name, at),
+            Kind::List(items) => {
+                let (values, types): (Vec<_>, Vec<_>) =
+                    items.iter().map(|item| self.value(item)).unzip();
+                match types.iter().try_fold(Type::Undecided, |joined, ty| joined.join(ty)) {
+                    Some(ty) => (Value::Array(values), ty.list()),
+                    None => self.fail(
+                        at,
+                        "the items of this list differ in type".to_owned(),
+                        "make them alike",
+                    ),
+                }
+            }
+            Kind::Unary(Operator("-"), inner) => match (&inner.kind, self.value(inner)) {
+                (Kind::Int(value), _) => (json!(-value), Type::Int),
+                (_, (value, Type::Float)) => float(-value.as_f64().unwrap_or(f64::INFINITY)),
+                (_, operand) => self.arithmetic("neg", vec![operand], at),
+            },
+            Kind::Binary(Operator(symbol @ ("+" | "-" | "*" | "/")), left, right) => {
+                let name = ["add", "sub", "mul", "div"]["+-*/".find(symbol).unwrap_or(0)];
+                let operands = vec![self.value(left), self.value(right)];
+                self.arithmetic(name, operands, at)
+            }
+            Kind::Call(call) => self.call(call, at),
+            _ => self.fail(
+                at,
+                "a case cannot hold this".to_owned(),
+                "write a literal, or a tensor such as `randn(2, 3)`",
+            ),
+        }
+    }
+
+    fn name(&mut self, name: &str, at: &At) -> Typed {
+        match (self.names.get(name), name) {
+            (Some(ty), _) => (json!({ "name": name }), ty.clone()),
+            (_, "None") => (Value::Null, Type::Undecided.optional()),
+            (_, "inf") => float(f64::INFINITY),
+            (_, "nan") => float(f64::NAN),
+            _ if DType::ALL.iter().any(|dtype| dtype.name() == name) => {
+                (json!({ "dtype": name }), Type::DType)
+            }
+            _ => {
+                let known = DType::ALL
+                    .iter()
+                    .map(|dtype| dtype.name())
+                    .chain(["None", "inf", "nan", "true", "false"]);
+                let known = known.chain(self.names.keys().map(String::as_str).sorted());
+                self.report
+                    .error(
+                        self.report.within(self.text, at.clone()),
+                        format!("unknown name `{name}`"),
+                    )
+                    .suggest(name, known);
+                (Value::Null, Type::Invalid)
+            }
+        }
+    }
+
+    fn arithmetic(&mut self, name: &str, operands: Vec<Typed>, at: &At) -> Typed {
+        let (values, types): (Vec<_>, Vec<_>) = operands.into_iter().unzip();
+        if types.iter().all(|ty| ty.fits(&Type::Tensor))
+            && !types.iter().all(|ty| ty.is_number() || *ty == Type::Bool)
+        {
+            return (json!({ "make": name, "args": values }), Type::Tensor);
+        }
+        self.fail(at, "arithmetic in a case needs a tensor".to_owned(), "write the number itself")
+    }
+
+    fn call(&mut self, call: &Call, at: &At) -> Typed {
+        if let Some(mut path) = call
+            .receiver
+            .as_ref()
+            .and_then(|receiver| receiver.dotted())
+            .filter(|path| !self.names.contains_key(path[0]))
+        {
+            path.push(&call.name.text);
+            return match self.library.resolve(
+                &path,
+                |report| report.within(self.text, at.start..call.name.at.end),
+                self.report,
+            ) {
+                Some(id) if self.library[id].kind == FunctionKind::Aten => {
+                    self.op(id, &call.arguments, at)
+                }
+                Some(_) => {
+                    self.fail(at, "PyTorch cannot run a QNN op".to_owned(), "call an ATen op")
+                }
+                None => (Value::Null, Type::Invalid),
+            };
+        }
+        let name = call.name.text.as_str();
+        let Some((_, example)) = MAKERS.iter().find(|(own, _)| *own == name) else {
+            let span = self.report.within(self.text, call.name.at.clone());
+            self.report
+                .error(span, format!("a case has no function `{name}`"))
+                .suggest(name, MAKERS.map(|(own, _)| own));
+            return (Value::Null, Type::Invalid);
+        };
+        let arguments = call
+            .receiver
+            .as_deref()
+            .into_iter()
+            .chain(call.arguments.iter().map(|argument| &argument.value));
+        let (values, types): (Vec<_>, Vec<_>) =
+            arguments.map(|argument| self.value(argument)).unzip();
+        let is_named = call.arguments.iter().any(|argument| argument.name.is_some());
+        if is_named || !(types.iter().any(Type::is_invalid) || takes(name, &types)) {
+            return self.fail(
+                at,
+                format!("these are not the arguments of `{name}`"),
+                &format!("write it as in `{example}`"),
+            );
+        }
+        (json!({ "make": name, "args": values }), Type::Tensor)
+    }
+
+    fn fail(&mut self, at: &At, message: String, help: &str) -> Typed {
+        self.report.error(self.report.within(self.text, at.clone()), message).help(help);
+        (Value::Null, Type::Invalid)
+    }
+}
+
+fn takes(maker: &str, types: &[Type]) -> bool {
+    let is_shape = |ty: &Type| ty.fits(&Type::Int.list());
+    match (maker, types) {
+        ("randn" | "rand" | "randbool", sizes) => sizes.iter().all(|size| *size == Type::Int),
+        ("randint", [Type::Int, shape] | [Type::Int, Type::Int, shape])
+        | ("reshape", [Type::Tensor, shape]) => is_shape(shape),
+        ("tensor", [data]) => {
+            !data.contains(&|ty| !matches!(ty, Type::List(_)) && !ty.fits(&Type::Scalar))
+        }
+        ("randperm", [Type::Int])
+        | ("to", [Type::Tensor, Type::DType])
+        | ("constant" | "abs" | "round", [Type::Tensor]) => true,
+        _ => false,
+    }
+}
+
+fn is_op_call(written: &Expr) -> bool {
+    matches!(&written.kind, Kind::Call(Call { receiver: Some(receiver), .. }) if receiver.dotted().is_some())
+}
+
+/// JSON has no infinity and no NaN.
+fn float(value: f64) -> Typed {
+    (
+        if value.is_finite() {
+            json!(value)
+        } else {
+            json!({ "float": value.to_string().to_lowercase() })
+        },
+        Type::Float,
+    )
+}

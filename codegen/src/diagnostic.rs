@@ -1,0 +1,227 @@
+//! Mistakes in specs, with their places.
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::str::FromStr;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
+use qnnspec_vocab::{ParseError, closest};
+use serde::{Deserialize, Serialize};
+
+use crate::load::Text;
+
+/// A list of choices is offered in full up to this length.
+const MAX_LISTED_CHOICES: usize = 16;
+/// Past this many, the rest are only counted.
+const MAX_RENDERED: usize = 200;
+
+/// Bytes of one source file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Span {
+    pub file: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Debug)]
+struct Source {
+    path: String,
+    text: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Diagnostic {
+    message: String,
+    span: Option<Span>,
+    also: Option<(Span, String)>,
+    note: Option<String>,
+    help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) -> &mut Self {
+        self.note = Some(note.into());
+        self
+    }
+
+    /// The other place of a mistake that involves two.
+    pub fn also(&mut self, span: Span, label: &str) -> &mut Self {
+        self.also = Some((span, label.to_owned()));
+        self
+    }
+
+    /// Lists the choices if they are few, and offers the nearest if there is one.
+    pub fn suggest<S: AsRef<str>>(
+        &mut self,
+        typed: &str,
+        choices: impl IntoIterator<Item = S>,
+    ) -> &mut Self {
+        let choices: Vec<String> =
+            choices.into_iter().map(|choice| choice.as_ref().to_owned()).unique().collect();
+        if (1..=MAX_LISTED_CHOICES).contains(&choices.len()) {
+            self.note(format!("the choices are {}", quoted(&choices)));
+        }
+        match closest(typed, &choices) {
+            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
+            None if self.help.is_none() => self.help("correct it, or remove it"),
+            None => self,
+        }
+    }
+}
+
+/// Names in backticks, separated by commas.
+pub(crate) fn quoted(names: impl IntoIterator<Item = impl Display>) -> String {
+    names.into_iter().map(|name| format!("`{name}`")).join(", ")
+}
+
+/// Every mistake that one run found.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    sources: Vec<Source>,
+    found: Vec<Diagnostic>,
+    /// Text that could not be read. What it may define is not reported as unknown elsewhere.
+    unread: Vec<String>,
+}
+
+impl Diagnostics {
+    /// All of them in the order of their places, each with its source line.
+    pub fn render(&self, color: bool) -> String {
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        let in_order = self.found.iter().sorted_by_key(|diagnostic| diagnostic.span);
+        let shown = in_order
+            .take(MAX_RENDERED)
+            .map(|diagnostic| renderer.render(&[self.group(diagnostic)]));
+        let total =
+            (self.found.len() > 1).then(|| format!("error: found {} mistakes", self.found.len()));
+        shown.chain(total).join("\n\n")
+    }
+
+    pub(crate) fn add_source(&mut self, path: &str, text: &str) -> usize {
+        self.sources.push(Source { path: path.to_owned(), text: text.to_owned() });
+        self.sources.len() - 1
+    }
+
+    pub(crate) fn error(
+        &mut self,
+        span: impl Into<Option<Span>>,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        let (span, message) = (span.into(), message.into());
+        self.found.push(Diagnostic { message, span, also: None, note: None, help: None });
+        self.found.last_mut().expect("it was just pushed")
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Forgets what was found since [`Diagnostics::count`] gave `count`.
+    pub(crate) fn rewind(&mut self, count: usize) {
+        self.found.truncate(count);
+    }
+
+    pub(crate) fn any_within(&self, outer: Span) -> bool {
+        let mut spans = self.found.iter().filter_map(|diagnostic| diagnostic.span);
+        spans.any(|span| span.file == outer.file && (outer.start..outer.end).contains(&span.start))
+    }
+
+    pub(crate) fn mark_unread(&mut self, text: &str) {
+        self.unread.push(text.to_owned());
+    }
+
+    pub(crate) fn may_be_unread(&self, word: &str) -> bool {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        self.unread.iter().any(|text| text.split(|c| !is_word(c)).contains(&word))
+    }
+
+    /// Gives `value` if nothing was found.
+    pub(crate) fn or<T>(self, value: impl FnOnce() -> T) -> Result<T, Self> {
+        if self.found.is_empty() { Ok(value()) } else { Err(self) }
+    }
+
+    pub(crate) fn parse<T: FromStr<Err = ParseError>>(&mut self, text: &Text) -> Option<T> {
+        let report = |error: ParseError| {
+            self.error(text.span, error.to_string()).help(format!("write {}", error.expected));
+        };
+        text.value.parse().map_err(report).ok()
+    }
+
+    /// `file:line:column`
+    pub(crate) fn place(&self, span: Span) -> String {
+        let Source { path, text } = &self.sources[span.file];
+        let before = &text[..span.start];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        format!("{path}:{}:{column}", before.matches('\n').count() + 1)
+    }
+
+    /// Where bytes of a scalar's value stand in the file. Quotes, escapes and indentation make
+    /// the two differ, but the visible characters keep their order.
+    pub(crate) fn within(&self, text: &Text, part: Range<usize>) -> Span {
+        let Span { file, start, end } = text.span;
+        let mut written = self.sources[file].text[start..end].char_indices();
+        let places =
+            text.value.char_indices().filter(|(_, c)| !c.is_whitespace()).map_while(|(at, c)| {
+                let (offset, _) = written.find(|&(_, own)| own == c)?;
+                Some((at, start + offset..start + offset + c.len_utf8()))
+            });
+        let places = places.collect_vec();
+        let mut inside = places.iter().filter(|(at, _)| part.contains(at));
+        match inside.next().or(places.last()) {
+            Some(first) => {
+                Span { file, start: first.1.start, end: inside.next_back().unwrap_or(first).1.end }
+            }
+            None => text.span,
+        }
+    }
+
+    /// Where a name stands in a signature: its first occurrence as a whole word after the `(`.
+    pub(crate) fn word_in(&self, text: &Text, word: &str) -> Span {
+        let (value, is_word) = (text.as_str(), |c: char| c.is_alphanumeric() || c == '_');
+        let stands_alone = |&at: &usize| {
+            !value[..at].ends_with(is_word) && !value[at + word.len()..].starts_with(is_word)
+        };
+        let mut places = value.match_indices(word).map(|(at, _)| at).filter(stands_alone);
+        let found = places.find(|&at| value.find('(').is_none_or(|open| at > open));
+        found.map_or(text.span, |at| self.within(text, at..at + word.len()))
+    }
+
+    fn group<'a>(&'a self, diagnostic: &'a Diagnostic) -> Group<'a> {
+        let snippet = |span: Span| {
+            let Source { path, text } = &self.sources[span.file];
+            let end = span.start + text[span.start..span.end].trim_end().len();
+            Snippet::source(text)
+                .path(path)
+                .annotation(AnnotationKind::Primary.span(span.start..end))
+        };
+        let also = diagnostic
+            .also
+            .iter()
+            .map(|(span, label)| Level::NOTE.message(format!("{label}: {}", self.place(*span))));
+        Group::with_title(Level::ERROR.primary_title(&diagnostic.message))
+            .elements(diagnostic.span.map(snippet))
+            .elements(also)
+            .elements(diagnostic.note.iter().map(|note| Level::NOTE.message(note)))
+            .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)))
+    }
+}
+
+impl Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+impl Span {
+    /// The place where it starts, for a mistake about a whole map or list.
+    pub fn first_byte(self) -> Self {
+        Self { end: self.start, ..self }
+    }
+}

@@ -1,0 +1,315 @@
+//! Expressions as Rust. The builder is the variable `b`.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote;
+
+use super::types::{arch, count, float, ident, int, variant, version};
+use crate::lang::Type;
+use crate::lang::builtins::Rust;
+use crate::lang::library::{FunctionId, FunctionKind, Library};
+use crate::lang::syntax::Operator;
+use crate::lang::tree::{Expr, Kind, Limit, Pattern};
+use crate::names;
+
+/// How tightly a piece of Rust binds, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Block,
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Unary,
+    Atom,
+}
+
+/// Writes the expressions of one function.
+pub(super) struct Writer<'a> {
+    library: &'a Library,
+    beside_self: bool,
+}
+
+impl<'a> Writer<'a> {
+    /// `owner` is the function whose parameters are in scope.
+    pub fn new(library: &'a Library, owner: Option<FunctionId>) -> Self {
+        let beside_self =
+            owner.is_none_or(|id| library[id].params.iter().any(|param| param.name == "self"));
+        Self { library, beside_self }
+    }
+
+    pub fn variable(&self, name: &str) -> Ident {
+        ident(&names::variable(name, self.beside_self))
+    }
+
+    pub fn value(&self, expr: &Expr) -> TokenStream {
+        self.code(expr).0
+    }
+
+    /// The `let`s that an expression starts with, and what follows them.
+    pub fn statements<'e>(&self, mut expr: &'e Expr) -> (TokenStream, &'e Expr) {
+        let mut statements = TokenStream::new();
+        while let Kind::Let { pattern, value, body } = &expr.kind {
+            let (pattern, value) = (self.pattern(pattern), self.value(value));
+            statements.extend(quote!(let #pattern = #value;));
+            expr = body;
+        }
+        (statements, expr)
+    }
+
+    /// The inside of a block that gives the value as a `Result`.
+    pub fn result(&self, expr: &Expr) -> TokenStream {
+        let (statements, last) = self.statements(expr);
+        let last = match (&last.kind, self.fallible(last)) {
+            (_, Some(call)) => call,
+            (Kind::If { .. }, _) => self.branch(last, Self::result),
+            _ => {
+                let value = self.value(last);
+                quote!(Ok(#value))
+            }
+        };
+        quote!(#statements #last)
+    }
+
+    fn block(&self, expr: &Expr) -> TokenStream {
+        let (statements, last) = self.statements(expr);
+        let last = self.value(last);
+        quote!(#statements #last)
+    }
+
+    fn operand(&self, expr: &Expr, loosest: Binding) -> TokenStream {
+        let (code, binding) = self.code(expr);
+        if binding < loosest { quote!((#code)) } else { code }
+    }
+
+    fn code(&self, expr: &Expr) -> (TokenStream, Binding) {
+        if let Some(call) = self.fallible(expr) {
+            return (quote!(#call?), Binding::Atom);
+        }
+        let values = |items: &[Expr]| items.iter().map(|item| self.value(item)).collect::<Vec<_>>();
+        let atom = match &expr.kind {
+            Kind::Int(value) => return (int(*value), Binding::Unary),
+            Kind::Float(value) => return (float(*value), Binding::Unary),
+            Kind::Bool(value) => quote!(#value),
+            Kind::Str(text) => quote!(#text),
+            Kind::DType(dtype) => wrap(variant(dtype), |name| quote!(DType::#name)),
+            Kind::None => quote!(None),
+            Kind::Some(inner) => wrap(self.value(inner), |inner| quote!(Some(#inner))),
+            Kind::Variable(name) => wrap(self.variable(name), |name| quote!(#name)),
+            Kind::TargetField => wrap(ident(&expr.ty.to_string()), |field| quote!(b.#field())),
+            Kind::TargetTest(operator, limit) => return target_test(*operator, *limit),
+            Kind::List(items) => wrap(values(items), |items| quote!(b.list([#(#items),*]))),
+            Kind::Tuple(items) => wrap(values(items), |items| quote!((#(#items),*))),
+            Kind::Field(tuple, at) => wrap(
+                (self.operand(tuple, Binding::Atom), count(*at)),
+                |(tuple, at)| quote!(#tuple.#at),
+            ),
+            Kind::Widen(inner) => return self.widen(inner, &expr.ty),
+            Kind::Unary(operator, inner) => {
+                let (operator, inner) = (symbol(*operator), self.operand(inner, Binding::Atom));
+                return (quote!(#operator #inner), Binding::Unary);
+            }
+            Kind::Binary(operator, left, right) => return self.binary(*operator, left, right),
+            Kind::Builtin(rust, arguments) => return self.builtin(*rust, arguments),
+            Kind::If { .. } => return (self.branch(expr, Self::block), Binding::Block),
+            Kind::Let { .. } => {
+                return (wrap(self.block(expr), |block| quote!({ #block })), Binding::Block);
+            }
+            Kind::Closure(params, body) => {
+                let (params, result) =
+                    (params.iter().map(|param| self.pattern(param)), self.result(body));
+                let body = if matches!(body.kind, Kind::Let { .. }) {
+                    quote!({ #result })
+                } else {
+                    result
+                };
+                return (quote!(|#(#params),*| #body), Binding::Block);
+            }
+            Kind::Call(..) | Kind::Invalid => {
+                unreachable!("a call is fallible, and the model has no mistakes")
+            }
+        };
+        (atom, Binding::Atom)
+    }
+
+    /// A call that gives a `Result`.
+    fn fallible(&self, expr: &Expr) -> Option<TokenStream> {
+        match &expr.kind {
+            Kind::Builtin(Rust::Try(name), arguments) => Some(self.builder_method(name, arguments)),
+            Kind::Call(id, arguments) => Some(self.call(*id, arguments)),
+            _ => None,
+        }
+    }
+
+    fn call(&self, id: FunctionId, arguments: &[Expr]) -> TokenStream {
+        let function = &self.library[id];
+        let name = ident(&function.rust_name);
+        let passed = function.params.iter().zip(arguments).filter(|(param, _)| !param.is_ignored);
+        let passed = passed.map(|(param, argument)| {
+            (
+                param,
+                if function.result.borrows() { self.value(argument) } else { self.lent(argument) },
+            )
+        });
+        if function.kind == FunctionKind::Qnn {
+            let fields = passed.map(|(param, value)| {
+                let field = ident(&names::variable(&param.name, false));
+                if field == value.to_string() { quote!(#field) } else { quote!(#field: #value) }
+            });
+            return quote!(b.add(qnn::#name { #(#fields),* }));
+        }
+        let module = ident(if function.kind == FunctionKind::Aten { "aten" } else { "helpers" });
+        let values = passed.map(|(_, value)| value);
+        quote!(#module::#name(b #(, #values)*))
+    }
+
+    /// An argument that the callee does not keep, so that a list needs no place in the arena.
+    pub fn lent(&self, expr: &Expr) -> TokenStream {
+        match &expr.kind {
+            Kind::List(items) => {
+                wrap(items.iter().map(|item| self.lent(item)), |items| quote!(&[#(#items),*]))
+            }
+            _ => self.value(expr),
+        }
+    }
+
+    fn builder_method(&self, name: &str, arguments: &[Expr]) -> TokenStream {
+        let keeps_its_list = ["skip", "take", "between", "fold", "repeat"].contains(&name);
+        let arguments = arguments.iter().enumerate().map(|(at, argument)| {
+            let is_flat = matches!(&argument.ty, Type::List(item) if !item.borrows());
+            let is_item = at > 0 && ["replace", "insert", "contains"].contains(&name);
+            if is_flat && !keeps_its_list && !is_item {
+                self.lent(argument)
+            } else {
+                self.value(argument)
+            }
+        });
+        let name = ident(name);
+        quote!(b.#name(#(#arguments),*))
+    }
+
+    fn builtin(&self, rust: Rust, arguments: &[Expr]) -> (TokenStream, Binding) {
+        let values = |from: usize| arguments[from..].iter().map(|argument| self.value(argument));
+        let code = match rust {
+            Rust::Builder(name) | Rust::Try(name) => self.builder_method(name, arguments),
+            Rust::Method(name) => {
+                let (receiver, name, rest) =
+                    (self.operand(&arguments[0], Binding::Atom), ident(name), values(1));
+                quote!(#receiver.#name(#(#rest),*))
+            }
+            Rust::Function(path) => {
+                let (path, all) = (path.split("::").map(ident), values(0));
+                quote!(#(#path)::*(#(#all),*))
+            }
+            Rust::Truncate => {
+                return (
+                    wrap(
+                        self.operand(&arguments[0], Binding::Unary),
+                        |inner| quote!(#inner as i64),
+                    ),
+                    Binding::Block,
+                );
+            }
+            Rust::Identity => return self.code(&arguments[0]),
+        };
+        (code, Binding::Atom)
+    }
+
+    fn widen(&self, inner: &Expr, to: &Type) -> (TokenStream, Binding) {
+        match to {
+            Type::Float => (
+                wrap(self.operand(inner, Binding::Unary), |inner| quote!(#inner as f64)),
+                Binding::Block,
+            ),
+            Type::Scalar => (
+                wrap(
+                    (variant(&inner.ty), self.value(inner)),
+                    |(kind, inner)| quote!(Scalar::#kind(#inner)),
+                ),
+                Binding::Atom,
+            ),
+            _ => (wrap(self.value(inner), |inner| quote!(b.number(#inner))), Binding::Atom),
+        }
+    }
+
+    fn binary(&self, operator: Operator, left: &Expr, right: &Expr) -> (TokenStream, Binding) {
+        let (own, for_left, for_right) = match operator.0 {
+            "||" => (Binding::Or, Binding::Or, Binding::And),
+            "&&" => (Binding::And, Binding::And, Binding::Comparison),
+            "+" | "-" => (Binding::Sum, Binding::Sum, Binding::Product),
+            "*" | "/" => (Binding::Product, Binding::Product, Binding::Unary),
+            _ => (Binding::Comparison, Binding::Sum, Binding::Sum),
+        };
+        let (left, operator, right) =
+            (self.operand(left, for_left), symbol(operator), self.operand(right, for_right));
+        (quote!(#left #operator #right), own)
+    }
+
+    fn branch(&self, expr: &Expr, arm: fn(&Self, &Expr) -> TokenStream) -> TokenStream {
+        let Kind::If { pattern, test, then, otherwise } = &expr.kind else {
+            return wrap(arm(self, expr), |block| quote!({ #block }));
+        };
+        let (test, then, otherwise) =
+            (self.value(test), arm(self, then), self.branch(otherwise, arm));
+        let binding = pattern
+            .as_ref()
+            .map(|pattern| wrap(self.pattern(pattern), |inner| quote!(let Some(#inner) =)));
+        quote!(if #binding #test { #then } else #otherwise)
+    }
+
+    fn pattern(&self, pattern: &Pattern) -> TokenStream {
+        match pattern {
+            Pattern::Name(name) => wrap(self.variable(name), |name| quote!(#name)),
+            Pattern::Blank => quote!(_),
+            Pattern::Tuple(items) => {
+                wrap(items.iter().map(|item| self.pattern(item)), |items| quote!((#(#items),*)))
+            }
+        }
+    }
+}
+
+/// `b` if `body` mentions the builder, and otherwise `_`.
+pub(super) fn builder_param(body: &TokenStream) -> TokenStream {
+    fn mentions(tokens: TokenStream) -> bool {
+        tokens.into_iter().any(|token| match token {
+            TokenTree::Ident(name) => name == "b",
+            TokenTree::Group(group) => mentions(group.stream()),
+            _ => false,
+        })
+    }
+    if mentions(body.clone()) { quote!(b) } else { quote!(_) }
+}
+
+/// Names a value for `quote!`, which interpolates only variables.
+fn wrap<T>(value: T, template: impl FnOnce(T) -> TokenStream) -> TokenStream {
+    template(value)
+}
+
+fn symbol(operator: Operator) -> TokenStream {
+    operator.0.parse().expect("each operator is one of Rust's")
+}
+
+fn target_test(operator: Operator, limit: Limit) -> (TokenStream, Binding) {
+    let compare = symbol(operator);
+    let code = match limit {
+        Limit::Arch(limit) => wrap(arch(limit), |limit| quote!(b.arch() #compare #limit)),
+        Limit::Precision(limit) => {
+            wrap(variant(limit), |limit| quote!(b.precision() #compare Precision::#limit))
+        }
+        Limit::Sdk(limit) => {
+            let methods =
+                [("==", "is_eq"), ("!=", "is_ne"), ("<", "is_lt"), ("<=", "is_le"), (">", "is_gt")];
+            let method = ident(
+                methods
+                    .iter()
+                    .find(|(own, _)| *own == operator.0)
+                    .map_or("is_ge", |(_, method)| method),
+            );
+            return (
+                wrap(version(limit), |limit| quote!(b.sdk().compare_to(#limit).#method())),
+                Binding::Atom,
+            );
+        }
+    };
+    (code, Binding::Comparison)
+}

@@ -1,0 +1,189 @@
+//! From the checked model to text. Nothing here decides anything about an op.
+
+mod docs;
+mod expr;
+pub(crate) mod format;
+mod functions;
+mod qnn;
+mod registry;
+mod rewrites;
+mod rules;
+pub(crate) mod socs;
+pub(crate) mod types;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub(crate) use self::docs::{markdown, support_cell};
+use self::format::RustFile;
+use self::types::ident;
+use crate::files::{Files, HEADER};
+use crate::load::{json_schema, raw};
+use crate::model::Model;
+use crate::{Error, names};
+
+/// Everything that regen writes.
+pub(crate) fn files(model: &Model) -> Result<Files, Error> {
+    let mut files: BTreeMap<String, String> = format::format(rust_files(model))?;
+    files.extend(docs::pages(model));
+    files.extend(schemas());
+    files.insert("macros/catalog.yaml".to_owned(), catalog(model));
+    Ok(Files::new(files))
+}
+
+fn rust_files(model: &Model) -> Vec<RustFile> {
+    let library = &model.library;
+    let mut files = vec![RustFile::new(
+        "lib",
+        "Lowering builders, QNN ops and SoCs, compiled from `specs/`.",
+        crate_root(),
+    )];
+    let mut leaf = |path: &str, about: &str, items: Vec<TokenStream>| {
+        let prelude = (!items.is_empty()).then(|| quote! { use crate::prelude::*; });
+        files.push(RustFile::new(path, about, prelude.into_iter().chain(items).collect()));
+    };
+    let families = model.ops.iter().into_group_map_by(|op| op.home.family.as_str());
+    for (family, ops) in &families {
+        let builders = ops.iter().flat_map(|op| functions::op(op, library)).collect();
+        leaf(
+            &format!("aten/{family}"),
+            &format!("The builders of `specs/ops/{family}/`."),
+            builders,
+        );
+    }
+    let qnn_modules = model.qnn_ops.iter().map(|op| names::function(&op.name)).collect_vec();
+    for (op, module) in model.qnn_ops.iter().zip(&qnn_modules) {
+        leaf(&format!("qnn/{module}"), &format!("The QNN op `{}`.", op.name), qnn::op(op, library));
+    }
+    let helpers = model.helpers.iter().map(|helper| functions::helper(helper, library)).collect();
+    leaf("helpers", "The functions that specs share.", helpers);
+    let rewrites =
+        model.rewrites.iter().map(|rewrite| rewrites::function(rewrite, library)).collect();
+    leaf("rewrites", "Patterns of QNN ops, and what replaces them.", rewrites);
+    leaf("socs", "The SoCs.", vec![socs::chipset(model.socs.iter())]);
+    leaf(
+        "registry",
+        "What the compiler is told about each spec.",
+        registry::items(model, quote!(Registry::default())),
+    );
+
+    files.push(RustFile::new(
+        "aten/mod",
+        "A lowering builder for each ATen op.",
+        reexports(families.keys()),
+    ));
+    files.push(RustFile::new(
+        "qnn/mod",
+        "A typed constructor for each QNN op.",
+        reexports(qnn_modules.iter()),
+    ));
+    files
+}
+
+fn reexports(modules: impl Iterator<Item = impl AsRef<str>>) -> Vec<TokenStream> {
+    let modules = modules.map(|name| ident(name.as_ref())).sorted().collect_vec();
+    vec![quote! { #(mod #modules;)* }, quote! { #(pub use self::#modules::*;)* }]
+}
+
+fn crate_root() -> Vec<TokenStream> {
+    let modules = quote! {
+        pub mod aten;
+        pub mod helpers;
+        pub mod qnn;
+        mod registry;
+        pub mod rewrites;
+        mod socs;
+    };
+    let exports = quote! {
+        pub use registry::registry;
+        pub use socs::Chipset;
+    };
+    let prelude = quote! {
+        /// The names that generated code uses.
+        #[doc(hidden)]
+        pub mod prelude {
+            pub use crate::{Chipset, aten, helpers, qnn, rewrites};
+            pub use qnnspec_graph::qnn::{Entry, InputDef, ParamDef, QnnOp, QnnOpDef, Role, SupportRow};
+            pub use qnnspec_graph::vocab::*;
+            pub use qnnspec_graph::{self as graph, *};
+            pub use qnnspec_macros::{Arguments, Socs, aten};
+            pub use std::ops::Bound;
+        }
+    };
+    vec![modules, exports, prelude]
+}
+
+/// A team's own specs, as an expression for the built-in registry with them added.
+pub(crate) fn private_registry(model: &Model) -> TokenStream {
+    let library = &model.library;
+    let ops = model
+        .ops
+        .iter()
+        .filter(|op| !op.home.is_built_in)
+        .flat_map(|op| functions::op(op, library));
+    let qnn_ops =
+        model.qnn_ops.iter().filter(|op| !op.home.is_built_in).flat_map(|op| qnn::op(op, library));
+    let helpers = model
+        .helpers
+        .iter()
+        .filter(|helper| !helper.home.is_built_in)
+        .map(|helper| functions::helper(helper, library));
+    let rewrites = model.rewrites.iter().map(|rewrite| rewrites::function(rewrite, library));
+    let chipset = socs::chipset(model.socs.iter().filter(|(home, _)| !home.is_built_in));
+    let registry = registry::items(model, quote!(built_in::registry()));
+    quote! {{
+        #[allow(dead_code, unused_imports, reason = "a folder of specs need not hold every kind")]
+        mod specs {
+            use ::qnnspec::__private::generated::{self as built_in, prelude::*};
+
+            mod aten { pub use super::built_in::aten::*; use super::*; #(#ops)* }
+            mod qnn { pub use super::built_in::qnn::*; use super::*; #(#qnn_ops)* }
+            mod helpers { pub use super::built_in::helpers::*; use super::*; #(#helpers)* }
+            mod rewrites { use super::*; #(#rewrites)* }
+            #chipset
+            #(#registry)*
+        }
+        specs::registry()
+    }}
+}
+
+fn schemas() -> impl Iterator<Item = (String, String)> {
+    let schemas = [
+        ("archs", json_schema::<Vec<raw::Arch>>()),
+        ("helpers", json_schema::<Vec<raw::Helper>>()),
+        ("ops", json_schema::<Vec<raw::Op>>()),
+        ("products", json_schema::<raw::Products>()),
+        ("qnn", json_schema::<raw::QnnOp>()),
+        ("rewrites", json_schema::<Vec<raw::Rewrite>>()),
+        ("soc", json_schema::<raw::Soc>()),
+    ];
+    schemas.into_iter().map(|(name, schema)| {
+        let mut marked = serde_json::Map::from_iter([("$comment".to_owned(), HEADER.into())]);
+        marked.extend(schema.as_object().cloned().unwrap_or_default());
+        (
+            format!("generated/schemas/{name}.json"),
+            format!("{:#}\n", serde_json::Value::Object(marked)),
+        )
+    })
+}
+
+/// The built-in specs that private ones are checked against, without comments or cases.
+fn catalog(model: &Model) -> String {
+    let mut files = model.catalog.clone();
+    for (home, soc) in &model.socs {
+        let identity = serde_json::json!({
+            "name": soc.name, "aliases": soc.aliases, "soc_model": soc.soc_model, "htp_arch": soc.htp_arch, "fp16": soc.fp16,
+        });
+        files.insert(
+            home.path.replacen("specs/", "", 1),
+            serde_yaml::to_value(identity).expect("JSON is YAML"),
+        );
+    }
+    format!(
+        "# {HEADER}\n{}",
+        serde_yaml::to_string(&files).expect("it holds only maps, lists and text")
+    )
+}

@@ -1,0 +1,221 @@
+//! A QNN op's typed constructor and its table.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use proc_macro2::TokenStream;
+use qnnspec_vocab::Port;
+use quote::quote;
+
+use super::expr::{Writer, builder_param};
+use super::rules::{self, Coverage};
+use super::types::{
+    arch, constraint, count, heading, ident, int, interval, optional, rust_type, variant, version,
+};
+use crate::lang::Type;
+use crate::lang::library::{Function, Library};
+use crate::lang::tree::Expr;
+use crate::model::{Input, Param, QnnOp, Role, Row, Rule};
+
+pub(super) fn op(op: &QnnOp, library: &Library) -> Vec<TokenStream> {
+    let (function, writer) = (&library[op.id], Writer::new(library, Some(op.id)));
+    let (name, heading) = (ident(&function.rust_name), heading(None, &op.home));
+    let borrows = function.params.iter().any(|param| param.ty.borrows());
+    let (named, elided) = if borrows { (quote!(<'b>), quote!(<'_>)) } else { (quote!(), quote!()) };
+    let fields = function.params.iter().map(|param| {
+        let (name, ty) = (writer.variable(&param.name), rust_type(&param.ty, &quote!('b)));
+        quote!(pub #name: #ty)
+    });
+    let constructor = quote! {
+        #heading
+        #[derive(Clone, Copy, Arguments)]
+        pub struct #name #named { #(#fields),* }
+    };
+    let (outputs, table) = (rust_type(&function.result, &quote!()), table(op, function, &writer));
+    let lifetime = if borrows { quote!('b) } else { quote!('_) };
+    let definition = quote! {
+        impl #named QnnOp<#lifetime> for #name #named {
+            type Outputs = #outputs;
+
+            fn def() -> &'static QnnOpDef {
+                static DEF: QnnOpDef = #table;
+                &DEF
+            }
+        }
+    };
+    let methods = [
+        Some(infer(op, function, &writer)),
+        is_identity(op, function, &writer),
+        fallback(op, function, &writer),
+    ];
+    let methods = methods.into_iter().flatten();
+    vec![constructor, definition, quote!(impl #name #elided { #(#methods)* })]
+}
+
+fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
+    let QnnOp { name, vendor_name, commutative, .. } = op;
+    let (constructor, spec, layout) =
+        (ident(&function.rust_name), &op.home.path, variant(op.layout));
+    let (inputs, params, rows) =
+        (op.inputs.iter().map(input), op.params.iter().map(param), op.support.iter().map(row));
+    let fixed = op.fixed_params.iter().map(|(Param { name, ty, .. }, value)| {
+        let (ty, value) = (variant(ty), writer.value(&value.clone().coerce(&Type::Scalar)));
+        quote!((#name, ParamType::#ty, #value))
+    });
+    let outputs = op.outputs.iter().map(|output| &output.name);
+    let is_identity = optional(
+        op.identity_when
+            .as_ref()
+            .map(|_| quote!(|call| #constructor::bind(call)?.is_identity(call.builder()))),
+    );
+    let fallback = optional(op.fallback.first().map(|_| quote!(|call, unsupported| #constructor::bind(call)?.fallback(call.builder(), unsupported))));
+    let fallback_rules = count(op.fallback.len());
+    let quant = op.quant.iter().map(|quant| {
+        let (own, constraint) = (port(quant.port), constraint(quant.constraint, port));
+        quote!((#own, #constraint))
+    });
+    quote! {
+        QnnOpDef {
+            name: #name,
+            vendor_name: #vendor_name,
+            spec: #spec,
+            layout: Layout::#layout,
+            commutative: #commutative,
+            inputs: &[#(#inputs),*],
+            params: &[#(#params),*],
+            fixed_params: &[#(#fixed),*],
+            outputs: &[#(#outputs),*],
+            infer: |call| #constructor::bind(call)?.infer(call.builder()),
+            is_identity: #is_identity,
+            fallback: #fallback,
+            fallback_rules: #fallback_rules,
+            quant: &[#(#quant),*],
+            support: &[#(#rows),*],
+        }
+    }
+}
+
+fn port(port: Port) -> TokenStream {
+    let (side, at) = match port {
+        Port::Input(at) => (quote!(Input), count(at)),
+        Port::Output(at) => (quote!(Output), count(at)),
+    };
+    quote!(Port::#side(#at))
+}
+
+fn input(input: &Input) -> TokenStream {
+    let name = &input.name;
+    let special = [
+        input
+            .rank
+            .as_ref()
+            .map(|ranks| (count(*ranks.start()), count(*ranks.end())))
+            .map(|(low, high)| quote!(rank: #low..=#high)),
+        input.like.map(count).map(|at| quote!(like: Some(#at))),
+        input.constant.then(|| quote!(constant: true)),
+        input.own_layout.then(|| quote!(own_layout: true)),
+    ];
+    updated(quote!(InputDef), &special, quote!(InputDef::named(#name)))
+}
+
+fn param(Param { name, ty, role }: &Param) -> TokenStream {
+    let role = optional(role.as_ref().map(|role| match role {
+        Role::Axis => quote!(Role::Axis),
+        Role::Axes => quote!(Role::Axes),
+        Role::PerAxis(entries) => {
+            let entries = entries.iter().map(|entry| {
+                entry.map(int).map_or(quote!(Entry::Size), |number| quote!(Entry::Number(#number)))
+            });
+            quote!(Role::PerAxis { untouched: &[#(#entries),*] })
+        }
+    }));
+    let ty = variant(ty);
+    quote!(ParamDef { name: #name, ty: ParamType::#ty, role: #role })
+}
+
+fn row(row: &Row) -> TokenStream {
+    let special = [
+        (!row.arch.is_all()).then(|| interval(row.arch, arch)).map(|archs| quote!(arch: #archs)),
+        (!row.sdk.is_all()).then(|| interval(row.sdk, version)).map(|sdks| quote!(sdk: #sdks)),
+        row.source.as_ref().map(|source| quote!(source: Some(#source))),
+    ];
+    let types = row.types.iter().map(variant);
+    updated(quote!(SupportRow), &special, quote!(SupportRow::of(&[#(WireType::#types),*])))
+}
+
+/// `plain`, with any of `fields` that are there.
+fn updated(ty: TokenStream, fields: &[Option<TokenStream>], plain: TokenStream) -> TokenStream {
+    let fields = fields.iter().flatten().collect_vec();
+    if fields.is_empty() { plain } else { quote!(#ty { #(#fields,)* ..#plain }) }
+}
+
+fn infer(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
+    let (conditions, texts): (Vec<_>, Vec<_>) =
+        op.requires.iter().map(|(condition, text)| (writer.value(condition), text)).unzip();
+    let types = op.outputs.iter().map(|output| {
+        let (shape, dtype) = (
+            ident(&format!("{}_shape", crate::names::function(&output.name).trim_end_matches('_'))),
+            writer.value(&output.dtype),
+        );
+        let value = writer.value(&output.shape);
+        (quote!(let #shape = #value;), quote!(TensorType::new(#dtype, #shape)?))
+    });
+    let (shapes, types): (Vec<_>, Vec<_>) = types.unzip();
+    let body = quote!(#(b.require(#conditions, #texts)?;)* #(#shapes)* Ok(vec![#(#types),*]));
+    let exprs = op
+        .requires
+        .iter()
+        .map(|(condition, _)| condition)
+        .chain(op.outputs.iter().flat_map(|output| [&output.shape, &output.dtype]));
+    let (fields, builder) = (unpack(function, writer, exprs), builder_param(&body));
+    quote!(fn infer(self, #builder: &Builder) -> Result<Vec<TensorType>> { #fields #body })
+}
+
+fn is_identity(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<TokenStream> {
+    let body = writer.result(op.identity_when.as_ref()?);
+    let (fields, builder) =
+        (unpack(function, writer, op.identity_when.iter()), builder_param(&body));
+    Some(quote!(fn is_identity(self, #builder: &Builder) -> Result<bool> { #fields #body }))
+}
+
+fn fallback(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<TokenStream> {
+    op.fallback.first()?;
+    let exprs = || op.fallback.iter().flat_map(Rule::exprs);
+    let flag = if exprs().any(|expr| expr.free_variables().contains("unsupported")) {
+        quote!(unsupported)
+    } else {
+        quote!(_)
+    };
+    let (name, fields, rules) = (
+        &op.name,
+        unpack(function, writer, exprs()),
+        rules::block(writer, &[], &op.fallback, Coverage::Partial),
+    );
+    let outputs = rust_type(&function.result, &quote!());
+    Some(quote! {
+        fn fallback(self, b: &Builder, #flag: bool) -> Result<Option<Vec<Tensor>>> {
+            #fields
+            b.fall_back::<#outputs>(#name, || { #rules })
+        }
+    })
+}
+
+/// Binds the fields that `exprs` read.
+fn unpack<'a>(
+    function: &Function,
+    writer: &Writer<'_>,
+    exprs: impl Iterator<Item = &'a Expr>,
+) -> TokenStream {
+    let read: BTreeSet<&str> = exprs.flat_map(Expr::free_variables).collect();
+    let fields = function
+        .params
+        .iter()
+        .filter(|param| read.contains(param.name.as_str()))
+        .map(|param| writer.variable(&param.name))
+        .collect_vec();
+    match fields.len() {
+        0 => quote!(),
+        all if all == function.params.len() => quote!(let Self { #(#fields),* } = self;),
+        _ => quote!(let Self { #(#fields,)* .. } = self;),
+    }
+}

@@ -1,0 +1,82 @@
+//! The tables that tell the compiler about each spec that is not built in already.
+
+use itertools::Itertools;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::functions::write_back_name;
+use super::socs;
+use super::types::{arch, ident, interval, optional, variant, version};
+use crate::lang::library::Library;
+use crate::model::{Gap, Model, Op, Rewrite, Rule};
+use crate::names;
+
+/// `base` is an expression for the registry that these specs are added to.
+pub(super) fn items(model: &Model, base: TokenStream) -> Vec<TokenStream> {
+    let library = &model.library;
+    let qnn_ops = model
+        .qnn_ops
+        .iter()
+        .filter(|op| !op.home.is_built_in)
+        .map(|op| ident(&library[op.id].rust_name));
+    let archs = model
+        .archs
+        .iter()
+        .filter(|(home, _)| !home.is_built_in)
+        .map(|(_, own)| socs::arch_value(own));
+    let ops = model.ops.iter().filter(|op| !op.home.is_built_in).map(|own| op(own, library));
+    let rewrites = model.rewrites.iter().map(|Rewrite { name, home, .. }| {
+        let (spec, function) = (&home.path, ident(&names::function(name)));
+        quote!(Rewrite { name: #name, spec: #spec, apply: rewrites::#function })
+    });
+    let registry = quote! {
+        /// Every op, rewrite, SoC and arch of the specs.
+        pub fn registry() -> Registry {
+            #base
+                .with_ops(OPS)
+                .with_rewrites(REWRITES)
+                .with_socs(Chipset::all().map(Chipset::soc))
+                .with_archs([#(#archs),*])
+                .with_qnn_ops(&[#(qnn::#qnn_ops::def()),*])
+        }
+    };
+    vec![
+        registry,
+        quote!(static REWRITES: &[Rewrite] = &[#(#rewrites),*];),
+        quote!(static OPS: &[OpDef] = &[#(#ops),*];),
+    ]
+}
+
+fn op(op: &Op, library: &Library) -> TokenStream {
+    let function = &library[op.id];
+    let (spec, bound) = (&op.home.path, ident(&function.rust_name.to_uppercase()));
+    let rules = op.rules.iter().map(|Rule { when, then, .. }| {
+        let when = optional(when.as_ref().map(|when| quote!(#when)));
+        quote!(Rule { when: #when, then: #then })
+    });
+    let twins = op
+        .in_place
+        .iter()
+        .map(|name| quote!((#name, Form::InPlace)))
+        .chain(op.copies.iter().map(|name| quote!((#name, Form::Copy))));
+    let lists = [
+        ("twins", twins.collect_vec()),
+        ("quant", op.quant.iter().map(|quant| &quant.text).map(|text| quote!(#text)).collect()),
+        ("gaps", op.support.gaps.iter().map(gap).collect()),
+    ];
+    let lists = lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(name, items)| {
+        let name = ident(name);
+        quote!(#name: &[#(#items),*])
+    });
+    let write_back = op.write_back.iter().map(|_| write_back_name(function));
+    let qnn_ops = &op.support.qnn_ops;
+    quote! {
+        OpDef { spec: #spec, rules: &[#(#rules),*], qnn_ops: &[#(#qnn_ops),*], #(#lists,)* #(write_back: Some(aten::#write_back),)* ..aten::#bound }
+    }
+}
+
+fn gap(gap: &Gap) -> TokenStream {
+    let (precisions, reason) = (gap.precisions.iter().map(variant), &gap.reason);
+    let (archs, sdks) = (interval(gap.arch, arch), interval(gap.sdk, version));
+    quote!(Gap { precisions: &[#(Precision::#precisions),*], arch: #archs, sdk: #sdks, reason: #reason })
+}

@@ -1,0 +1,71 @@
+//! Ordered rules as early returns.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::expr::Writer;
+use super::types::count;
+use crate::lang::tree::{Expr, Kind};
+use crate::model::{Let, Outcome, Rule, schedule};
+
+/// Whether some rule always applies.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Coverage {
+    Total,
+    /// The value is an `Option`.
+    Partial,
+}
+
+/// The inside of a block that gives a `Result`.
+pub(super) fn block(
+    writer: &Writer<'_>,
+    lets: &[Let],
+    rules: &[Rule],
+    coverage: Coverage,
+) -> TokenStream {
+    let mut block = TokenStream::new();
+    for (at, (rule, [tested, used])) in rules.iter().zip(schedule(lets, rules)).enumerate() {
+        let (number, tested, used) =
+            (count(at + 1), bindings(writer, &tested), bindings(writer, &used));
+        let (statements, outcome) = outcome(writer, rule, coverage);
+        block.extend(match rule.condition.as_ref().map(|condition| writer.value(condition)) {
+            Some(condition) => quote!(#tested if #condition { b.rule(#number); #used #statements return #outcome; }),
+            None => quote!(b.rule(#number); #used #statements #outcome),
+        });
+    }
+    if rules.iter().all(|rule| rule.condition.is_some()) {
+        block.extend(quote!(Ok(None)));
+    }
+    block
+}
+
+pub(super) fn bindings(writer: &Writer<'_>, lets: &[&Let]) -> TokenStream {
+    let each = |binding: &&Let| {
+        let (name, value) = (writer.variable(&binding.name), writer.value(&binding.value));
+        quote!(let #name = #value;)
+    };
+    lets.iter().map(each).collect()
+}
+
+/// Statements, and then an expression for the `Result`.
+pub(super) fn outcome(
+    writer: &Writer<'_>,
+    rule: &Rule,
+    coverage: Coverage,
+) -> (TokenStream, TokenStream) {
+    match &rule.outcome {
+        Outcome::Value(value) => {
+            let (statements, last) = writer.statements(value);
+            let some = Expr::new(Kind::Some(Box::new(last.clone())), last.ty.clone().optional());
+            (statements, writer.result(if coverage == Coverage::Partial { &some } else { last }))
+        }
+        Outcome::Reject { message, values } => {
+            let condition = rule.when.as_deref().unwrap_or_default();
+            let values = values.iter().map(|Let { name, value }| {
+                let value = writer.value(value);
+                quote!((#name, &#value))
+            });
+            (TokenStream::new(), quote!(Err(b.reject(#message, #condition, &[#(#values),*]))))
+        }
+    }
+}

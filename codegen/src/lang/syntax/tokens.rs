@@ -1,0 +1,65 @@
+//! Makes text safe for `syn`: bounded in size, and free of Rust's keywords.
+
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use syn::parse::{ParseStream, Parser};
+
+use super::SyntaxError;
+
+const MAX_TOKENS: usize = 4000;
+const MAX_DEPTH: usize = 64;
+const OWN_KEYWORDS: [&str; 6] = ["if", "else", "let", "true", "false", "_"];
+const HELP: &str = "docs/expressions.md has the syntax";
+
+/// Every name is replaced, so that `aten.where.self` parses. Its span still leads
+/// to the text that was written.
+pub(super) fn parse_with<T>(
+    text: &str,
+    parser: impl FnOnce(ParseStream<'_>) -> syn::Result<T>,
+) -> Result<T, SyntaxError> {
+    let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
+        let start = error.span().byte_range().start;
+        SyntaxError::new(
+            start..start + 1,
+            "a bracket or a quote is not matched, or a character is out of place",
+            HELP,
+        )
+    })?;
+    let tokens = rename(tokens, 0, &mut 0)?;
+    parser.parse2(tokens).map_err(|error| {
+        let at = Some(error.span().byte_range()).filter(|at| !at.is_empty());
+        SyntaxError::new(at.unwrap_or(text.len()..text.len()), error.to_string(), HELP)
+    })
+}
+
+fn rename(
+    tokens: TokenStream,
+    depth: usize,
+    count: &mut usize,
+) -> Result<TokenStream, SyntaxError> {
+    let each = |token: TokenTree| {
+        *count += 1;
+        if *count > MAX_TOKENS || depth > MAX_DEPTH {
+            let message = format!(
+                "an expression has at most {MAX_TOKENS} tokens, and nests at most {MAX_DEPTH} deep"
+            );
+            return Err(SyntaxError::new(
+                token.span().byte_range(),
+                message,
+                "move parts of it to `let` or to helpers",
+            ));
+        }
+        Ok(match token {
+            TokenTree::Ident(name) if !OWN_KEYWORDS.iter().any(|own| name == own) => {
+                Ident::new("name", name.span()).into()
+            }
+            TokenTree::Group(group) => {
+                let mut renamed =
+                    Group::new(group.delimiter(), rename(group.stream(), depth + 1, count)?);
+                renamed.set_span(group.span());
+                renamed.into()
+            }
+            other => other,
+        })
+    };
+    tokens.into_iter().map(each).collect()
+}

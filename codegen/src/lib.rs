@@ -1,0 +1,115 @@
+//! qnnspec's generator: it loads YAML specs, checks them into one typed model, and emits Rust,
+//! docs and JSON Schemas from that. It does not depend on what it generates, so it can repair it.
+//!
+//! ```no_run
+//! use std::path::Path;
+//!
+//! let specs = qnnspec_codegen::Specs::load(Path::new("specs"))?;
+//! for change in specs.generate()?.write(Path::new("."))? {
+//!     println!("{change}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod diagnostic;
+mod diff;
+mod emit;
+mod files;
+#[doc(hidden)]
+pub mod for_macros;
+mod lang;
+mod load;
+mod model;
+mod names;
+mod suites;
+
+use std::path::{Path, PathBuf};
+
+use qnnspec_vocab::{Arch, Soc};
+
+pub use self::check::products::Product;
+pub use self::diagnostic::Diagnostics;
+pub use self::diff::diff;
+pub use self::files::{Change, Files};
+pub use self::model::Case;
+pub use self::suites::Suite;
+
+/// A folder of specs with no mistakes.
+pub struct Specs(model::Model);
+
+impl Specs {
+    /// Reads and checks every spec under `dir`.
+    pub fn load(dir: &Path) -> Result<Self, Diagnostics> {
+        on_deep_stack(|| {
+            let mut report = Diagnostics::default();
+            let mut loader = load::Loader::new(&mut report);
+            loader.folder(dir);
+            let loaded = loader.finish();
+            check::check(loaded, report).map(Self)
+        })
+    }
+
+    /// The files that the specs become. It runs `rustfmt`.
+    pub fn generate(&self) -> Result<Files, Error> {
+        on_deep_stack(|| emit::files(&self.0))
+    }
+
+    pub fn suites(&self) -> Vec<Suite> {
+        suites::all(&self.0)
+    }
+
+    /// How many specs of each kind there are.
+    pub fn summary(&self) -> String {
+        let model::Model { ops, qnn_ops, rewrites, helpers, socs, .. } = &self.0;
+        let (ops, qnn_ops, rewrites) = (ops.len(), qnn_ops.len(), rewrites.len());
+        format!(
+            "{ops} ATen ops, {qnn_ops} QNN ops, {rewrites} rewrites, {} helpers, {} SoCs",
+            helpers.len(),
+            socs.len()
+        )
+    }
+}
+
+/// Reads the spec of one SoC, whose arch must be among `archs`.
+pub fn load_soc(path: &Path, archs: &[Arch]) -> Result<Soc, Diagnostics> {
+    let mut report = Diagnostics::default();
+    match load::lone_file(path, &mut report)
+        .and_then(|spec| check::soc::soc(&spec, archs, &mut report))
+    {
+        Some(soc) => report.or(|| soc),
+        None => Err(report),
+    }
+}
+
+/// Reads a products file.
+pub fn load_products(path: &Path) -> Result<Vec<Product>, Diagnostics> {
+    let mut report = Diagnostics::default();
+    let products =
+        load::lone_file(path, &mut report).map(|file| check::products::check(&file, &mut report));
+    report.or(|| products.unwrap_or_default())
+}
+
+/// A failure that is no mistake in the specs.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io { action: &'static str, path: PathBuf, cause: std::io::Error },
+    #[error("cannot run rustfmt (`rustup component add rustfmt` installs it): {0}")]
+    Rustfmt(String),
+}
+
+/// Parsing and emitting recurse on expressions, and the longest chain of operators that the limit
+/// on tokens allows needs more stack than a thread has by default.
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const STACK_BYTES: usize = 256 << 20;
+
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        thread
+            .expect("a thread can be started")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

@@ -1,0 +1,326 @@
+//! The files as they are written. The doc comments are what an editor shows on completion.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Span;
+
+/// A scalar exactly as it was written, and where.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Text {
+    pub value: String,
+    pub span: Span,
+}
+
+impl Text {
+    pub fn as_str(&self) -> &str {
+        &self.value
+    }
+}
+
+impl Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.value)
+    }
+}
+
+impl JsonSchema for Text {
+    fn schema_name() -> Cow<'static, str> {
+        "Text".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["string", "number", "boolean"] })
+    }
+}
+
+/// Keys that the author chooses, in the order written.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Map<T>(IndexMap<Text, T>);
+
+impl<T> Default for Map<T> {
+    fn default() -> Self {
+        Self(IndexMap::new())
+    }
+}
+
+impl<T> Map<T> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Text, &T)> {
+        self.0.iter()
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Map<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("Map_of_{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "object", "additionalProperties": generator.subschema_for::<T>() })
+    }
+}
+
+/// A value in its short form, or in full.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum TextOr<T> {
+    Text(Text),
+    Full(T),
+}
+
+impl TextOr<Vec<Text>> {
+    pub fn items(&self) -> &[Text] {
+        match self {
+            Self::Text(only) => std::slice::from_ref(only),
+            Self::Full(items) => items,
+        }
+    }
+}
+
+pub(crate) type Quant = Map<TextOr<Vec<Text>>>;
+
+/// Declares structs that refuse unknown keys and know their own place.
+macro_rules! specs {
+    ($($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Debug, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct $name {
+            $($(#[$field_meta])* pub $field: $type,)*
+            #[serde(rename = "$span")]
+            #[schemars(skip)]
+            #[allow(dead_code, reason = "only some structs are blamed as a whole")]
+            pub span: Span,
+        }
+    )*};
+}
+
+specs! {
+    /// An ATen op.
+    Op {
+        /// Its schema, as PyTorch prints it.
+        op: Text,
+        /// Arguments that no rule reads, each with the reason.
+        #[serde(default)]
+        ignore: Map<Text>,
+        /// Named expressions for the rules.
+        #[serde(default, rename = "let")]
+        lets: Map<Text>,
+        /// Tried in order. The last one has no condition.
+        #[serde(default)]
+        rules: Vec<Rule>,
+        /// For a view: what the viewed argument holds once the view holds `updated`.
+        write_back: Option<Text>,
+        /// Quant constraints on arguments and results.
+        #[serde(default)]
+        quant: Quant,
+        /// Arguments to test it with. Every rule must be reached by one.
+        #[serde(default)]
+        cases: Vec<TextOr<Case>>,
+    }
+
+    Rule {
+        /// A condition on the arguments.
+        when: Option<Text>,
+        /// A range of SDKs, such as ">=2.25".
+        sdk: Option<Text>,
+        /// A range of archs, such as "<V73".
+        arch: Option<Text>,
+        /// An expression for the result.
+        decompose: Option<Text>,
+        /// One QNN op that gives the result.
+        qnn: Option<QnnCall>,
+        /// A message that refuses the node. `{name}` is a value.
+        reject: Option<Text>,
+    }
+
+    QnnCall {
+        /// The name of a QNN op.
+        op: Text,
+        #[serde(default)]
+        inputs: Map<Text>,
+        #[serde(default)]
+        params: Map<Text>,
+    }
+
+    Case {
+        /// The op's arguments.
+        args: Text,
+        /// Part of the message that the case is refused with.
+        rejects: Option<Text>,
+    }
+
+    /// An op of Qualcomm's library.
+    QnnOp {
+        /// The name that specs call it by.
+        op: Text,
+        /// The op type that the vendor library gets, if that differs.
+        vendor_name: Option<Text>,
+        /// `elementwise`, `axiswise` or `fixed`.
+        layout: Option<Text>,
+        /// Whether the first two inputs can be swapped.
+        #[serde(default)]
+        commutative: bool,
+        /// Its input tensors, in the vendor's order.
+        inputs: Map<Input>,
+        #[serde(default)]
+        params: Map<Param>,
+        /// By default one, named `output`.
+        #[serde(default)]
+        outputs: Map<Output>,
+        /// Conditions that every node must pass.
+        requires: Option<TextOr<Vec<Text>>>,
+        /// Where this holds, the result is the first input.
+        identity_when: Option<Text>,
+        /// Rules for nodes that the HTP lacks or gets wrong.
+        #[serde(default)]
+        fallback: Vec<Rule>,
+        /// Quant constraints on inputs and outputs.
+        #[serde(default)]
+        quant: Quant,
+        /// Rows of the types that the HTP runs, each perhaps with `arch`, `sdk` and `source`.
+        #[serde(default)]
+        support: Vec<Map<TextOr<Vec<Text>>>>,
+    }
+
+    Input {
+        /// The ranks that the HTP takes: `4` or `2..=4`.
+        rank: Option<Text>,
+        /// An earlier input, whose dtype it must have.
+        like: Option<Text>,
+        #[serde(default)]
+        optional: bool,
+        /// It is a list of tensors.
+        #[serde(default)]
+        variadic: bool,
+        /// The HTP takes only a constant.
+        #[serde(default)]
+        constant: bool,
+        /// It stays as it is when the op's axes are permuted or merged.
+        #[serde(default)]
+        own_layout: bool,
+    }
+
+    Param {
+        /// bool, u32, i32, f32, "u32[]", "i32[]", "u32[][]", "i32[][]", element, shape or dtype.
+        #[serde(rename = "type")]
+        ty: Text,
+        /// `axis`, `axes` or `per_axis`.
+        role: Option<Text>,
+        /// With `per_axis`: the item for an axis that the op leaves alone.
+        untouched: Option<TextOr<Vec<Text>>>,
+        /// For calls that leave it out.
+        default: Option<Text>,
+        /// What the vendor always gets.
+        fixed: Option<Text>,
+    }
+
+    Output {
+        shape: Option<Text>,
+        dtype: Option<Text>,
+    }
+
+    /// A function that any spec can call.
+    Helper {
+        /// Its signature, such as "count(x: Tensor, axes: [int]) -> int".
+        #[serde(rename = "fn")]
+        signature: Text,
+        doc: Option<Text>,
+        /// The operator on tensors that it is the meaning of.
+        operator: Option<Text>,
+        /// An expression for the result.
+        body: Text,
+    }
+
+    /// A pattern of QNN ops, and what replaces it.
+    Rewrite {
+        /// Its name.
+        rewrite: Text,
+        /// Why it is worth making.
+        doc: Option<Text>,
+        /// Nested QNN ops, whose arguments are names to bind.
+        #[serde(rename = "match")]
+        pattern: Text,
+        /// Named expressions for the condition and the replacement.
+        #[serde(default, rename = "let")]
+        lets: Map<Text>,
+        /// A condition on what was bound.
+        when: Option<Text>,
+        /// An expression for the same value.
+        replace: Text,
+        /// Small models of ATen ops to test it with.
+        #[serde(default)]
+        cases: Vec<TextOr<Case>>,
+    }
+
+    /// The ops that PyTorch derives from one op.
+    Twins {
+        #[serde(default)]
+        in_place: Vec<Text>,
+        #[serde(default)]
+        copy: Vec<Text>,
+    }
+
+    /// A system on a chip.
+    Soc {
+        /// Its name, such as SM8750.
+        name: Text,
+        #[serde(default)]
+        aliases: Vec<Text>,
+        /// The id that QNN knows it by.
+        soc_model: Text,
+        /// One of the archs of `archs.yaml`.
+        htp_arch: Text,
+        vtcm_mb: Option<u32>,
+        /// Whether its HTP computes in floats.
+        fp16: bool,
+        /// The oldest QNN SDK that supports it.
+        min_sdk: Option<TextOr<MinSdk>>,
+        /// Where the facts come from.
+        source: Option<Text>,
+        /// Where sources disagree.
+        note: Option<Text>,
+    }
+
+    MinSdk {
+        /// A QNN SDK version.
+        version: Text,
+        /// `documented` (an older SDK is an error) or `oldest_tested` (a warning).
+        basis: Option<Text>,
+        source: Option<Text>,
+    }
+
+    /// A generation of the HTP.
+    Arch {
+        /// Its name, such as V73.
+        name: Text,
+        /// The oldest QNN SDK that supports it.
+        min_sdk: Option<TextOr<MinSdk>>,
+        /// The oldest Hexagon SDK that builds custom ops for it.
+        hexagon_sdk: Option<Text>,
+    }
+
+    /// The products that a team ships.
+    Products {
+        /// A list of products, each with a `name` and a `soc`.
+        products: Vec<Product>,
+    }
+
+    Product {
+        /// Also the name of its output file.
+        name: Text,
+        /// A SoC's name or alias, or the path of its spec.
+        soc: Text,
+        /// The QNN SDK version that it is pinned to.
+        sdk: Option<Text>,
+        /// fp16, w8a8, w8a16, w16a16 or w4a16.
+        precision: Option<Text>,
+        /// The Hexagon SDK version, if it has custom ops.
+        hexagon_sdk: Option<Text>,
+    }
+}
