@@ -11,4 +11,4 @@ identity_when: shape == shape(input)
 quant:
   output: same_as(input)
 support:
-  - { input: [float, q8, q16, i32, bool] }
+  - { input: [float, q8, q16, i32, u8, bool] }

@@ -91,9 +91,7 @@ fn blocker(expr: &Expr, endless: &BTreeMap<FunctionId, Ways<'_>>) -> Option<Func
 
 fn repeats_itself(expr: &Expr, id: FunctionId, library: &Library) -> bool {
     let Kind::Call(callee, arguments) = &expr.kind else { return false };
-    let mut pairs = arguments.iter().zip(&library[id].params);
+    let mut pairs = arguments.iter().zip(library[id].passed());
     *callee == id
-        && pairs.all(|(argument, param)| {
-            param.is_ignored || argument.kind == Kind::Variable(param.name.clone())
-        })
+        && pairs.all(|(argument, param)| argument.kind == Kind::Variable(param.name.clone()))
 }

@@ -26,24 +26,24 @@ pub(super) fn expand(
             ("arch", TextOr::Text(text)) => arch = arch_range(text, scope),
             ("sdk", TextOr::Text(text)) => sdk = scope.report.parse(text),
             ("source", TextOr::Text(text)) => source = Some(text.value.clone()),
-            (name, _) if LIMITS.contains(&name) => drop(
+            (name, _) if LIMITS.contains(&name) => {
                 scope
                     .report
                     .error(key.span, format!("`{name}` is not a list"))
-                    .help("write one row for each range"),
-            ),
+                    .help("write one row for each range");
+            }
             (name, _) if ports.contains(&name) => {
                 columns.push((
                     key,
                     value.items().iter().filter_map(|text| scope.report.parse(text)).collect(),
                 ));
             }
-            (name, _) => drop(
+            (name, _) => {
                 scope
                     .report
                     .error(key.span, format!("the op has no tensor `{name}`"))
-                    .suggest(name, ports.iter().chain(&LIMITS)),
-            ),
+                    .suggest(name, ports.iter().chain(&LIMITS));
+            }
         }
     }
     if scope.report.count() > mistakes {

@@ -21,12 +21,12 @@ pub(super) fn archs(written: &[(Home, raw::Arch)], report: &mut Diagnostics) -> 
         let hexagon_sdk = spec.hexagon_sdk.as_ref().and_then(|text| report.parse(text));
         let Some(name) = report.parse(&spec.name) else { continue };
         match places.insert(name, spec.name.span) {
-            Some(first) => drop(
+            Some(first) => {
                 report
                     .error(spec.name.span, format!("there are two archs named `{name}`"))
                     .also(first, "the other is here")
-                    .help("keep one of the two"),
-            ),
+                    .help("keep one of the two");
+            }
             None => archs.push((home.clone(), Arch::new(name, min_sdk, hexagon_sdk))),
         }
     }

@@ -4,6 +4,7 @@
 //! A condition on the target is decided, and one on the arguments is taken to go either way. So
 //! an op counts as supported only where all that it may become is.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Bound;
 
@@ -140,7 +141,7 @@ impl<'a> Uses<'a> {
             .collect_vec();
         let mut found = BTreeMap::new();
         while let Some((id, reason)) = pending.pop() {
-            if !found.contains_key(&id) {
+            if let Entry::Vacant(entry) = found.entry(id) {
                 let callers = self
                     .callers
                     .get(&id)
@@ -148,7 +149,7 @@ impl<'a> Uses<'a> {
                     .flatten()
                     .filter(|(_, path)| is_possible(path));
                 pending.extend(callers.map(|&(caller, _)| (caller, reason.clone())));
-                found.insert(id, reason);
+                entry.insert(reason);
             }
         }
         found
@@ -178,13 +179,13 @@ fn tests_target(expr: &Expr) -> bool {
 fn missing_row(op: &QnnOp, target: Target) -> Option<String> {
     let precision = target.precision;
     let wanted = |at: usize| {
-        let constraints = op.quant.iter().filter(|quant| quant.port == Port::Input(at));
-        let special = constraints.filter_map(|quant| match quant.constraint {
+        let mut constraints = op.quant.iter().filter(|quant| quant.port == Port::Input(at));
+        let special = constraints.find_map(|quant| match quant.constraint {
             Constraint::Weight { .. } => Some(precision.weights()),
             Constraint::Bias { .. } => Some(precision.biases()),
             _ => None,
         });
-        special.last().unwrap_or(precision.activations())
+        special.unwrap_or(precision.activations())
     };
     let real =
         op.support.iter().filter(|row| row.types.iter().any(|ty| ty.is_real())).collect_vec();

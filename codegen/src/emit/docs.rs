@@ -162,7 +162,7 @@ pub(crate) fn markdown(text: &str) -> String {
 /// As [`markdown`], but a pair of backticks still marks code.
 fn prose(text: &str) -> String {
     let parts = text.split('`').collect_vec();
-    if parts.len() % 2 == 0 || text.contains("``") {
+    if parts.len().is_multiple_of(2) || text.contains("``") {
         return markdown(text);
     }
     parts

@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
     fn call(&self, id: FunctionId, arguments: &[Expr]) -> TokenStream {
         let function = &self.library[id];
         let name = ident(&function.rust_name);
-        let passed = function.params.iter().zip(arguments).filter(|(param, _)| !param.is_ignored);
+        let passed = function.passed().zip(arguments);
         let passed = passed.map(|(param, argument)| {
             (
                 param,
@@ -233,6 +233,9 @@ impl<'a> Writer<'a> {
     }
 
     fn binary(&self, operator: Operator, left: &Expr, right: &Expr) -> (TokenStream, Binding) {
+        if let Some(test) = self.range_test(operator, left, right) {
+            return test;
+        }
         let (own, for_left, for_right) = match operator.0 {
             "||" => (Binding::Or, Binding::Or, Binding::And),
             "&&" => (Binding::And, Binding::And, Binding::Comparison),
@@ -243,6 +246,42 @@ impl<'a> Writer<'a> {
         let (left, operator, right) =
             (self.operand(left, for_left), symbol(operator), self.operand(right, for_right));
         (quote!(#left #operator #right), own)
+    }
+
+    /// `x >= 0 && x < 5` as clippy wants it, and so its negation.
+    fn range_test(
+        &self,
+        joint: Operator,
+        left: &Expr,
+        right: &Expr,
+    ) -> Option<(TokenStream, Binding)> {
+        let (before, last) = match &left.kind {
+            Kind::Binary(own, before, last) if *own == joint => (Some(before), &**last),
+            _ => (None, left),
+        };
+        let (Kind::Binary(first, x, low), Kind::Binary(second, y, high)) =
+            (&last.kind, &right.kind)
+        else {
+            return None;
+        };
+        let (negation, dots, binding) = match (first.0, joint.0, second.0) {
+            (">=", "&&", "<") => (quote!(), quote!(..), Binding::And),
+            (">=", "&&", "<=") => (quote!(), quote!(..=), Binding::And),
+            ("<", "||", ">=") if x.ty == Type::Int => (quote!(!), quote!(..), Binding::Or),
+            ("<", "||", ">") if x.ty == Type::Int => (quote!(!), quote!(..=), Binding::Or),
+            _ => return None,
+        };
+        let is_range = match (&low.kind, &high.kind) {
+            (Kind::Int(low), Kind::Int(high)) => low < high,
+            (Kind::Float(low), Kind::Float(high)) => low < high,
+            _ => false,
+        };
+        let before = before.iter().map(|before| self.operand(before, binding));
+        let (joint, low, high, value) =
+            (symbol(joint), self.value(low), self.value(high), self.operand(x, Binding::Atom));
+        (is_range && x == y).then(|| {
+            (quote!(#(#before #joint)* #negation (#low #dots #high).contains(&#value)), binding)
+        })
     }
 
     fn branch(&self, expr: &Expr, arm: fn(&Self, &Expr) -> TokenStream) -> TokenStream {

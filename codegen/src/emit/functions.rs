@@ -99,7 +99,7 @@ pub(super) fn helper(helper: &Helper, library: &Library) -> TokenStream {
 }
 
 fn signature(function: &Function, writer: &Writer<'_>, body: &TokenStream) -> TokenStream {
-    let passed = function.params.iter().filter(|param| !param.is_ignored).collect_vec();
+    let passed = function.passed().collect_vec();
     let needs_lifetime = function.result.borrows() && passed.iter().any(|param| param.ty.borrows());
     let lifetime = if needs_lifetime { quote!('b) } else { quote!() };
     let generics = needs_lifetime.then(|| quote!(<'b>));

@@ -29,6 +29,13 @@ pub(crate) struct Function {
     pub result: Type,
 }
 
+impl Function {
+    /// The parameters that its generated function has.
+    pub fn passed(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(|param| !param.is_ignored)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Param {
     pub name: String,

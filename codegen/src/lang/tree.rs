@@ -37,7 +37,7 @@ pub(crate) enum Kind {
     Unary(Operator, Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
     Builtin(Rust, Vec<Expr>),
-    /// With one argument for each of the function's parameters.
+    /// With one argument for each of the function's parameters that is not ignored.
     Call(FunctionId, Vec<Expr>),
     If {
         pattern: Option<Pattern>,

@@ -5,6 +5,7 @@ use qnnspec_vocab::ParamType;
 use qnnspec_vocab::schema::{self, Base, Wrapper};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "`DType` is the name of that type everywhere")]
 pub(crate) enum Type {
     Int,
     Float,

@@ -86,7 +86,7 @@ impl<'a> Loader<'a> {
                 }
                 Ok(_) => {}
                 Err(error) => {
-                    drop(self.report.error(None, format!("cannot read the specs: {error}")))
+                    self.report.error(None, format!("cannot read the specs: {error}"));
                 }
             }
         }

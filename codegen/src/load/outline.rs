@@ -146,11 +146,11 @@ where
         match kind {
             Kind::Scalar(value) => return Some(Text { value, span }),
             Kind::Invalid => {}
-            _ => drop(
+            _ => {
                 self.report
                     .error(span.first_byte(), "a key must be text")
-                    .help("put quotes around it"),
-            ),
+                    .help("put quotes around it");
+            }
         }
         None
     }

@@ -47,7 +47,8 @@ impl Library {
     /// A call with defaults for the arguments that were not given.
     pub fn call(&self, id: FunctionId, given: Vec<Option<Expr>>) -> Expr {
         let function = &self[id];
-        let arguments = given.into_iter().zip(&function.params);
+        let arguments =
+            given.into_iter().zip(&function.params).filter(|(_, param)| !param.is_ignored);
         let arguments = arguments
             .map(|(given, param)| given.or_else(|| param.default.clone()).unwrap_or(Expr::INVALID));
         Expr::new(Kind::Call(id, arguments.collect()), function.result.clone())
