@@ -91,7 +91,7 @@ fn a_private_soc_needs_no_rebuild() {
 fn a_mistyped_soc_gets_a_suggestion() {
     let folder = Folder::new();
     folder.expect(2, "check --soc SAR2230").complains("did you mean `SAR2230P`?");
-    folder.write("p.yaml", PRODUCTS.replace("SAR2230P", "nothing").replace("SA8295", "SA82955"));
+    folder.write("p.yaml", PRODUCTS.replace("SAR2230P", "nothing").replace("SA8295", "SA8925"));
     let answer = folder.expect(2, "check --products p.yaml --json");
     answer.complains("p.yaml:2:27").complains("p.yaml:3:27").complains("did you mean `SA8295`?");
     assert_eq!(each(&answer.json()["problems"], "product"), json!(["glasses", "cockpit"]));

@@ -1,5 +1,6 @@
 //! Commands that use Qualcomm's library.
 
+use qnnspec_graph::vocab::DType;
 use serde_json::json;
 
 use crate::harness::{Folder, each, specs, vector};
@@ -12,7 +13,10 @@ fn a_model_runs_on_the_emulator() {
         let args =
             format!("run mul.pt2 --backend htp {soc} --input x.safetensors -o y.safetensors");
         assert_eq!(folder.expect(0, &args).stdout, "");
-        assert_eq!(folder.output("y.safetensors"), vector(&[1.0, 4.0, 0.25]));
+        // The HTP computes in fp16, and its widening to f32 sets the lowest bit.
+        let [found, expected] = [folder.output("y.safetensors"), vector(&[1.0, 4.0, 0.25])];
+        assert_eq!(found.ty(), expected.ty());
+        assert_eq!(found.cast(DType::F16), expected.cast(DType::F16));
     }
 }
 
