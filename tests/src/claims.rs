@@ -7,9 +7,6 @@ use qnnspec_graph::vocab::{Precision, Target};
 use crate::golden::Recorded;
 use crate::{Outcome, REFERENCE, REGISTRY, Suite, describe};
 
-/// How many targets a failure names.
-const SHOWN: usize = 5;
-
 pub fn hold(suite: &Suite, cases: &[Recorded]) -> Outcome {
     let Some((op, _)) = REGISTRY.op(suite.name) else { return Ok("it claims no support".into()) };
     let cases = cases.iter().filter(|recorded| recorded.case.rejects.is_none()).collect_vec();
@@ -17,40 +14,47 @@ pub fn hold(suite: &Suite, cases: &[Recorded]) -> Outcome {
         .map(|(&precision, arch)| Target::new(arch.name, REFERENCE.sdk, precision));
     let (claimed, gaps): (Vec<_>, Vec<_>) = targets.partition(|&target| op.is_supported(target));
 
-    let broken = claimed.iter().filter_map(|&target| Some((target, obstacle(&cases, target)?)));
-    if let [(first, why), others @ ..] = broken.take(SHOWN).collect_vec().as_slice() {
-        let first = describe(*first);
-        let others =
-            others.iter().map(|(target, _)| format!("\nlikewise in {}", describe(*target)));
-        return Err(format!(
-            "it is listed as supported in {first}, but {why}{}",
-            others.format("")
-        ));
+    let mut partial = 0;
+    for &target in &claimed {
+        let is_whole = bears_out(&cases, target).map_err(|why| {
+            format!("it is listed as supported in {}, but {why}", describe(target))
+        })?;
+        partial += usize::from(!is_whole);
     }
-
     // A gap follows from all that the rules could become, so it may be wider than it has to be.
     // That breaks no promise, and is only pointed out.
-    let lowers = |recorded: &&Recorded, target| recorded.call.lower(target).problems().is_empty();
-    let is_modest = |&&target: &&Target| cases.iter().all(|recorded| lowers(recorded, target));
-    let modest = gaps.iter().filter(|_| !cases.is_empty()).filter(is_modest).count();
-    let note = if modest > 0 { format!(" (its cases lower on {modest} more)") } else { "".into() };
+    let all_lower = |target| cases.iter().all(|case| case.call.lower(target).problems().is_empty());
+    let modest = gaps.iter().filter(|&&target| !cases.is_empty() && all_lower(target)).count();
+
     let (count, all) = (claimed.len(), claimed.len() + gaps.len());
-    Ok(format!("supported on {count} of {all} pairs of arch and precision{note}"))
+    let notes =
+        [(partial, "some cases are refused on", "of them"), (modest, "all lower on", "more")];
+    let notes = notes.iter().filter(|(count, ..)| *count > 0);
+    let notes = notes.map(|(count, before, after)| format!("; {before} {count} {after}"));
+    Ok(format!("supported on {count} of {all} pairs of arch and precision{}", notes.format("")))
 }
 
-/// Where an op is supported, its rules may still reject some arguments. What they do not reject,
-/// the HTP must be able to run.
-fn obstacle(cases: &[&Recorded], target: Target) -> Option<String> {
-    let mut any_lowers = false;
-    for recorded in cases {
-        let Some(problem) = recorded.call.lower(target).problems().first().cloned() else {
-            any_lowers = true;
+/// Gives whether every case lowers. In fp16, only a rule may refuse one. A quantized precision is
+/// claimed for real numbers and constant weights, so there one case on floats has to lower.
+fn bears_out(cases: &[&Recorded], target: Target) -> Outcome<bool> {
+    let has_floats = |case: &&Recorded| case.call.inputs.iter().any(|it| it.dtype().is_float());
+    let is_telling = |case| has_floats(case) || !cases.iter().any(has_floats);
+    let (mut is_shown, mut refusal) = (false, None);
+    for case in cases {
+        let Some(problem) = case.call.lower(target).problems().first().cloned() else {
+            is_shown |= is_telling(case);
             continue;
         };
-        let by_rules = lower_until(&recorded.call.graph, &REGISTRY, target, Pass::Lower);
-        if by_rules.problems().is_empty() {
-            return Some(format!("`{}` is refused\n{problem}", recorded.case.text));
+        let message = format!("`{}` is refused\n{problem}", case.case.text);
+        let by_rules = || lower_until(&case.call.graph, &REGISTRY, target, Pass::Lower);
+        if !target.precision.is_quantized() && by_rules().problems().is_empty() {
+            return Err(message);
         }
+        refusal.get_or_insert(message);
     }
-    (!any_lowers).then(|| "no case lowers".to_owned())
+    match refusal {
+        _ if is_shown => Ok(refusal.is_none()),
+        Some(message) => Err(format!("no case shows that: {message}")),
+        None => Err("it has only `rejects` cases".into()),
+    }
 }
