@@ -520,17 +520,24 @@ qnn/cast.yaml:
   - when: dtype == bool
     decompose: qnn.ElementWiseNotEqual(input, number_as(input, 0))
   - when: dtype == u8 && dtype(input) != bool
-    decompose: qnn.RawCast(qnn.ElementWiseMod(qnn.Cast(input, i32), full([], 256, i32)))
+    decompose: qnn.RawCast(qnn.ElementWiseMod(qnn.Cast(input, i32), full([], 256, i32)), u8)
   - when: dtype != i32 && dtype(input) != i32 && (dtype == i64 || [i64, u8].contains(dtype(input)))
     decompose: qnn.Cast(qnn.Cast(input, i32), dtype)
+  - when: dtype == i32 && is_float(dtype(input))
+    decompose: |-
+      let is_negative = qnn.ElementWiseLess(input, number_as(input, 0));
+      let whole = qnn.ElementWiseSelect(is_negative, qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
+      qnn.RawCast(whole, i32)
   support:
-  - input: float
-    output:
+  - input:
     - float
-    - i32
+    - q8
+    - q16
   - input: i32
     output:
     - float
+    - q8
+    - q16
     - i32
     - i64
   - input:
@@ -777,6 +784,9 @@ qnn/depthwise_conv2d.yaml:
   - windows_fit(input, window_spans(shape(filter)[..2], dilation), stride, pad_amount)
   - size(filter, 2) == 1 && size(input, 3) > 0 && size(filter, 3) % size(input, 3) == 0
   - is_bias_for(bias, size(filter, -1))
+  fallback:
+  - when: dilation != [1, 1] && (stride != [1, 1] || size(filter, 3) != size(input, 3))
+    decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -882,6 +892,8 @@ qnn/equal.yaml:
   outputs:
     output:
       dtype: bool
+  quant:
+    rhs: same_as(lhs)
   support:
   - lhs:
     - float
@@ -1066,6 +1078,8 @@ qnn/greater.yaml:
   outputs:
     output:
       dtype: bool
+  quant:
+    rhs: same_as(lhs)
   support:
   - lhs:
     - float
@@ -1083,6 +1097,8 @@ qnn/greater_equal.yaml:
   outputs:
     output:
       dtype: bool
+  quant:
+    rhs: same_as(lhs)
   support:
   - lhs:
     - float
@@ -1141,6 +1157,8 @@ qnn/group_norm.yaml:
   - group > 0 && size(input, -1) % group == 0
   - shape(gamma) == [size(input, -1)] && is_bias_for(beta, size(input, -1))
   fallback:
+  - when: beta.is_none()
+    decompose: qnn.GroupNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, group)
   - when: rank(input) != 4
     decompose: |-
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
@@ -1386,6 +1404,8 @@ qnn/less.yaml:
   outputs:
     output:
       dtype: bool
+  quant:
+    rhs: same_as(lhs)
   support:
   - lhs:
     - float
@@ -1403,6 +1423,8 @@ qnn/less_equal.yaml:
   outputs:
     output:
       dtype: bool
+  quant:
+    rhs: same_as(lhs)
   support:
   - lhs:
     - float
@@ -1427,7 +1449,6 @@ qnn/log.yaml:
   - input:
     - float
     - q8
-    - q16
 qnn/log_softmax.yaml:
   op: LogSoftmax
   inputs:
@@ -1625,6 +1646,8 @@ qnn/not_equal.yaml:
   outputs:
     output:
       dtype: bool
+  quant:
+    rhs: same_as(lhs)
   support:
   - lhs:
     - float
@@ -1868,12 +1891,20 @@ qnn/raw_cast.yaml:
   layout: elementwise
   inputs:
     input: {}
+  params:
+    dtype:
+      type: dtype
   outputs:
     output:
-      dtype: u8
+      dtype: dtype
   support:
   - input: i32
     output: u8
+  - input:
+    - float
+    - q8
+    - q16
+    output: i32
 qnn/raw_divide.yaml:
   op: RawDivide
   vendor_name: ElementWiseDivide
@@ -2492,7 +2523,8 @@ qnn/strided_slice.yaml:
   op: StridedSlice
   layout: axiswise
   inputs:
-    input: {}
+    input:
+      rank: 1..=4
   params:
     ranges:
       type: i32[][]
@@ -2510,7 +2542,7 @@ qnn/strided_slice.yaml:
   - zip(ranges, shape(input)).all(|(range, length)| max(range[0], range[1]) <= length)
   identity_when: zip(ranges, shape(input)).all(|(range, length)| range == [0, length, 1])
   fallback:
-  - when: rank(input) > 5 && len(sliced_axes(input, ranges)) > 2
+  - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
   quant:
     output: same_as(input)
@@ -2684,6 +2716,15 @@ qnn/transpose_conv2d.yaml:
   - are_sizes(stride, 2, 1) && is_table(pad_amount, 2, 2) && are_sizes(output_padding, 2, 0)
   - are_sizes([group], 1, 1) && size(input, -1) % group == 0
   - is_bias_for(bias, size(filter, -1) * group)
+  fallback:
+  - when: precision != fp16 && group > 1
+    decompose: |-
+      let of_input = vector((0..size(filter, 2)).map(|at| at / (size(filter, 2) / group)));
+      let of_output = vector((0..size(filter, 3) * group).map(|at| at / size(filter, 3)));
+      let is_joined = qnn.ElementWiseEqual(qnn.Reshape(of_input, [size(filter, 2), 1]), of_output);
+      let tiled = qnn.Tile(filter, [1, 1, 1, group]);
+      let blocks = qnn.ElementWiseSelect(is_joined, tiled, number_as(filter, 0));
+      qnn.TransposeConv2d(input, blocks, bias, stride, pad_amount, output_padding, 1)
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -2723,6 +2764,12 @@ qnn/transpose_conv3d.yaml:
   - are_sizes(shape(filter)[..3], 3, 1) && are_sizes(shape(input)[1..-1], 3, 1)
   - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
   - is_bias_for(bias, size(filter, -1))
+  fallback:
+  - when: len(flatten(pad_amount).unique()) > 1
+    decompose: |-
+      let whole = qnn.TransposeConv3d(input, filter, bias, stride, repeat([0, 0], 3), output_padding);
+      let cuts = zip([[0, 0]] + pad_amount + [[0, 0]], shape(whole));
+      qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
   quant:
     filter: weight(channel_axis = 4)
     bias: bias(input, filter)

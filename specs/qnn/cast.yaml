@@ -13,12 +13,18 @@ fallback:
   - when: dtype == bool
     decompose: qnn.ElementWiseNotEqual(input, number_as(input, 0))
   - when: dtype == u8 && dtype(input) != bool
-    decompose: qnn.RawCast(qnn.ElementWiseMod(qnn.Cast(input, i32), full([], 256, i32)))
+    decompose: qnn.RawCast(qnn.ElementWiseMod(qnn.Cast(input, i32), full([], 256, i32)), u8)
   # The HTP casts i64 only to and from i32, and its cast of u8 to a float gives 0 or 1.
   - when: dtype != i32 && dtype(input) != i32 && (dtype == i64 || [i64, u8].contains(dtype(input)))
     decompose: qnn.Cast(qnn.Cast(input, i32), dtype)
+  # The HTP truncates in a lone cast, and rounds where it fuses the cast with the next one.
+  - when: dtype == i32 && is_float(dtype(input))
+    decompose: |
+      let is_negative = qnn.ElementWiseLess(input, number_as(input, 0));
+      let whole = qnn.ElementWiseSelect(is_negative, qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
+      qnn.RawCast(whole, i32)
 support:
-  - { input: float, output: [float, i32] }
-  - { input: i32, output: [float, i32, i64] }
+  - { input: [float, q8, q16] }
+  - { input: i32, output: [float, q8, q16, i32, i64] }
   - { input: [i64, u8], output: i32 }
   - { input: bool, output: [float, q8, q16, i32, u8] }

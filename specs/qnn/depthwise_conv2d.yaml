@@ -19,6 +19,10 @@ requires:
   - windows_fit(input, window_spans(shape(filter)[..2], dilation), stride, pad_amount)
   - size(filter, 2) == 1 && size(input, 3) > 0 && size(filter, 3) % size(input, 3) == 0
   - is_bias_for(bias, size(filter, -1))
+fallback:
+  # With a dilation, the HTP refuses a stride and gets a multiplier wrong.
+  - when: dilation != [1, 1] && (stride != [1, 1] || size(filter, 3) != size(input, 3))
+    decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
 quant:
   filter: weight(channel_axis = 3)
   bias: bias(input, filter)

@@ -5,5 +5,8 @@ inputs:
   rhs: { like: lhs }
 outputs:
   output: { dtype: bool }
+quant:
+  # With two encodings, the HTP misjudges values that are close.
+  rhs: same_as(lhs)
 support:
   - { lhs: [float, q8, q16, i32], output: bool }

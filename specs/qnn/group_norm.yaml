@@ -12,6 +12,8 @@ requires:
   - group > 0 && size(input, -1) % group == 0
   - shape(gamma) == [size(input, -1)] && is_bias_for(beta, size(input, -1))
 fallback:
+  - when: beta.is_none()
+    decompose: qnn.GroupNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, group)
   # The HTP takes lower ranks too, and gets them wrong.
   - when: rank(input) != 4
     decompose: |

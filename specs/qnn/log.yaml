@@ -10,4 +10,5 @@ fallback:
       let is_zero = qnn.ElementWiseEqual(input, number_as(input, 0));
       qnn.ElementWiseSelect(is_zero, number_as(input, -inf), qnn.RawLog(input))
 support:
-  - { input: [float, q8, q16] }
+  # In q16 the HTP takes it too, and gets small ranges wrong.
+  - { input: [float, q8] }

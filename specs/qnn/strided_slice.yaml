@@ -2,7 +2,7 @@
 op: StridedSlice
 layout: axiswise
 inputs:
-  input: {}
+  input: { rank: 1..=4 }
 params:
   ranges: { type: "i32[][]", role: per_axis, untouched: [0, size, 1] }
 outputs:
@@ -14,7 +14,7 @@ requires:
   - zip(ranges, shape(input)).all(|(range, length)| max(range[0], range[1]) <= length)
 identity_when: zip(ranges, shape(input)).all(|(range, length)| range == [0, length, 1])
 fallback:
-  - when: rank(input) > 5 && len(sliced_axes(input, ranges)) > 2
+  - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: |
       sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
 quant:

@@ -21,6 +21,16 @@ requires:
   - are_sizes(stride, 2, 1) && is_table(pad_amount, 2, 2) && are_sizes(output_padding, 2, 0)
   - are_sizes([group], 1, 1) && size(input, -1) % group == 0
   - is_bias_for(bias, size(filter, -1) * group)
+fallback:
+  # Groups would have to share their scales, so each gets a block of a filter for all channels.
+  - when: precision != fp16 && group > 1
+    decompose: |
+      let of_input = vector((0..size(filter, 2)).map(|at| at / (size(filter, 2) / group)));
+      let of_output = vector((0..size(filter, 3) * group).map(|at| at / size(filter, 3)));
+      let is_joined = qnn.ElementWiseEqual(qnn.Reshape(of_input, [size(filter, 2), 1]), of_output);
+      let tiled = qnn.Tile(filter, [1, 1, 1, group]);
+      let blocks = qnn.ElementWiseSelect(is_joined, tiled, number_as(filter, 0));
+      qnn.TransposeConv2d(input, blocks, bias, stride, pad_amount, output_padding, 1)
 quant:
   filter: weight(channel_axis = 3)
   bias: bias(input, filter)

@@ -18,6 +18,13 @@ requires:
   - are_sizes(shape(filter)[..3], 3, 1) && are_sizes(shape(input)[1..-1], 3, 1)
   - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
   - is_bias_for(bias, size(filter, -1))
+fallback:
+  # The HTP is wrong where the axes differ in their padding.
+  - when: len(flatten(pad_amount).unique()) > 1
+    decompose: |
+      let whole = qnn.TransposeConv3d(input, filter, bias, stride, repeat([0, 0], 3), output_padding);
+      let cuts = zip([[0, 0]] + pad_amount + [[0, 0]], shape(whole));
+      qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
 quant:
   filter: weight(channel_axis = 4)
   bias: bias(input, filter)

@@ -29,12 +29,15 @@ impl QnnOp<'_> for Cast {
             fallback: Some(|call, unsupported| {
                 Cast::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 3,
+            fallback_rules: 4,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
-                SupportRow::of(&[WireType::Float, WireType::I32]),
+                SupportRow::of(&[WireType::Q8, WireType::Q8]),
+                SupportRow::of(&[WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::Float]),
+                SupportRow::of(&[WireType::I32, WireType::Q8]),
+                SupportRow::of(&[WireType::I32, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32]),
                 SupportRow::of(&[WireType::I32, WireType::I64]),
                 SupportRow::of(&[WireType::I64, WireType::I32]),
@@ -77,6 +80,7 @@ impl Cast {
                         lhs: b.add(qnn::Cast { input, dtype: DType::I32 })?,
                         rhs: b.full(&[], Scalar::Int(256), DType::I32)?,
                     })?,
+                    dtype: DType::U8,
                 })?));
             }
             if dtype != DType::I32
@@ -88,6 +92,19 @@ impl Cast {
                     input: b.add(qnn::Cast { input, dtype: DType::I32 })?,
                     dtype,
                 })?));
+            }
+            if dtype == DType::I32 && b.dtype(input).is_float() {
+                b.rule(4);
+                let is_negative = b.add(qnn::ElementWiseLess {
+                    lhs: input,
+                    rhs: helpers::number_as(b, input, Scalar::Int(0))?,
+                })?;
+                let whole = b.add(qnn::ElementWiseSelect {
+                    condition: is_negative,
+                    then: b.add(qnn::ElementWiseCeil { input })?,
+                    otherwise: b.add(qnn::ElementWiseFloor { input })?,
+                })?;
+                return Ok(Some(b.add(qnn::RawCast { input: whole, dtype: DType::I32 })?));
             }
             Ok(None)
         })

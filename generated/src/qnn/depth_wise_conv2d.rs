@@ -38,8 +38,10 @@ impl<'b> QnnOp<'b> for DepthWiseConv2d<'b> {
             outputs: &["output"],
             infer: |call| DepthWiseConv2d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                DepthWiseConv2d::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 1,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(3) }),
                 (
@@ -108,5 +110,25 @@ impl DepthWiseConv2d<'_> {
             helpers::shape_of_windows(b, input, spans, stride, pad_amount, b.size(filter, -1)?)?
         };
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { input, filter, bias, stride, pad_amount, dilation } = self;
+        b.fall_back::<Tensor>("DepthWiseConv2d", || {
+            if dilation != b.list([1, 1])
+                && (stride != b.list([1, 1]) || b.size(filter, 3)? != b.size(input, 3)?)
+            {
+                b.rule(1);
+                return Ok(Some(b.add(qnn::Conv2d {
+                    input,
+                    filter,
+                    bias,
+                    stride,
+                    pad_amount,
+                    dilation,
+                    group: b.size(input, 3)?,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

@@ -28,7 +28,7 @@ impl QnnOp<'_> for ElementWiseLessEqual {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
+            quant: &[(Port::Input(1), Constraint::SameAs(Port::Input(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Bool]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Bool]),

@@ -33,7 +33,6 @@ impl QnnOp<'_> for ElementWiseLog {
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
-                SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
         };
         &DEF

@@ -39,7 +39,7 @@ impl QnnOp<'_> for GroupNorm {
             fallback: Some(|call, unsupported| {
                 GroupNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(1), Constraint::Symmetric),
                 (
@@ -91,8 +91,18 @@ impl GroupNorm {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, gamma, beta, epsilon, group } = self;
         b.fall_back::<Tensor>("GroupNorm", || {
-            if b.rank(input) != 4 {
+            if beta.is_none() {
                 b.rule(1);
+                return Ok(Some(b.add(qnn::GroupNorm {
+                    input,
+                    gamma,
+                    beta: Some(b.full(b.shape(gamma), Scalar::Int(0), b.dtype(gamma))?),
+                    epsilon,
+                    group,
+                })?));
+            }
+            if b.rank(input) != 4 {
+                b.rule(2);
                 let sizes = b.list([
                     b.size(input, 0)?,
                     1,

@@ -8,6 +8,7 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Arguments)]
 pub struct RawCast {
     pub input: Tensor,
+    pub dtype: DType,
 }
 
 impl QnnOp<'_> for RawCast {
@@ -20,7 +21,7 @@ impl QnnOp<'_> for RawCast {
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("input")],
-            params: &[],
+            params: &[ParamDef { name: "dtype", ty: ParamType::DType, role: None }],
             fixed_params: &[],
             outputs: &["output"],
             infer: |call| RawCast::bind(call)?.infer(call.builder()),
@@ -28,7 +29,12 @@ impl QnnOp<'_> for RawCast {
             fallback: None,
             fallback_rules: 0,
             quant: &[],
-            support: &[SupportRow::of(&[WireType::I32, WireType::U8])],
+            support: &[
+                SupportRow::of(&[WireType::I32, WireType::U8]),
+                SupportRow::of(&[WireType::Float, WireType::I32]),
+                SupportRow::of(&[WireType::Q8, WireType::I32]),
+                SupportRow::of(&[WireType::Q16, WireType::I32]),
+            ],
         };
         &DEF
     }
@@ -36,8 +42,8 @@ impl QnnOp<'_> for RawCast {
 
 impl RawCast {
     fn infer(self, b: &Builder) -> Result<Vec<TensorType>> {
-        let Self { input } = self;
+        let Self { input, dtype } = self;
         let output_shape = b.shape(input);
-        Ok(vec![TensorType::new(DType::U8, output_shape)?])
+        Ok(vec![TensorType::new(dtype, output_shape)?])
     }
 }

@@ -20,7 +20,7 @@ impl<'b> QnnOp<'b> for StridedSlice<'b> {
             spec: "specs/qnn/strided_slice.yaml",
             layout: Layout::Axiswise,
             commutative: false,
-            inputs: &[InputDef::named("input")],
+            inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
             params: &[ParamDef {
                 name: "ranges",
                 ty: ParamType::I32Table,
@@ -77,7 +77,7 @@ impl StridedSlice<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, ranges } = self;
         b.fall_back::<Tensor>("StridedSlice", || {
-            if b.rank(input) > 5 && b.len(helpers::sliced_axes(b, input, ranges)?) > 2 {
+            if b.rank(input) > 4 && b.len(helpers::sliced_axes(b, input, ranges)?) > 1 {
                 b.rule(1);
                 return Ok(Some(b.fold(
                     helpers::sliced_axes(b, input, ranges)?,

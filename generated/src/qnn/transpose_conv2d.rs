@@ -40,8 +40,10 @@ impl<'b> QnnOp<'b> for TransposeConv2d<'b> {
             outputs: &["output"],
             infer: |call| TransposeConv2d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                TransposeConv2d::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 1,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(3) }),
                 (
@@ -98,5 +100,41 @@ impl TransposeConv2d<'_> {
             b.concat(b.concat(&[b.size(input, 0)?], sizes), &[b.size(filter, -1)? * group])
         };
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { input, filter, bias, stride, pad_amount, output_padding, group } = self;
+        b.fall_back::<Tensor>("TransposeConv2d", || {
+            if b.precision() != Precision::Fp16 && group > 1 {
+                b.rule(1);
+                let of_input = b.int_vector(b.map(b.range(0, b.size(filter, 2)?)?, |at| {
+                    b.quotient(at, b.quotient(b.size(filter, 2)?, group)?)
+                })?);
+                let of_output =
+                    b.int_vector(b.map(b.range(0, b.size(filter, 3)? * group)?, |at| {
+                        b.quotient(at, b.size(filter, 3)?)
+                    })?);
+                let is_joined = b.add(qnn::ElementWiseEqual {
+                    lhs: b
+                        .add(qnn::Reshape { input: of_input, shape: &[b.size(filter, 2)?, 1] })?,
+                    rhs: of_output,
+                })?;
+                let tiled = b.add(qnn::Tile { input: filter, multiples: &[1, 1, 1, group] })?;
+                let blocks = b.add(qnn::ElementWiseSelect {
+                    condition: is_joined,
+                    then: tiled,
+                    otherwise: helpers::number_as(b, filter, Scalar::Int(0))?,
+                })?;
+                return Ok(Some(b.add(qnn::TransposeConv2d {
+                    input,
+                    filter: blocks,
+                    bias,
+                    stride,
+                    pad_amount,
+                    output_padding,
+                    group: 1,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

@@ -38,8 +38,10 @@ impl<'b> QnnOp<'b> for TransposeConv3d<'b> {
             outputs: &["output"],
             infer: |call| TransposeConv3d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                TransposeConv3d::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 1,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(4) }),
                 (
@@ -92,5 +94,35 @@ impl TransposeConv3d<'_> {
             b.concat(b.concat(&[b.size(input, 0)?], sizes), &[b.size(filter, -1)?])
         };
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { input, filter, bias, stride, pad_amount, output_padding } = self;
+        b.fall_back::<Tensor>("TransposeConv3d", || {
+            if b.len(b.unique(b.flatten(pad_amount))) > 1 {
+                b.rule(1);
+                let whole = b.add(qnn::TransposeConv3d {
+                    input,
+                    filter,
+                    bias,
+                    stride,
+                    pad_amount: b.repeat(b.list([0, 0]), 3)?,
+                    output_padding,
+                })?;
+                let cuts = b.zip(
+                    b.concat(
+                        b.concat(b.list([b.list([0, 0])]), pad_amount),
+                        b.list([b.list([0, 0])]),
+                    ),
+                    b.shape(whole),
+                )?;
+                return Ok(Some(b.add(qnn::StridedSlice {
+                    input: whole,
+                    ranges: b.map(cuts, |(cut, length)| {
+                        Ok(b.list([b.at(cut, 0)?, length - b.at(cut, 1)?, 1]))
+                    })?,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }
