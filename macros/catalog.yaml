@@ -508,7 +508,8 @@ qnn/cast.yaml:
   op: Cast
   layout: elementwise
   inputs:
-    input: {}
+    input:
+      rank: 1..=4
   params:
     dtype:
       type: dtype
@@ -526,8 +527,10 @@ qnn/cast.yaml:
   - when: dtype == i32 && is_float(dtype(input))
     decompose: |-
       let is_negative = qnn.ElementWiseLess(input, number_as(input, 0));
-      let whole = qnn.ElementWiseSelect(is_negative, qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
-      qnn.RawCast(whole, i32)
+      let (up, down) = (qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
+      qnn.RawCast(qnn.ElementWiseSelect(is_negative, up, down), i32)
+  - when: precision != fp16 && dtype(input) == bool && is_float(dtype)
+    decompose: qnn.ElementWiseSelect(input, full([], 1, dtype), full([], 0, dtype))
   support:
   - input:
     - float
@@ -536,8 +539,6 @@ qnn/cast.yaml:
   - input: i32
     output:
     - float
-    - q8
-    - q16
     - i32
     - i64
   - input:
@@ -547,8 +548,6 @@ qnn/cast.yaml:
   - input: bool
     output:
     - float
-    - q8
-    - q16
     - i32
     - u8
 qnn/ceil.yaml:
@@ -1890,7 +1889,8 @@ qnn/raw_cast.yaml:
   vendor_name: Cast
   layout: elementwise
   inputs:
-    input: {}
+    input:
+      rank: 1..=4
   params:
     dtype:
       type: dtype
@@ -1900,10 +1900,7 @@ qnn/raw_cast.yaml:
   support:
   - input: i32
     output: u8
-  - input:
-    - float
-    - q8
-    - q16
+  - input: float
     output: i32
 qnn/raw_divide.yaml:
   op: RawDivide
@@ -2765,9 +2762,16 @@ qnn/transpose_conv3d.yaml:
   - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
   - is_bias_for(bias, size(filter, -1))
   fallback:
-  - when: len(flatten(pad_amount).unique()) > 1
+  - when: '[flatten(pad_amount), stride, output_padding].any(|each| len(unique(each)) > 1)'
     decompose: |-
-      let whole = qnn.TransposeConv3d(input, filter, bias, stride, repeat([0, 0], 3), output_padding);
+      let spaced = dilated_filter(input, [1] + stride);
+      let flipped = (0..3).fold(filter, |taps, axis| {
+        qnn.Gather(taps, vector((0..size(taps, axis)).reversed()), axis)
+      });
+      let pads = zip(shape(filter)[..3], output_padding).map(|(taps, extra)| {
+        [taps - 1, taps - 1 + extra]
+      });
+      let whole = qnn.Conv3d(spaced, flipped, bias, [1, 1, 1], pads, [1, 1, 1]);
       let cuts = zip([[0, 0]] + pad_amount + [[0, 0]], shape(whole));
       qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
   quant:

@@ -2,7 +2,7 @@
 op: Cast
 layout: elementwise
 inputs:
-  input: {}
+  input: { rank: 1..=4 }
 params:
   dtype: { type: dtype }
 outputs:
@@ -21,10 +21,13 @@ fallback:
   - when: dtype == i32 && is_float(dtype(input))
     decompose: |
       let is_negative = qnn.ElementWiseLess(input, number_as(input, 0));
-      let whole = qnn.ElementWiseSelect(is_negative, qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
-      qnn.RawCast(whole, i32)
+      let (up, down) = (qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
+      qnn.RawCast(qnn.ElementWiseSelect(is_negative, up, down), i32)
+  - when: precision != fp16 && dtype(input) == bool && is_float(dtype)
+    decompose: qnn.ElementWiseSelect(input, full([], 1, dtype), full([], 0, dtype))
+# To or from a quantized type, the HTP copies the stored value and ignores the scale.
 support:
   - { input: [float, q8, q16] }
-  - { input: i32, output: [float, q8, q16, i32, i64] }
+  - { input: i32, output: [float, i32, i64] }
   - { input: [i64, u8], output: i32 }
-  - { input: bool, output: [float, q8, q16, i32, u8] }
+  - { input: bool, output: [float, i32, u8] }

@@ -3,11 +3,11 @@ op: RawCast
 vendor_name: Cast
 layout: elementwise
 inputs:
-  input: {}
+  input: { rank: 1..=4 }
 params:
   dtype: { type: dtype }
 outputs:
   output: { dtype: dtype }
 support:
   - { input: i32, output: u8 }
-  - { input: [float, q8, q16], output: i32 }
+  - { input: float, output: i32 }

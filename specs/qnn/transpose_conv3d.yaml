@@ -19,10 +19,17 @@ requires:
   - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
   - is_bias_for(bias, size(filter, -1))
 fallback:
-  # The HTP is wrong where the axes differ in their padding.
-  - when: len(flatten(pad_amount).unique()) > 1
+  # Where the axes differ, the HTP gets the padding wrong and cannot compile the strides.
+  - when: "[flatten(pad_amount), stride, output_padding].any(|each| len(unique(each)) > 1)"
     decompose: |
-      let whole = qnn.TransposeConv3d(input, filter, bias, stride, repeat([0, 0], 3), output_padding);
+      let spaced = dilated_filter(input, [1] + stride);
+      let flipped = (0..3).fold(filter, |taps, axis| {
+        qnn.Gather(taps, vector((0..size(taps, axis)).reversed()), axis)
+      });
+      let pads = zip(shape(filter)[..3], output_padding).map(|(taps, extra)| {
+        [taps - 1, taps - 1 + extra]
+      });
+      let whole = qnn.Conv3d(spaced, flipped, bias, [1, 1, 1], pads, [1, 1, 1]);
       let cuts = zip([[0, 0]] + pad_amount + [[0, 0]], shape(whole));
       qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
 quant:

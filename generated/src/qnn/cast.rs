@@ -20,7 +20,7 @@ impl QnnOp<'_> for Cast {
             spec: "specs/qnn/cast.yaml",
             layout: Layout::Elementwise,
             commutative: false,
-            inputs: &[InputDef::named("input")],
+            inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
             params: &[ParamDef { name: "dtype", ty: ParamType::DType, role: None }],
             fixed_params: &[],
             outputs: &["output"],
@@ -29,22 +29,18 @@ impl QnnOp<'_> for Cast {
             fallback: Some(|call, unsupported| {
                 Cast::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 4,
+            fallback_rules: 5,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::Float]),
-                SupportRow::of(&[WireType::I32, WireType::Q8]),
-                SupportRow::of(&[WireType::I32, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32]),
                 SupportRow::of(&[WireType::I32, WireType::I64]),
                 SupportRow::of(&[WireType::I64, WireType::I32]),
                 SupportRow::of(&[WireType::U8, WireType::I32]),
                 SupportRow::of(&[WireType::Bool, WireType::Float]),
-                SupportRow::of(&[WireType::Bool, WireType::Q8]),
-                SupportRow::of(&[WireType::Bool, WireType::Q16]),
                 SupportRow::of(&[WireType::Bool, WireType::I32]),
                 SupportRow::of(&[WireType::Bool, WireType::U8]),
             ],
@@ -99,12 +95,27 @@ impl Cast {
                     lhs: input,
                     rhs: helpers::number_as(b, input, Scalar::Int(0))?,
                 })?;
-                let whole = b.add(qnn::ElementWiseSelect {
-                    condition: is_negative,
-                    then: b.add(qnn::ElementWiseCeil { input })?,
-                    otherwise: b.add(qnn::ElementWiseFloor { input })?,
-                })?;
-                return Ok(Some(b.add(qnn::RawCast { input: whole, dtype: DType::I32 })?));
+                let (up, down) = (
+                    b.add(qnn::ElementWiseCeil { input })?,
+                    b.add(qnn::ElementWiseFloor { input })?,
+                );
+                return Ok(Some(b.add(qnn::RawCast {
+                    input: b.add(qnn::ElementWiseSelect {
+                        condition: is_negative,
+                        then: up,
+                        otherwise: down,
+                    })?,
+                    dtype: DType::I32,
+                })?));
+            }
+            if b.precision() != Precision::Fp16 && b.dtype(input) == DType::Bool && dtype.is_float()
+            {
+                b.rule(5);
+                return Ok(Some(b.add(qnn::ElementWiseSelect {
+                    condition: input,
+                    then: b.full(&[], Scalar::Int(1), dtype)?,
+                    otherwise: b.full(&[], Scalar::Int(0), dtype)?,
+                })?));
             }
             Ok(None)
         })

@@ -20,7 +20,7 @@ impl QnnOp<'_> for RawCast {
             spec: "specs/qnn/raw_cast.yaml",
             layout: Layout::Elementwise,
             commutative: false,
-            inputs: &[InputDef::named("input")],
+            inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
             params: &[ParamDef { name: "dtype", ty: ParamType::DType, role: None }],
             fixed_params: &[],
             outputs: &["output"],
@@ -32,8 +32,6 @@ impl QnnOp<'_> for RawCast {
             support: &[
                 SupportRow::of(&[WireType::I32, WireType::U8]),
                 SupportRow::of(&[WireType::Float, WireType::I32]),
-                SupportRow::of(&[WireType::Q8, WireType::I32]),
-                SupportRow::of(&[WireType::Q16, WireType::I32]),
             ],
         };
         &DEF

@@ -98,15 +98,30 @@ impl TransposeConv3d<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, filter, bias, stride, pad_amount, output_padding } = self;
         b.fall_back::<Tensor>("TransposeConv3d", || {
-            if b.len(b.unique(b.flatten(pad_amount))) > 1 {
+            if b.any(b.list([b.flatten(pad_amount), stride, output_padding]), |each| {
+                Ok(b.len(b.unique(each)) > 1)
+            })? {
                 b.rule(1);
-                let whole = b.add(qnn::TransposeConv3d {
-                    input,
-                    filter,
+                let spaced = helpers::dilated_filter(b, input, b.concat(&[1], stride))?;
+                let flipped = b.fold(b.range(0, 3)?, filter, |taps, axis| {
+                    b.add(qnn::Gather {
+                        data: taps,
+                        indices: b.int_vector(b.reversed(b.range(0, b.size(taps, axis)?)?)),
+                        axis,
+                    })
+                })?;
+                let pads = b
+                    .map(b.zip(b.take(b.shape(filter), 3), output_padding)?, |(taps, extra)| {
+                        Ok(b.list([taps - 1, taps - 1 + extra]))
+                    })?;
+                let whole = b.add(qnn::Conv3d {
+                    input: spaced,
+                    filter: flipped,
                     bias,
-                    stride,
-                    pad_amount: b.repeat(b.list([0, 0]), 3)?,
-                    output_padding,
+                    stride: &[1, 1, 1],
+                    pad_amount: pads,
+                    dilation: &[1, 1, 1],
+                    group: 1,
                 })?;
                 let cuts = b.zip(
                     b.concat(
