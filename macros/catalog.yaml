@@ -226,6 +226,21 @@ ops/convert/to.yaml:
   rules:
   - decompose: cast(self, dtype)
   write_back: updated
+ops/index/diagonal_scatter.yaml:
+- op: aten::diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
+  let:
+    matrices: aten.movedim.intlist(self, [dim1, dim2], [-2, -1])
+    first: max(offset, 0)
+    row: aten.constant_pad_nd(cast(src, dtype(self)), [first, size(self, dim2) - first - size(src, -1)])
+    on_diagonal: diagonal_numbers(size(self, dim1), size(self, dim2)) == offset
+  rules:
+  - decompose: aten.movedim.intlist(choose(on_diagonal, aten.unsqueeze(row, -2), matrices), [-2, -1], [dim1, dim2])
+ops/index/embedding.yaml:
+- op: aten::embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+  ignore:
+    padding_idx, scale_grad_by_freq, sparse: affect only gradients
+  rules:
+  - decompose: pick_slices(weight, 0, indices)
 ops/index/gather.yaml:
 - op: aten::gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
   ignore:
@@ -242,6 +257,212 @@ ops/index/gather.yaml:
         axis: wrap_dim(self, dim)
   quant:
     output: same_as(self)
+ops/index/helpers.yaml:
+- fn: 'wrap_indices(index: Tensor, length: int) -> Tensor'
+  doc: Indices counted from the front.
+  body: |-
+    if is_constant(index) && ints(index).any(|at| at < -length || at >= length) {
+      unavailable(shape(index), i64, "an index is out of range")
+    } else {
+      qnn.ElementWiseMod(cast(index, i64), full([], length, i64))
+    }
+- fn: 'pick_slices(x: Tensor, axis: int, places: Tensor) -> Tensor'
+  doc: The slices at `places`, whose axes take the place of `axis`. None may be negative.
+  body: |-
+    let picked = qnn.Gather(x, reshape(places, [-1]), axis);
+    qnn.Reshape(picked, shape(x)[..axis] + shape(places) + shape(x)[axis + 1..])
+- fn: 'put_slices(x: Tensor, axis: int, places: Tensor, values: Tensor, reduction: int) -> Tensor'
+  doc: Writes where `pick_slices` reads. A `reduction` of 0 replaces, and 1 adds.
+  body: |-
+    let around = shape_around(with_rank(x, 1), axis);
+    let starts = reshape(vector(0..around[0]) * around[1], [around[0], 1]);
+    let rows = if around[0] == 1 { places } else { starts + reshape(places, [-1]) };
+    let counted = if dtype(x) == bool { i32 } else { dtype(x) };
+    let written = qnn.ScatterNd(
+      reshape(cast(x, counted), [around[0] * around[1], around[2]]),
+      reshape(rows, [numel(rows), 1]),
+      reshape(cast(values, counted), [numel(rows), around[2]]),
+      reduction,
+    );
+    cast(reshape(written, shape(x)), dtype(x))
+- fn: 'put_elements(x: Tensor, dim: int, index: Tensor, values: Tensor, reduction: int) -> Tensor'
+  doc: PyTorch's `scatter`. A `reduction` of 0 replaces, 1 adds and 2 multiplies.
+  body: |-
+    if numel(index) == 0 {
+      x
+    } else {
+      let places = with_rank(index, 1);
+      let used = if rank(values) == 0 { expand(values, shape(places)) } else { corner(values, shape(places)) };
+      let counted = if dtype(x) == bool { i32 } else { dtype(x) };
+      let (data, updates) = (cast(with_rank(x, 1), counted), cast(used, counted));
+      cast(reshape(qnn.ScatterElements(data, places, updates, wrap_dim(x, dim), reduction), shape(x)), dtype(x))
+    }
+- fn: 'put_extremes(x: Tensor, axis: int, index: Tensor, values: Tensor, largest: bool, with_own: bool) -> Tensor'
+  doc: A `scatter` that keeps the largest or the smallest value. It compares each index with each place.
+  body: |-
+    let sizes = shape(x).replace(axis, size(index, axis));
+    let pads = zip(sizes, shape(index)).map(|(wanted, own)| [0, wanted - own]);
+    let spread = shape_around(x, axis).replace(1, size(index, axis)).insert(1, 1);
+    let hits = reshape(qnn.Pad(index, pads, -1), spread) == reshape(vector(0..size(x, axis)), [-1, 1, 1]);
+    let offers = reshape(qnn.Pad(corner(values, shape(index)), pads), spread);
+    let worst = if largest { qnn.ReduceMin(offers, [2]) } else { qnn.ReduceMax(offers, [2]) };
+    let entered = choose(hits, offers, worst);
+    let best = reshape(if largest { qnn.ReduceMax(entered, [2]) } else { qnn.ReduceMin(entered, [2]) }, shape(x));
+    let is_hit = reshape(qnn.ReduceMax(cast(hits, i32), [2]), shape(x)) > 0;
+    choose(if !with_own { is_hit } else if largest { is_hit & (best > x) } else { is_hit & (best < x) }, best, x)
+- fn: 'deal_slices(values: Tensor, axis: int, mask: Tensor) -> Tensor'
+  doc: The slices of `values` in turn where the mask is true, and any of them elsewhere.
+  body: |-
+    let seen = qnn.CumulativeSum(cast(reshape(mask, [-1]), i32), 0);
+    pick_slices(values, axis, reshape(qnn.ElementWiseMaximum(seen - 1, number_as(seen, 0)), shape(mask)))
+- fn: 'is_index_mask(index: Tensor?) -> bool'
+  doc: Whether an index selects by truth, and not by position.
+  body: index.map(|given| [bool, u8].contains(dtype(given))).unwrap_or(false)
+- fn: 'given_indices(indices: [Tensor?]) -> [(Tensor, [int])]'
+  doc: Each index that is there, with the axes that it covers.
+  body: |-
+    let spans = indices.map(|index| if is_index_mask(index) { rank(index.unwrap()) } else { 1 });
+    let given = (0..len(indices)).filter(|nth| indices[nth].is_some());
+    given.map(|nth| (indices[nth].unwrap(), sum(spans[..nth])..sum(spans[..nth + 1])))
+- fn: 'has_computed_mask(indices: [Tensor?]) -> bool'
+  doc: Whether the number of selected elements depends on the model's inputs.
+  body: indices.any(|index| is_index_mask(index) && !is_constant(index.unwrap()))
+- fn: 'indexed_layout(x: Tensor, indices: [Tensor?]) -> (Tensor, int, [int])'
+  doc: It with the indexed axes merged where PyTorch puts their result; that axis; and the Transpose that this took.
+  body: |-
+    let axes = given_indices(indices).map(|(_, covered)| covered).flatten();
+    let others = (0..rank(x)).filter(|axis| !axes.contains(axis));
+    let place = if axes == (axes[0]..axes[-1] + 1) { axes[0] } else { 0 };
+    let perm = others[..place] + axes + others[place..];
+    let sizes = others.map(|axis| size(x, axis)).insert(place, count(x, axes));
+    (qnn.Reshape(qnn.Transpose(x, perm), sizes), place, perm)
+- fn: 'indexed_places(x: Tensor, indices: [Tensor?]) -> Tensor'
+  doc: The indices broadcast together, as places on the merged axis of `indexed_layout`.
+  body: |-
+    let given = given_indices(indices);
+    let lengths = given.map(|(_, covered)| count(x, covered));
+    let terms = enumerate(given.map(|(index, _)| index)).map(|(nth, index)| {
+      let places = if is_index_mask(index) {
+        vector(enumerate(ints(index)).filter(|(_, flag)| flag != 0).map(|(at, _)| at))
+      } else {
+        wrap_indices(index, lengths[nth])
+      };
+      scaled(places, product(lengths[nth + 1..]))
+    });
+    terms[1..].fold(terms[0], |total, term| total + term)
+- fn: 'put_where(x: Tensor, mask: Tensor, axes: [int], values: Tensor, accumulate: bool) -> Tensor'
+  doc: An `index_put` by one mask, which covers `axes`.
+  body: |-
+    let (axis, kept) = (axes[0], rank(x) - len(axes) + 1);
+    let rows = reshape(values, shape(with_rank(values, kept))[-kept..]);
+    let spread = if size(rows, axis) == 1 {
+      reshape(rows, shape(rows)[..axis] + repeat(1, len(axes)) + shape(rows)[axis + 1..])
+    } else {
+      deal_slices(rows, axis, cast(mask, bool))
+    };
+    let written = if !accumulate { spread } else if dtype(x) == bool { x | spread } else { x + spread };
+    choose(reshape(cast(mask, bool), shape(mask) + repeat(1, rank(x) - 1 - axes[-1])), written, x)
+ops/index/index.yaml:
+- op: aten::index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
+  rules:
+  - when: has_computed_mask(indices)
+    reject: its shape depends on the values of a mask, so use `torch.where` instead
+  - decompose: |-
+      let (merged, axis, _) = indexed_layout(self, indices);
+      pick_slices(merged, axis, indexed_places(self, indices))
+- op: aten::_unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
+  rules:
+  - decompose: aten.index.Tensor(self, indices)
+ops/index/index_add.yaml:
+- op: aten::index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
+  let:
+    factor: if is_float(dtype(self)) { alpha } else if dtype(self) == bool { int(bool(alpha)) } else { int(alpha) }
+  rules:
+  - decompose: put_slices(self, wrap_dim(self, dim), index, scaled(source, factor), 1)
+ops/index/index_copy.yaml:
+- op: aten::index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
+  rules:
+  - decompose: put_slices(self, wrap_dim(self, dim), index, source, 0)
+ops/index/index_fill.yaml:
+- op: aten::index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
+  let:
+    length: size(self, dim)
+    marks: put_elements(full([length], 0, i32), 0, wrap_indices(index, length), full([], 1, i32), 0)
+    mask: if rank(self) == 0 { reshape(marks > 0, []) } else { along_axis(marks > 0, dim, self) }
+  rules:
+  - decompose: choose(mask, cast(value, dtype(self)), self)
+- op: aten::index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
+  rules:
+  - decompose: aten.index_fill.int_Tensor(self, dim, index, number_as(self, value))
+ops/index/index_put.yaml:
+- op: aten::index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
+  let:
+    given: given_indices(indices)
+    source: cast(values, dtype(self))
+  rules:
+  - when: numel(self) == 0 || numel(values) == 0
+    decompose: self
+  - when: len(given) == 1 && is_index_mask(given[0].0)
+    decompose: put_where(self, given[0].0, given[0].1, source, accumulate)
+  - when: has_computed_mask(indices)
+    reject: a computed mask must be the only index, so combine the indices into one mask
+  - decompose: |-
+      let (merged, axis, perm) = indexed_layout(self, indices);
+      let places = indexed_places(self, indices);
+      let sizes = shape(merged)[..axis] + shape(places) + shape(merged)[axis + 1..];
+      let spread = expand(source, repeat(1, max(rank(source) - len(sizes), 0)) + sizes);
+      let written = put_slices(merged, axis, places, spread, int(accumulate));
+      untranspose(reshape(written, perm.map(|each| size(self, each))), perm)
+ops/index/index_select.yaml:
+- op: aten::index_select(Tensor self, int dim, Tensor index) -> Tensor
+  rules:
+  - decompose: if rank(self) == 0 { self } else { qnn.Gather(self, with_rank(index, 1), wrap_dim(self, dim)) }
+ops/index/masked_scatter.yaml:
+- op: aten::masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
+  let:
+    spread: expand(mask, broadcast(shape(self), shape(mask)))
+  rules:
+  - when: numel(source) == 0
+    decompose: expand(self, shape(spread))
+  - decompose: choose(spread, deal_slices(reshape(source, [-1]), 0, spread), self)
+ops/index/scatter.yaml:
+- op: aten::scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
+  rules:
+  - decompose: put_elements(self, dim, index, src, 0)
+- op: aten::scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
+  rules:
+  - decompose: put_elements(self, dim, index, number_as(self, value), 0)
+- op: aten::scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
+  rules:
+  - decompose: put_elements(self, dim, index, src, if reduce == "add" { 1 } else { 2 })
+- op: aten::scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
+  rules:
+  - decompose: aten.scatter.reduce(self, dim, index, number_as(self, value), reduce = reduce)
+ops/index/scatter_add.yaml:
+- op: aten::scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
+  rules:
+  - decompose: put_elements(self, dim, index, src, 1)
+ops/index/scatter_reduce.yaml:
+- op: aten::scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
+  let:
+    neutral: number_as(self, int(reduce == "prod"))
+    start: if include_self { self } else { put_elements(self, dim, index, neutral, 0) }
+  rules:
+  - when: numel(index) == 0
+    decompose: self
+  - when: reduce == "sum" || reduce == "prod"
+    decompose: put_elements(start, dim, index, src, if reduce == "sum" { 1 } else { 2 })
+  - when: reduce == "mean"
+    decompose: |-
+      let total = put_elements(start, dim, index, src, 1);
+      let hits = put_elements(full(shape(self), int(include_self), i32), dim, index, full([], 1, i32), 1);
+      let n = cast(qnn.ElementWiseMaximum(hits, full([], 1, i32)), dtype(self));
+      if is_float(dtype(self)) { total / n } else { qnn.ElementWiseDivide(total - qnn.ElementWiseMod(total, n), n) }
+  - decompose: |-
+      let ordered = if dtype(self) == bool { i32 } else { dtype(self) };
+      let (x, values) = (cast(with_rank(self, 1), ordered), cast(with_rank(src, 1), ordered));
+      let best = put_extremes(x, wrap_dim(self, dim), with_rank(index, 1), values, reduce == "amax", include_self);
+      cast(reshape(best, shape(self)), dtype(self))
 ops/index/select_scatter.yaml:
 - op: aten::select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
   let:
@@ -267,6 +488,20 @@ ops/index/slice_scatter.yaml:
         if at >= first && nth < taken && at == first + nth * step { length + nth } else { at }
       });
       qnn.Gather(join([self, values], axis), vector(sources), axis)
+ops/index/take.yaml:
+- op: aten::take(Tensor self, Tensor index) -> Tensor
+  rules:
+  - decompose: pick_slices(reshape(self, [-1]), 0, wrap_indices(index, numel(self)))
+ops/index/take_along_dim.yaml:
+- op: aten::take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
+  rules:
+  - when: dim.is_none()
+    decompose: aten.take(self, reshape(indices, [-1]))
+  - decompose: |-
+      let axis = wrap_dim(self, dim.unwrap());
+      let others = broadcast(shape(self).remove(axis), shape(indices).remove(axis));
+      let places = expand(wrap_indices(indices, size(self, axis)), others.insert(axis, size(indices, axis)));
+      aten.gather(expand(self, others.insert(axis, size(self, axis))), axis, places)
 ops/matmul/linear.yaml:
 - op: aten::linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
   let:
@@ -290,6 +525,59 @@ ops/norm/batch_norm.yaml:
       let scale = if let Some(weight) = weight { normalizer * weight } else { normalizer };
       let shift = bias.unwrap_or(0) - running_mean.unwrap() * scale;
       input * along_axis(scale, 1, input) + along_axis(shift, 1, input)
+ops/pad/constant_pad_nd.yaml:
+- op: aten::constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
+  rules:
+  - decompose: crop_negative_pads(qnn.Pad(self, growing_pads(self, pad), value), pad)
+ops/pad/helpers.yaml:
+- fn: 'pad_pairs(x: Tensor, pad: [int]) -> [[int]]'
+  doc: The `[before, after]` of each axis, from PyTorch's list, which starts at the last axis.
+  body: (0..rank(x)).reversed().map(|nth| if 2 * nth < len(pad) { pad[2 * nth..2 * nth + 2] } else { [0, 0] })
+- fn: 'growing_pads(x: Tensor, pad: [int]) -> [[int]]'
+  doc: As `pad_pairs`, with 0 for each negative pad.
+  body: pad_pairs(x, pad.map(|amount| max(amount, 0)))
+- fn: 'crop_negative_pads(x: Tensor, pad: [int]) -> Tensor'
+  doc: Takes off what the negative pads of PyTorch's list remove.
+  body: |-
+    let cuts = zip(pad_pairs(x, pad.map(|amount| min(amount, 0))), shape(x));
+    qnn.StridedSlice(x, cuts.map(|(cut, length)| [-cut[0], length + cut[1], 1]))
+ops/pad/pad.yaml:
+- op: aten::pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
+  rules:
+  - when: mode == "constant"
+    decompose: aten.constant_pad_nd(self, pad, value.unwrap_or(0))
+  - when: mode == "reflect"
+    decompose: crop_negative_pads(qnn.MirrorPad(self, growing_pads(self, pad)), pad)
+  - when: mode == "replicate"
+    decompose: crop_negative_pads(qnn.EdgePad(self, growing_pads(self, pad)), pad)
+  - decompose: aten._pad_circular(self, pad)
+- op: aten::_pad_circular(Tensor self, SymInt[] pad) -> Tensor
+  rules:
+  - decompose: |-
+      enumerate(growing_pads(self, pad)).fold(crop_negative_pads(self, pad), |x, (axis, sides)| {
+        let length = size(x, axis);
+        join([part(x, axis, length - sides[0], length), x, part(x, axis, 0, sides[1])], axis)
+      })
+ops/pad/reflection_pad.yaml:
+- op: aten::reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
+  rules:
+  - decompose: aten.pad(self, padding, "reflect")
+- op: aten::reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
+  rules:
+  - decompose: aten.pad(self, padding, "reflect")
+- op: aten::reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
+  rules:
+  - decompose: aten.pad(self, padding, "reflect")
+ops/pad/replication_pad.yaml:
+- op: aten::replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
+  rules:
+  - decompose: aten.pad(self, padding, "replicate")
+- op: aten::replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
+  rules:
+  - decompose: aten.pad(self, padding, "replicate")
+- op: aten::replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
+  rules:
+  - decompose: aten.pad(self, padding, "replicate")
 ops/pool/adaptive_avg_pool.yaml:
 - op: aten::adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
   rules:
@@ -340,6 +628,235 @@ ops/reduce/var.yaml:
 - op: aten::var(Tensor self, bool unbiased=True) -> Tensor
   rules:
   - decompose: aten.var.dim(self, None, unbiased)
+ops/shape/cat.yaml:
+- op: aten::cat(Tensor[] tensors, int dim=0) -> Tensor
+  let:
+    common: tensors.fold(dtype(tensors[0]), |so_far, x| promote(so_far, dtype(x)))
+    parts: tensors.filter(|x| shape(x) != [0]).map(|x| cast(x, common))
+  rules:
+  - decompose: if parts.is_empty() { full([0], 0, common) } else { join(parts, wrap_dim(parts[0], dim)) }
+- op: aten::concat(Tensor[] tensors, int dim=0) -> Tensor
+  rules:
+  - decompose: aten.cat(tensors, dim)
+- op: aten::concatenate(Tensor[] tensors, int dim=0) -> Tensor
+  rules:
+  - decompose: aten.cat(tensors, dim)
+ops/shape/channel_shuffle.yaml:
+- op: aten::channel_shuffle(Tensor self, SymInt groups) -> Tensor
+  let:
+    each: size(self, 1) / groups
+  rules:
+  - decompose: qnn.Gather(self, vector(strided_places([each, groups], [1, each], 0)), 1)
+ops/shape/col2im.yaml:
+- op: aten::col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
+  let:
+    area: '[output_size[0] + 2 * padding[0], output_size[-1] + 2 * padding[-1]]'
+    places: column_places(area, for_each_axis(kernel_size, 2), for_each_axis(dilation, 2), for_each_axis(stride, 2))
+    taps: aten.t(reshape(self, [-1, numel(places)]))
+    pixels: put_slices(full([product(area), size(taps, 1)], 0, dtype(self)), 0, places, taps, 1)
+    padded: reshape(aten.t(pixels), shape(self)[..-2] + [size(self, -2) / size(places, 0)] + area)
+  rules:
+  - decompose: aten.constant_pad_nd(padded, [-padding[-1], -padding[-1], -padding[0], -padding[0]])
+ops/shape/diag_embed.yaml:
+- op: aten::diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
+  let:
+    side: size(self, -1) + abs(offset)
+    row: aten.unsqueeze(aten.constant_pad_nd(self, [max(offset, 0), max(-offset, 0)]), -2)
+    matrices: choose(diagonal_numbers(side, side) == offset, row, number_as(self, 0))
+  rules:
+  - decompose: aten.movedim.intlist(matrices, [-2, -1], [dim1, dim2])
+- op: aten::diag(Tensor self, int diagonal=0) -> Tensor
+  rules:
+  - decompose: if rank(self) == 1 { aten.diag_embed(self, diagonal) } else { aten.diagonal(self, diagonal) }
+ops/shape/flip.yaml:
+- op: aten::flip(Tensor self, int[] dims) -> Tensor
+  let:
+    axes: dims.map(|dim| wrap_dim(self, dim)).filter(|axis| size(self, axis) > 1)
+  rules:
+  - decompose: axes.fold(self, |x, axis| qnn.Gather(x, vector((0..size(x, axis)).reversed()), axis))
+- op: aten::fliplr(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.flip(self, [1])
+- op: aten::flipud(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.flip(self, [0])
+ops/shape/helpers.yaml:
+- fn: 'diagonal_numbers(height: int, width: int) -> Tensor'
+  doc: For each element of a matrix, how far it lies above the main diagonal.
+  body: vector(0..width) - reshape(vector(0..height), [height, 1])
+- fn: 'window_counts(area: [int], kernel: [int], dilation: [int], stride: [int]) -> [int]'
+  doc: How many windows fit along each axis of an image that is padded already.
+  body: enumerate(window_spans(kernel, dilation)).map(|(axis, span)| (area[axis] - span) / stride[axis] + 1)
+- fn: 'column_places(area: [int], kernel: [int], dilation: [int], stride: [int]) -> Tensor'
+  doc: The pixel of a padded image that each tap reads in each window, as [taps, windows].
+  body: |-
+    let steps = [dilation[0] * area[1], dilation[1], stride[0] * area[1], stride[1]];
+    let places = strided_places(kernel + window_counts(area, kernel, dilation, stride), steps, 0);
+    reshape(vector(places), [product(kernel), -1])
+ops/shape/im2col.yaml:
+- op: aten::im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
+  let:
+    padded: aten.constant_pad_nd(self, [padding[-1], padding[-1], padding[0], padding[0]])
+    area: shape(padded)[-2..]
+    places: column_places(area, for_each_axis(kernel_size, 2), for_each_axis(dilation, 2), for_each_axis(stride, 2))
+    columns: pick_slices(reshape(padded, [-1, product(area)]), 1, places)
+  rules:
+  - decompose: reshape(columns, shape(self)[..-3] + [size(self, -3) * size(places, 0), size(places, 1)])
+ops/shape/meshgrid.yaml:
+- op: aten::meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
+  let:
+    swaps: indexing == "xy" && len(tensors) > 1
+    axes: (0..len(tensors)).map(|nth| if swaps && nth < 2 { 1 - nth } else { nth })
+    sizes: axes.map(|nth| numel(tensors[nth]))
+  rules:
+  - decompose: zip(tensors, axes).map(|(x, axis)| expand(reshape(x, repeat(1, len(axes)).replace(axis, numel(x))), sizes))
+- op: aten::meshgrid(Tensor[] tensors) -> Tensor[]
+  rules:
+  - decompose: aten.meshgrid.indexing(tensors, indexing = "ij")
+ops/shape/pixel_shuffle.yaml:
+- op: aten::pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
+  let:
+    block: '[upscale_factor, upscale_factor]'
+    sizes: shape(self)[..-3] + [size(self, -3) / product(block)] + shape(self)[-2..].map(|side| side * upscale_factor)
+  rules:
+  - when: is_float(dtype(self))
+    decompose: |-
+      let images = reshape(self, [product(shape(self)[..-3])] + shape(self)[-3..]);
+      reshape(channels_first(qnn.DepthToSpace(channels_last(images), block)), sizes)
+  - decompose: reshape(qnn.Transpose(reshape(self, [product(sizes[..-2])] + block + shape(self)[-2..]), [0, 3, 1, 4, 2]), sizes)
+ops/shape/pixel_unshuffle.yaml:
+- op: aten::pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
+  let:
+    side: downscale_factor
+    sizes: shape(self)[..-3] + [size(self, -3) * side * side, size(self, -2) / side, size(self, -1) / side]
+  rules:
+  - when: is_float(dtype(self))
+    decompose: |-
+      let images = reshape(self, [product(shape(self)[..-3])] + shape(self)[-3..]);
+      reshape(channels_first(qnn.SpaceToDepth(channels_last(images), [side, side])), sizes)
+  - decompose: |-
+      let blocks = reshape(self, [product(shape(self)[..-2]), sizes[-2], side, sizes[-1], side]);
+      reshape(qnn.Transpose(blocks, [0, 2, 4, 1, 3]), sizes)
+ops/shape/repeat.yaml:
+- op: aten::repeat(Tensor self, SymInt[] repeats) -> Tensor
+  rules:
+  - decompose: qnn.Tile(with_rank(self, len(repeats)), repeats)
+ops/shape/repeat_interleave.yaml:
+- op: aten::repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
+  ignore:
+    output_size: follows from the other arguments
+  let:
+    x: if dim.is_some() { self } else { reshape(self, [-1]) }
+    axis: wrap_dim(x, dim.unwrap_or(0))
+    copies: qnn.Tile(qnn.Reshape(x, shape_around(x, axis).insert(2, 1)), [1, 1, repeats, 1])
+  rules:
+  - decompose: qnn.Reshape(copies, shape(x).replace(axis, size(x, axis) * repeats))
+- op: aten::repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
+  rules:
+  - when: is_constant(repeats)
+    decompose: cast(vector(enumerate(ints(repeats)).map(|(at, times)| repeat(at, times)).flatten()), dtype(repeats))
+  - when: output_size.is_none()
+    reject: its shape depends on the values of `repeats`, so pass `output_size`
+  - decompose: |-
+      let ended = qnn.CumulativeSum(repeats, 0) <= aten.unsqueeze(vector(0..output_size.unwrap()), 1);
+      reshape(qnn.ReduceSum(cast(ended, dtype(repeats)), [1]), [-1])
+- op: aten::repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
+  let:
+    x: if dim.is_some() { self } else { reshape(self, [-1]) }
+    axis: wrap_dim(x, dim.unwrap_or(0))
+  rules:
+  - decompose: pick_slices(x, axis, aten.repeat_interleave.Tensor(expand(repeats, [size(x, axis)]), output_size = output_size))
+ops/shape/roll.yaml:
+- op: aten::roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
+  rules:
+  - when: numel(self) <= 1
+    decompose: self
+  - when: dims.is_empty()
+    decompose: reshape(aten.roll(reshape(self, [-1]), shifts, [0]), shape(self))
+  - decompose: |-
+      zip(shifts, dims).fold(self, |x, (shift, dim)| {
+        let (axis, length) = (wrap_dim(x, dim), size(x, dim));
+        let cut = length - shift % length;
+        join([part(x, axis, cut, length), part(x, axis, 0, cut)], axis)
+      })
+ops/shape/rot90.yaml:
+- op: aten::rot90(Tensor self, int k=1, int[] dims=[0, 1]) -> Tensor
+  let:
+    flipped: aten.flip(self, [dims[..0], dims[1..], dims, dims[..1]][k % 4])
+  rules:
+  - decompose: if k % 2 == 0 { flipped } else { swap_axes(flipped, dims[0], dims[1]) }
+ops/shape/stack.yaml:
+- op: aten::stack(Tensor[] tensors, int dim=0) -> Tensor
+  rules:
+  - decompose: aten.cat(tensors.map(|x| aten.unsqueeze(x, dim)), dim)
+- op: aten::hstack(Tensor[] tensors) -> Tensor
+  rules:
+  - decompose: aten.cat(tensors.map(|x| with_rank(x, 1)), int(rank(tensors[0]) > 1))
+- op: aten::vstack(Tensor[] tensors) -> Tensor
+  rules:
+  - decompose: aten.cat(tensors.map(|x| with_rank(x, 2)))
+- op: aten::dstack(Tensor[] tensors) -> Tensor
+  rules:
+  - decompose: aten.cat(tensors.map(|x| if rank(x) < 3 { aten.unsqueeze(with_rank(x, 2), 2) } else { x }), 2)
+ops/shape/tile.yaml:
+- op: aten::tile(Tensor self, SymInt[] dims) -> Tensor
+  rules:
+  - decompose: aten.repeat(self, repeat(1, max(rank(self) - len(dims), 0)) + dims)
+ops/shape/tril.yaml:
+- op: aten::tril(Tensor self, SymInt diagonal=0) -> Tensor
+  rules:
+  - decompose: choose(diagonal_numbers(size(self, -2), size(self, -1)) <= diagonal, self, number_as(self, 0))
+ops/shape/triu.yaml:
+- op: aten::triu(Tensor self, SymInt diagonal=0) -> Tensor
+  rules:
+  - decompose: choose(diagonal_numbers(size(self, -2), size(self, -1)) >= diagonal, self, number_as(self, 0))
+ops/view/broadcast_tensors.yaml:
+- op: aten::broadcast_tensors(Tensor[] tensors) -> Tensor[]
+  let:
+    sizes: tensors.fold(shape(tensors[0]), |so_far, x| broadcast(so_far, shape(x)))
+  rules:
+  - decompose: tensors.map(|x| expand(x, sizes))
+ops/view/chunk.yaml:
+- op: aten::chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
+  let:
+    each: (size(self, dim) + chunks - 1) / chunks
+  rules:
+  - decompose: if each == 0 { repeat(self, chunks) } else { aten.split.Tensor(self, each, dim) }
+  write_back: aten.slice_scatter(self, updated, dim, position * each)
+- op: aten::unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
+  let:
+    pieces: aten.chunk(self, chunks, dim)
+  rules:
+  - decompose: pieces
+  write_back: aten.slice_scatter(self, updated, dim, position * size(pieces[0], dim))
+ops/view/diagonal.yaml:
+- op: aten::diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
+  let:
+    matrices: aten.movedim.intlist(self, [dim1, dim2], [-2, -1])
+    width: size(self, dim2)
+    flat: qnn.Reshape(matrices, shape(matrices)[..-2] + [size(self, dim1) * width])
+    length: max(min(size(self, dim1) + min(offset, 0), width - max(offset, 0)), 0)
+    start: if offset < 0 { -offset * width } else { offset }
+  rules:
+  - decompose: aten.slice.Tensor(flat, -1, start, start + length * (width + 1), width + 1)
+  write_back: aten.diagonal_scatter(self, updated, offset, dim1, dim2)
+ops/view/expand.yaml:
+- op: aten::expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
+  ignore:
+    implicit: a note for the tracer
+  let:
+    own: shape(with_rank(self, len(size)))
+  rules:
+  - decompose: expand(self, zip(size, own).map(|(wanted, kept)| if wanted == -1 { kept } else { wanted }))
+  write_back: unexpand(updated, self)
+- op: aten::expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
+  rules:
+  - decompose: expand(self, shape(other))
+  write_back: unexpand(updated, self)
+- op: aten::broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
+  rules:
+  - decompose: aten.expand(self, size)
+  write_back: unexpand(updated, self)
 ops/view/flatten.yaml:
 - op: aten::flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
   let:
@@ -351,6 +868,72 @@ ops/view/flatten.yaml:
   write_back: reshape(updated, shape(self))
   quant:
     output: same_as(self)
+ops/view/helpers.yaml:
+- fn: 'swap_axes(x: Tensor, first: int, second: int) -> Tensor'
+  doc: Exchanges two axes.
+  body: |-
+    let axes = 0..rank(x);
+    if rank(x) < 2 { x } else { qnn.Transpose(x, axes.replace(first, axes[second]).replace(second, axes[first])) }
+- fn: 'untranspose(x: Tensor, perm: [int]) -> Tensor'
+  doc: Undoes a Transpose by `perm`.
+  body: qnn.Transpose(x, (0..rank(x)).map(|axis| perm.position(axis)))
+- fn: 'with_rank(x: Tensor, axes: int) -> Tensor'
+  doc: It with leading axes of size 1, until it has at least so many.
+  body: qnn.Reshape(x, repeat(1, max(axes - rank(x), 0)) + shape(x))
+- fn: 'unexpand(updated: Tensor, source: Tensor) -> Tensor'
+  doc: What `source` holds once a broadcast view of it holds `updated`.
+  body: |-
+    if numel(updated) == numel(source) {
+      reshape(updated, shape(source))
+    } else if numel(updated) == 0 {
+      source
+    } else {
+      unavailable(shape(source), dtype(source), "it writes to a broadcast view, whose elements share memory")
+    }
+- fn: 'piece_sizes(length: int, each: int) -> [int]'
+  doc: The sizes of the pieces of a `split`. The last may be short, and there is always one.
+  body: if length == 0 { [0] } else { (0..(length + each - 1) / each).map(|nth| min(each, length - nth * each)) }
+- fn: 'replace_piece(x: Tensor, dim: int, sizes: [int], nth: int, piece: Tensor) -> Tensor'
+  doc: Replaces one of the pieces that an axis is split into.
+  body: aten.slice_scatter(x, piece, dim, sum(sizes[..nth]))
+- fn: 'strided_places(sizes: [int], steps: [int], start: int) -> [int]'
+  doc: Where each element of a strided tensor lies, in row-major order.
+  body: |-
+    zip(sizes, steps).fold([start], |places, (length, step)| {
+      places.map(|place| (0..length).map(|at| place + at * step)).flatten()
+    })
+- fn: 'row_major_strides(sizes: [int]) -> [int]'
+  doc: The strides of a contiguous tensor.
+  body: (0..len(sizes)).map(|axis| product(sizes[axis + 1..]))
+ops/view/movedim.yaml:
+- op: aten::movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
+  let:
+    moved: source.map(|dim| wrap_dim(self, dim))
+    places: destination.map(|dim| wrap_dim(self, dim))
+    others: (0..rank(self)).filter(|axis| !moved.contains(axis))
+    perm: places.sorted().fold(others, |axes, place| axes.insert(place, moved[places.position(place)]))
+  rules:
+  - decompose: if rank(self) == 0 { self } else { qnn.Transpose(self, perm) }
+  write_back: aten.movedim.intlist(updated, destination, source)
+- op: aten::movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
+  rules:
+  - decompose: aten.movedim.intlist(self, [source], [destination])
+  write_back: aten.movedim.int(updated, destination, source)
+- op: aten::moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
+  rules:
+  - decompose: aten.movedim.intlist(self, source, destination)
+  write_back: aten.movedim.intlist(updated, destination, source)
+- op: aten::moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
+  rules:
+  - decompose: aten.movedim.int(self, source, destination)
+  write_back: aten.movedim.int(updated, destination, source)
+ops/view/narrow.yaml:
+- op: aten::narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
+  let:
+    first: slice_bound(start, size(self, dim))
+  rules:
+  - decompose: part(self, wrap_dim(self, dim), first, first + length)
+  write_back: aten.slice_scatter(self, updated, dim, start)
 ops/view/permute.yaml:
 - op: aten::permute(Tensor(a) self, int[] dims) -> Tensor(a)
   let:
@@ -360,6 +943,20 @@ ops/view/permute.yaml:
   write_back: qnn.Transpose(updated, (0..rank(self)).map(|axis| axes.position(axis)))
   quant:
     output: same_as(self)
+ops/view/ravel.yaml:
+- op: aten::ravel(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: reshape(self, [-1])
+  write_back: reshape(updated, shape(self))
+ops/view/reshape.yaml:
+- op: aten::reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
+  rules:
+  - decompose: reshape(self, shape)
+  write_back: reshape(updated, shape(self))
+- op: aten::reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
+  rules:
+  - decompose: reshape(self, shape(other))
+  write_back: reshape(updated, shape(self))
 ops/view/select.yaml:
 - op: aten::select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
   let:
@@ -381,6 +978,126 @@ ops/view/slice.yaml:
   write_back: aten.slice_scatter(self, updated, dim, start, end, step)
   quant:
     output: same_as(self)
+ops/view/split.yaml:
+- op: aten::split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
+  rules:
+  - decompose: enumerate(split_sizes).map(|(nth, length)| aten.narrow(self, dim, sum(split_sizes[..nth]), length))
+  write_back: replace_piece(self, dim, split_sizes, position, updated)
+- op: aten::split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
+  rules:
+  - decompose: aten.split_with_sizes(self, split_size, dim)
+  write_back: replace_piece(self, dim, split_size, position, updated)
+- op: aten::split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
+  rules:
+  - decompose: aten.split_with_sizes(self, piece_sizes(size(self, dim), split_size), dim)
+  write_back: aten.slice_scatter(self, updated, dim, position * split_size)
+- op: aten::unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
+  rules:
+  - decompose: aten.split.Tensor(self, split_size, dim)
+  write_back: aten.slice_scatter(self, updated, dim, position * split_size)
+ops/view/squeeze.yaml:
+- op: aten::squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
+  let:
+    dropped: dim.map(|each| wrap_dim(self, each)).filter(|axis| size(self, axis) == 1)
+  rules:
+  - decompose: qnn.Reshape(self, reduced_shape(self, dropped, false))
+  write_back: reshape(updated, shape(self))
+- op: aten::squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
+  rules:
+  - decompose: aten.squeeze.dims(self, [dim])
+  write_back: reshape(updated, shape(self))
+- op: aten::squeeze(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: aten.squeeze.dims(self, 0..rank(self))
+  write_back: reshape(updated, shape(self))
+ops/view/t.yaml:
+- op: aten::t(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: swap_axes(self, 0, -1)
+  write_back: swap_axes(updated, 0, -1)
+- op: aten::numpy_T(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: qnn.Transpose(self, (0..rank(self)).reversed())
+  write_back: aten.numpy_T(updated)
+- op: aten::mT(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: swap_axes(self, -2, -1)
+  write_back: swap_axes(updated, -2, -1)
+- op: aten::mH(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: aten.mT(self)
+  write_back: aten.mT(updated)
+- op: aten::matrix_H(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: aten.t(self)
+  write_back: aten.t(updated)
+ops/view/tensor_split.yaml:
+- op: aten::tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
+  let:
+    starts: '[0] + indices'
+  rules:
+  - decompose: zip(starts, indices + [size(self, dim)]).map(|(start, end)| aten.slice.Tensor(self, dim, start, end))
+  write_back: aten.slice_scatter(self, updated, dim, starts[position])
+- op: aten::tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
+  let:
+    length: size(self, dim)
+    sizes: (0..sections).map(|nth| length / sections + int(nth < length % sections))
+  rules:
+  - decompose: aten.split_with_sizes(self, sizes, dim)
+  write_back: replace_piece(self, dim, sizes, position, updated)
+ops/view/transpose.yaml:
+- op: aten::transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+  rules:
+  - decompose: swap_axes(self, dim0, dim1)
+  write_back: swap_axes(updated, dim0, dim1)
+- op: aten::swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
+  rules:
+  - decompose: swap_axes(self, axis0, axis1)
+  write_back: swap_axes(updated, axis0, axis1)
+- op: aten::swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+  rules:
+  - decompose: swap_axes(self, dim0, dim1)
+  write_back: swap_axes(updated, dim0, dim1)
+ops/view/unbind.yaml:
+- op: aten::unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
+  rules:
+  - decompose: (0..size(self, dim)).map(|at| aten.select.int(self, dim, at))
+  write_back: aten.select_scatter(self, updated, dim, position)
+ops/view/unflatten.yaml:
+- op: aten::unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
+  let:
+    axis: wrap_dim(self, dim)
+    inner: sizes.map(|length| if length == -1 { size(self, axis) / -product(sizes) } else { length })
+  rules:
+  - decompose: qnn.Reshape(self, shape(self)[..axis] + inner + shape(self)[axis + 1..])
+  write_back: reshape(updated, shape(self))
+ops/view/unfold.yaml:
+- op: aten::unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
+  let:
+    axis: wrap_dim(self, dimension)
+    windows: (size(self, axis) - size) / step + 1
+    places: vector(strided_places([windows, size], [step, 1], 0))
+  rules:
+  - when: rank(self) == 0
+    decompose: expand(self, [size])
+  - when: step == size
+    decompose: |-
+      let cut = shape(self).replace(axis, size).insert(axis, windows);
+      move_axis(qnn.Reshape(part(self, axis, 0, windows * size), cut), axis + 1, -1)
+  - decompose: move_axis(pick_slices(self, axis, reshape(places, [windows, size])), axis + 1, -1)
+  write_back: |-
+    if rank(self) == 0 {
+      unexpand(updated, self)
+    } else if windows > 1 && step < size {
+      unavailable(shape(self), dtype(self), "it writes to windows that overlap")
+    } else {
+      put_slices(self, axis, places, move_axis(updated, -1, axis + 1), 0)
+    }
+ops/view/unsqueeze.yaml:
+- op: aten::unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
+  rules:
+  - decompose: qnn.Reshape(self, shape(self).insert(wrap(dim, rank(self) + 1), 1))
+  write_back: reshape(updated, shape(self))
 ops/view/view.yaml:
 - op: aten::view(Tensor(a) self, SymInt[] size) -> Tensor(a)
   rules:
@@ -388,6 +1105,14 @@ ops/view/view.yaml:
   write_back: reshape(updated, shape(self))
   quant:
     output: same_as(self)
+- op: aten::_unsafe_view(Tensor self, SymInt[] size) -> Tensor
+  rules:
+  - decompose: reshape(self, size)
+  write_back: reshape(updated, shape(self))
+- op: aten::view_as(Tensor(a) self, Tensor other) -> Tensor(a)
+  rules:
+  - decompose: reshape(self, shape(other))
+  write_back: reshape(updated, shape(self))
 qnn/abs.yaml:
   op: ElementWiseAbs
   layout: elementwise

@@ -299,6 +299,538 @@ pub fn corner(b: &Builder, x: Tensor, sizes: &[i64]) -> Result<Tensor> {
     })
 }
 
+/// Indices counted from the front.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn wrap_indices(b: &Builder, index: Tensor, length: i64) -> Result<Tensor> {
+    if b.is_constant(index) && b.any(b.ints(index)?, |at| Ok(at < -length || at >= length))? {
+        b.unavailable(b.shape(index), DType::I64, "an index is out of range")
+    } else {
+        b.add(qnn::ElementWiseMod {
+            lhs: helpers::cast(b, index, DType::I64)?,
+            rhs: b.full(&[], Scalar::Int(length), DType::I64)?,
+        })
+    }
+}
+
+/// The slices at `places`, whose axes take the place of `axis`. None may be negative.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn pick_slices(b: &Builder, x: Tensor, axis: i64, places: Tensor) -> Result<Tensor> {
+    let picked =
+        b.add(qnn::Gather { data: x, indices: helpers::reshape(b, places, &[-1])?, axis })?;
+    b.add(qnn::Reshape {
+        input: picked,
+        shape: b.concat(
+            b.concat(b.take(b.shape(x), axis), b.shape(places)),
+            b.skip(b.shape(x), axis + 1),
+        ),
+    })
+}
+
+/// Writes where `pick_slices` reads. A `reduction` of 0 replaces, and 1 adds.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn put_slices(
+    b: &Builder,
+    x: Tensor,
+    axis: i64,
+    places: Tensor,
+    values: Tensor,
+    reduction: i64,
+) -> Result<Tensor> {
+    let around = helpers::shape_around(b, helpers::with_rank(b, x, 1)?, axis)?;
+    let starts = helpers::reshape(
+        b,
+        helpers::multiply(
+            b,
+            b.int_vector(b.range(0, b.at(around, 0)?)?),
+            b.number(Scalar::Int(b.at(around, 1)?)),
+        )?,
+        &[b.at(around, 0)?, 1],
+    )?;
+    let rows = if b.at(around, 0)? == 1 {
+        places
+    } else {
+        helpers::add(b, starts, helpers::reshape(b, places, &[-1])?)?
+    };
+    let counted = if b.dtype(x) == DType::Bool { DType::I32 } else { b.dtype(x) };
+    let written = b.add(qnn::ScatterNd {
+        data: helpers::reshape(
+            b,
+            helpers::cast(b, x, counted)?,
+            &[b.at(around, 0)? * b.at(around, 1)?, b.at(around, 2)?],
+        )?,
+        indices: helpers::reshape(b, rows, &[b.numel(rows), 1])?,
+        updates: helpers::reshape(
+            b,
+            helpers::cast(b, values, counted)?,
+            &[b.numel(rows), b.at(around, 2)?],
+        )?,
+        reduction,
+    })?;
+    helpers::cast(b, helpers::reshape(b, written, b.shape(x))?, b.dtype(x))
+}
+
+/// PyTorch's `scatter`. A `reduction` of 0 replaces, 1 adds and 2 multiplies.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn put_elements(
+    b: &Builder,
+    x: Tensor,
+    dim: i64,
+    index: Tensor,
+    values: Tensor,
+    reduction: i64,
+) -> Result<Tensor> {
+    if b.numel(index) == 0 {
+        Ok(x)
+    } else {
+        let places = helpers::with_rank(b, index, 1)?;
+        let used = if b.rank(values) == 0 {
+            helpers::expand(b, values, b.shape(places))?
+        } else {
+            helpers::corner(b, values, b.shape(places))?
+        };
+        let counted = if b.dtype(x) == DType::Bool { DType::I32 } else { b.dtype(x) };
+        let (data, updates) = (
+            helpers::cast(b, helpers::with_rank(b, x, 1)?, counted)?,
+            helpers::cast(b, used, counted)?,
+        );
+        helpers::cast(
+            b,
+            helpers::reshape(
+                b,
+                b.add(qnn::ScatterElements {
+                    data,
+                    indices: places,
+                    updates,
+                    axis: b.wrap_dim(x, dim)?,
+                    reduction,
+                })?,
+                b.shape(x),
+            )?,
+            b.dtype(x),
+        )
+    }
+}
+
+/// A `scatter` that keeps the largest or the smallest value. It compares each index with each place.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn put_extremes(
+    b: &Builder,
+    x: Tensor,
+    axis: i64,
+    index: Tensor,
+    values: Tensor,
+    largest: bool,
+    with_own: bool,
+) -> Result<Tensor> {
+    let sizes = b.replace(b.shape(x), axis, b.size(index, axis)?)?;
+    let pads =
+        b.map(b.zip(sizes, b.shape(index))?, |(wanted, own)| Ok(b.list([0, wanted - own])))?;
+    let spread =
+        b.insert(b.replace(helpers::shape_around(b, x, axis)?, 1, b.size(index, axis)?)?, 1, 1)?;
+    let hits = helpers::equal(
+        b,
+        helpers::reshape(
+            b,
+            b.add(qnn::Pad {
+                input: index,
+                pad_amount: pads,
+                pad_constant_value: Scalar::Int(-1),
+            })?,
+            spread,
+        )?,
+        helpers::reshape(b, b.int_vector(b.range(0, b.size(x, axis)?)?), &[-1, 1, 1])?,
+    )?;
+    let offers = helpers::reshape(
+        b,
+        b.add(qnn::Pad {
+            input: helpers::corner(b, values, b.shape(index))?,
+            pad_amount: pads,
+            pad_constant_value: Scalar::Int(0),
+        })?,
+        spread,
+    )?;
+    let worst = if largest {
+        b.add(qnn::ReduceMin { input: offers, axes: &[2] })?
+    } else {
+        b.add(qnn::ReduceMax { input: offers, axes: &[2] })?
+    };
+    let entered = helpers::choose(b, hits, offers, worst)?;
+    let best = helpers::reshape(
+        b,
+        if largest {
+            b.add(qnn::ReduceMax { input: entered, axes: &[2] })?
+        } else {
+            b.add(qnn::ReduceMin { input: entered, axes: &[2] })?
+        },
+        b.shape(x),
+    )?;
+    let is_hit = helpers::greater(
+        b,
+        helpers::reshape(
+            b,
+            b.add(qnn::ReduceMax { input: helpers::cast(b, hits, DType::I32)?, axes: &[2] })?,
+            b.shape(x),
+        )?,
+        b.number(Scalar::Int(0)),
+    )?;
+    helpers::choose(
+        b,
+        if !with_own {
+            is_hit
+        } else if largest {
+            helpers::both(b, is_hit, helpers::greater(b, best, x)?)?
+        } else {
+            helpers::both(b, is_hit, helpers::less(b, best, x)?)?
+        },
+        best,
+        x,
+    )
+}
+
+/// The slices of `values` in turn where the mask is true, and any of them elsewhere.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn deal_slices(b: &Builder, values: Tensor, axis: i64, mask: Tensor) -> Result<Tensor> {
+    let seen = b.add(qnn::CumulativeSum {
+        input: helpers::cast(b, helpers::reshape(b, mask, &[-1])?, DType::I32)?,
+        axis: 0,
+    })?;
+    helpers::pick_slices(
+        b,
+        values,
+        axis,
+        helpers::reshape(
+            b,
+            b.add(qnn::ElementWiseMaximum {
+                lhs: helpers::subtract(b, seen, b.number(Scalar::Int(1)))?,
+                rhs: helpers::number_as(b, seen, Scalar::Int(0))?,
+            })?,
+            b.shape(mask),
+        )?,
+    )
+}
+
+/// Whether an index selects by truth, and not by position.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn is_index_mask(b: &Builder, index: Option<Tensor>) -> Result<bool> {
+    Ok(b.map_some(index, |given| Ok(b.contains(&[DType::Bool, DType::U8], b.dtype(given))))?
+        .unwrap_or(false))
+}
+
+/// Each index that is there, with the axes that it covers.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn given_indices<'b>(
+    b: &'b Builder,
+    indices: &'b [Option<Tensor>],
+) -> Result<&'b [(Tensor, &'b [i64])]> {
+    let spans = b.map(indices, |index| {
+        if helpers::is_index_mask(b, index)? { Ok(b.rank(b.unwrap(index)?)) } else { Ok(1) }
+    })?;
+    let given = b.filter(b.range(0, b.len(indices))?, |nth| Ok(b.at(indices, nth)?.is_some()))?;
+    b.map(given, |nth| {
+        Ok((
+            b.unwrap(b.at(indices, nth)?)?,
+            b.range(b.sum(b.take(spans, nth)), b.sum(b.take(spans, nth + 1)))?,
+        ))
+    })
+}
+
+/// Whether the number of selected elements depends on the model's inputs.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn has_computed_mask(b: &Builder, indices: &[Option<Tensor>]) -> Result<bool> {
+    b.any(
+        indices,
+        |index| Ok(helpers::is_index_mask(b, index)? && !b.is_constant(b.unwrap(index)?)),
+    )
+}
+
+/// It with the indexed axes merged where PyTorch puts their result; that axis; and the Transpose that this took.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn indexed_layout<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    indices: &'b [Option<Tensor>],
+) -> Result<(Tensor, i64, &'b [i64])> {
+    let axes = b.flatten(b.map(helpers::given_indices(b, indices)?, |(_, covered)| Ok(covered))?);
+    let others = b.filter(b.range(0, b.rank(x))?, |axis| Ok(!b.contains(axes, axis)))?;
+    let place =
+        if axes == b.range(b.at(axes, 0)?, b.at(axes, -1)? + 1)? { b.at(axes, 0)? } else { 0 };
+    let perm = b.concat(b.concat(b.take(others, place), axes), b.skip(others, place));
+    let sizes =
+        b.insert(b.map(others, |axis| b.size(x, axis))?, place, helpers::count(b, x, axes)?)?;
+    Ok((
+        b.add(qnn::Reshape { input: b.add(qnn::Transpose { input: x, perm })?, shape: sizes })?,
+        place,
+        perm,
+    ))
+}
+
+/// The indices broadcast together, as places on the merged axis of `indexed_layout`.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn indexed_places(b: &Builder, x: Tensor, indices: &[Option<Tensor>]) -> Result<Tensor> {
+    let given = helpers::given_indices(b, indices)?;
+    let lengths = b.map(given, |(_, covered)| helpers::count(b, x, covered))?;
+    let terms = b.map(b.enumerate(b.map(given, |(index, _)| Ok(index))?), |(nth, index)| {
+        let places = if helpers::is_index_mask(b, Some(index))? {
+            b.int_vector(b.map(
+                b.filter(b.enumerate(b.ints(index)?), |(_, flag)| Ok(flag != 0))?,
+                |(at, _)| Ok(at),
+            )?)
+        } else {
+            helpers::wrap_indices(b, index, b.at(lengths, nth)?)?
+        };
+        helpers::scaled(b, places, Scalar::Int(b.product(b.skip(lengths, nth + 1))))
+    })?;
+    b.fold(b.skip(terms, 1), b.at(terms, 0)?, |total, term| helpers::add(b, total, term))
+}
+
+/// An `index_put` by one mask, which covers `axes`.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn put_where(
+    b: &Builder,
+    x: Tensor,
+    mask: Tensor,
+    axes: &[i64],
+    values: Tensor,
+    accumulate: bool,
+) -> Result<Tensor> {
+    let (axis, kept) = (b.at(axes, 0)?, b.rank(x) - b.len(axes) + 1);
+    let rows =
+        helpers::reshape(b, values, b.skip(b.shape(helpers::with_rank(b, values, kept)?), -kept))?;
+    let spread = if b.size(rows, axis)? == 1 {
+        helpers::reshape(
+            b,
+            rows,
+            b.concat(
+                b.concat(b.take(b.shape(rows), axis), b.repeat(1, b.len(axes))?),
+                b.skip(b.shape(rows), axis + 1),
+            ),
+        )?
+    } else {
+        helpers::deal_slices(b, rows, axis, helpers::cast(b, mask, DType::Bool)?)?
+    };
+    let written = if !accumulate {
+        spread
+    } else if b.dtype(x) == DType::Bool {
+        helpers::either(b, x, spread)?
+    } else {
+        helpers::add(b, x, spread)?
+    };
+    helpers::choose(
+        b,
+        helpers::reshape(
+            b,
+            helpers::cast(b, mask, DType::Bool)?,
+            b.concat(b.shape(mask), b.repeat(1, b.rank(x) - 1 - b.at(axes, -1)?)?),
+        )?,
+        written,
+        x,
+    )
+}
+
+/// The `[before, after]` of each axis, from PyTorch's list, which starts at the last axis.
+///
+/// From `specs/ops/pad/helpers.yaml`.
+pub fn pad_pairs<'b>(b: &'b Builder, x: Tensor, pad: &'b [i64]) -> Result<&'b [&'b [i64]]> {
+    b.map(b.reversed(b.range(0, b.rank(x))?), |nth| {
+        if 2 * nth < b.len(pad) {
+            Ok(b.between(pad, 2 * nth, 2 * nth + 2))
+        } else {
+            Ok(b.list([0, 0]))
+        }
+    })
+}
+
+/// As `pad_pairs`, with 0 for each negative pad.
+///
+/// From `specs/ops/pad/helpers.yaml`.
+pub fn growing_pads<'b>(b: &'b Builder, x: Tensor, pad: &'b [i64]) -> Result<&'b [&'b [i64]]> {
+    helpers::pad_pairs(b, x, b.map(pad, |amount| Ok(i64::max(amount, 0)))?)
+}
+
+/// Takes off what the negative pads of PyTorch's list remove.
+///
+/// From `specs/ops/pad/helpers.yaml`.
+pub fn crop_negative_pads(b: &Builder, x: Tensor, pad: &[i64]) -> Result<Tensor> {
+    let cuts = b.zip(
+        helpers::pad_pairs(b, x, b.map(pad, |amount| Ok(i64::min(amount, 0)))?)?,
+        b.shape(x),
+    )?;
+    b.add(qnn::StridedSlice {
+        input: x,
+        ranges: b
+            .map(cuts, |(cut, length)| Ok(b.list([-b.at(cut, 0)?, length + b.at(cut, 1)?, 1])))?,
+    })
+}
+
+/// For each element of a matrix, how far it lies above the main diagonal.
+///
+/// From `specs/ops/shape/helpers.yaml`.
+pub fn diagonal_numbers(b: &Builder, height: i64, width: i64) -> Result<Tensor> {
+    helpers::subtract(
+        b,
+        b.int_vector(b.range(0, width)?),
+        helpers::reshape(b, b.int_vector(b.range(0, height)?), &[height, 1])?,
+    )
+}
+
+/// How many windows fit along each axis of an image that is padded already.
+///
+/// From `specs/ops/shape/helpers.yaml`.
+pub fn window_counts<'b>(
+    b: &'b Builder,
+    area: &'b [i64],
+    kernel: &'b [i64],
+    dilation: &'b [i64],
+    stride: &'b [i64],
+) -> Result<&'b [i64]> {
+    b.map(b.enumerate(helpers::window_spans(b, kernel, dilation)?), |(axis, span)| {
+        Ok(b.quotient(b.at(area, axis)? - span, b.at(stride, axis)?)? + 1)
+    })
+}
+
+/// The pixel of a padded image that each tap reads in each window, as [taps, windows].
+///
+/// From `specs/ops/shape/helpers.yaml`.
+pub fn column_places(
+    b: &Builder,
+    area: &[i64],
+    kernel: &[i64],
+    dilation: &[i64],
+    stride: &[i64],
+) -> Result<Tensor> {
+    let steps = b.list([
+        b.at(dilation, 0)? * b.at(area, 1)?,
+        b.at(dilation, 1)?,
+        b.at(stride, 0)? * b.at(area, 1)?,
+        b.at(stride, 1)?,
+    ]);
+    let places = helpers::strided_places(
+        b,
+        b.concat(kernel, helpers::window_counts(b, area, kernel, dilation, stride)?),
+        steps,
+        0,
+    )?;
+    helpers::reshape(b, b.int_vector(places), &[b.product(kernel), -1])
+}
+
+/// Exchanges two axes.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn swap_axes(b: &Builder, x: Tensor, first: i64, second: i64) -> Result<Tensor> {
+    let axes = b.range(0, b.rank(x))?;
+    if b.rank(x) < 2 {
+        Ok(x)
+    } else {
+        b.add(qnn::Transpose {
+            input: x,
+            perm: b.replace(
+                b.replace(axes, first, b.at(axes, second)?)?,
+                second,
+                b.at(axes, first)?,
+            )?,
+        })
+    }
+}
+
+/// Undoes a Transpose by `perm`.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn untranspose(b: &Builder, x: Tensor, perm: &[i64]) -> Result<Tensor> {
+    b.add(qnn::Transpose {
+        input: x,
+        perm: b.map(b.range(0, b.rank(x))?, |axis| b.position(perm, axis))?,
+    })
+}
+
+/// It with leading axes of size 1, until it has at least so many.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn with_rank(b: &Builder, x: Tensor, axes: i64) -> Result<Tensor> {
+    b.add(qnn::Reshape {
+        input: x,
+        shape: b.concat(b.repeat(1, i64::max(axes - b.rank(x), 0))?, b.shape(x)),
+    })
+}
+
+/// What `source` holds once a broadcast view of it holds `updated`.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn unexpand(b: &Builder, updated: Tensor, source: Tensor) -> Result<Tensor> {
+    if b.numel(updated) == b.numel(source) {
+        helpers::reshape(b, updated, b.shape(source))
+    } else if b.numel(updated) == 0 {
+        Ok(source)
+    } else {
+        b.unavailable(
+            b.shape(source),
+            b.dtype(source),
+            "it writes to a broadcast view, whose elements share memory",
+        )
+    }
+}
+
+/// The sizes of the pieces of a `split`. The last may be short, and there is always one.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn piece_sizes(b: &Builder, length: i64, each: i64) -> Result<&[i64]> {
+    if length == 0 {
+        Ok(b.list([0]))
+    } else {
+        b.map(b.range(0, b.quotient(length + each - 1, each)?)?, |nth| {
+            Ok(i64::min(each, length - nth * each))
+        })
+    }
+}
+
+/// Replaces one of the pieces that an axis is split into.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn replace_piece(
+    b: &Builder,
+    x: Tensor,
+    dim: i64,
+    sizes: &[i64],
+    nth: i64,
+    piece: Tensor,
+) -> Result<Tensor> {
+    aten::slice_scatter(b, x, piece, dim, Some(b.sum(b.take(sizes, nth))), 1)
+}
+
+/// Where each element of a strided tensor lies, in row-major order.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn strided_places<'b>(
+    b: &'b Builder,
+    sizes: &'b [i64],
+    steps: &'b [i64],
+    start: i64,
+) -> Result<&'b [i64]> {
+    b.fold(b.zip(sizes, steps)?, b.list([start]), |places, (length, step)| {
+        Ok(b.flatten(
+            b.map(places, |place| b.map(b.range(0, length)?, |at| Ok(place + at * step)))?,
+        ))
+    })
+}
+
+/// The strides of a contiguous tensor.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn row_major_strides<'b>(b: &'b Builder, sizes: &'b [i64]) -> Result<&'b [i64]> {
+    b.map(b.range(0, b.len(sizes))?, |axis| Ok(b.product(b.skip(sizes, axis + 1))))
+}
+
 /// Whether it is neither float nor bool.
 ///
 /// From `specs/qnn/helpers.yaml`.

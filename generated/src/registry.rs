@@ -134,10 +134,40 @@ static OPS: &[OpDef] = &[
         ..aten::_ASSERT_TENSOR_METADATA
     },
     OpDef {
+        spec: "specs/ops/pad/pad.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "enumerate(growing_pads(self, pad)).fold(crop_negative_pads(self, pad), |x, (axis, sides)| { let length = size(x, axis); join([part(x, axis, length - sides[0], length), x, part(x, axis, 0, sides[1])], axis) })",
+        }],
+        qnn_ops: &["Concat", "StridedSlice"],
+        ..aten::_PAD_CIRCULAR
+    },
+    OpDef {
         spec: "specs/ops/convert/to.yaml",
         rules: &[Rule { when: None, then: "cast_or_keep(self, dtype)" }],
         qnn_ops: &["Cast"],
         ..aten::_TO_COPY
+    },
+    OpDef {
+        spec: "specs/ops/index/index.yaml",
+        rules: &[Rule { when: None, then: "aten.index.Tensor(self, indices)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "Gather",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::_UNSAFE_INDEX_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/view/view.yaml",
+        rules: &[Rule { when: None, then: "reshape(self, size)" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_unsafe_view),
+        ..aten::_UNSAFE_VIEW
     },
     OpDef {
         spec: "specs/ops/pool/adaptive_avg_pool.yaml",
@@ -187,10 +217,90 @@ static OPS: &[OpDef] = &[
         ..aten::BATCH_NORM
     },
     OpDef {
+        spec: "specs/ops/view/broadcast_tensors.yaml",
+        rules: &[Rule { when: None, then: "tensors.map(|x| expand(x, sizes))" }],
+        qnn_ops: &["Reshape", "Tile"],
+        ..aten::BROADCAST_TENSORS
+    },
+    OpDef {
+        spec: "specs/ops/view/expand.yaml",
+        rules: &[Rule { when: None, then: "aten.expand(self, size)" }],
+        qnn_ops: &["Reshape", "Tile"],
+        write_back: Some(aten::write_through_broadcast_to),
+        ..aten::BROADCAST_TO
+    },
+    OpDef {
+        spec: "specs/ops/shape/cat.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "if parts.is_empty() { full([0], 0, common) } else { join(parts, wrap_dim(parts[0], dim)) }",
+        }],
+        qnn_ops: &["Cast", "Concat"],
+        ..aten::CAT
+    },
+    OpDef {
+        spec: "specs/ops/shape/channel_shuffle.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "qnn.Gather(self, vector(strided_places([each, groups], [1, each], 0)), 1)",
+        }],
+        qnn_ops: &["Gather"],
+        ..aten::CHANNEL_SHUFFLE
+    },
+    OpDef {
+        spec: "specs/ops/view/chunk.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "if each == 0 { repeat(self, chunks) } else { aten.split.Tensor(self, each, dim) }",
+        }],
+        qnn_ops: &["StridedSlice"],
+        write_back: Some(aten::write_through_chunk),
+        ..aten::CHUNK
+    },
+    OpDef {
         spec: "specs/ops/convert/clone.yaml",
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
         ..aten::CLONE
+    },
+    OpDef {
+        spec: "specs/ops/shape/col2im.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.constant_pad_nd(padded, [-padding[-1], -padding[-1], -padding[0], -padding[0]])",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Pad",
+            "Reshape",
+            "ScatterNd",
+            "StridedSlice",
+            "Transpose",
+        ],
+        ..aten::COL2IM
+    },
+    OpDef {
+        spec: "specs/ops/shape/cat.yaml",
+        rules: &[Rule { when: None, then: "aten.cat(tensors, dim)" }],
+        qnn_ops: &["Cast", "Concat"],
+        ..aten::CONCAT
+    },
+    OpDef {
+        spec: "specs/ops/shape/cat.yaml",
+        rules: &[Rule { when: None, then: "aten.cat(tensors, dim)" }],
+        qnn_ops: &["Cast", "Concat"],
+        ..aten::CONCATENATE
+    },
+    OpDef {
+        spec: "specs/ops/pad/constant_pad_nd.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "crop_negative_pads(qnn.Pad(self, growing_pads(self, pad), value), pad)",
+        }],
+        qnn_ops: &["Pad", "StridedSlice"],
+        ..aten::CONSTANT_PAD_ND
     },
     OpDef {
         spec: "specs/ops/conv/conv.yaml",
@@ -221,6 +331,104 @@ static OPS: &[OpDef] = &[
         ..aten::COPY
     },
     OpDef {
+        spec: "specs/ops/shape/diag_embed.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "if rank(self) == 1 { aten.diag_embed(self, diagonal) } else { aten.diagonal(self, diagonal) }",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseEqual",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        ..aten::DIAG
+    },
+    OpDef {
+        spec: "specs/ops/shape/diag_embed.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.movedim.intlist(matrices, [-2, -1], [dim1, dim2])",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseEqual",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        ..aten::DIAG_EMBED
+    },
+    OpDef {
+        spec: "specs/ops/view/diagonal.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.slice.Tensor(flat, -1, start, start + length * (width + 1), width + 1)",
+        }],
+        qnn_ops: &["Reshape", "StridedSlice", "Transpose"],
+        twins: &[("aten.diagonal_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_diagonal),
+        ..aten::DIAGONAL
+    },
+    OpDef {
+        spec: "specs/ops/index/diagonal_scatter.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.movedim.intlist(choose(on_diagonal, aten.unsqueeze(row, -2), matrices), [-2, -1], [dim1, dim2])",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseEqual",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        ..aten::DIAGONAL_SCATTER
+    },
+    OpDef {
+        spec: "specs/ops/shape/stack.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.cat(tensors.map(|x| if rank(x) < 3 { aten.unsqueeze(with_rank(x, 2), 2) } else { x }), 2)",
+        }],
+        qnn_ops: &["Cast", "Concat", "Reshape"],
+        ..aten::DSTACK
+    },
+    OpDef {
+        spec: "specs/ops/index/embedding.yaml",
+        rules: &[Rule { when: None, then: "pick_slices(weight, 0, indices)" }],
+        qnn_ops: &["Gather", "Reshape"],
+        ..aten::EMBEDDING
+    },
+    OpDef {
+        spec: "specs/ops/view/expand.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "expand(self, zip(size, own).map(|(wanted, kept)| if wanted == -1 { kept } else { wanted }))",
+        }],
+        qnn_ops: &["Reshape", "Tile"],
+        twins: &[("aten.expand_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_expand),
+        ..aten::EXPAND
+    },
+    OpDef {
+        spec: "specs/ops/view/expand.yaml",
+        rules: &[Rule { when: None, then: "expand(self, shape(other))" }],
+        qnn_ops: &["Reshape", "Tile"],
+        write_back: Some(aten::write_through_expand_as),
+        ..aten::EXPAND_AS
+    },
+    OpDef {
         spec: "specs/ops/view/flatten.yaml",
         rules: &[Rule {
             when: None,
@@ -230,6 +438,27 @@ static OPS: &[OpDef] = &[
         quant: &["output: same_as(self)"],
         write_back: Some(aten::write_through_flatten_using_ints),
         ..aten::FLATTEN_USING_INTS
+    },
+    OpDef {
+        spec: "specs/ops/shape/flip.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "axes.fold(self, |x, axis| qnn.Gather(x, vector((0..size(x, axis)).reversed()), axis))",
+        }],
+        qnn_ops: &["Gather"],
+        ..aten::FLIP
+    },
+    OpDef {
+        spec: "specs/ops/shape/flip.yaml",
+        rules: &[Rule { when: None, then: "aten.flip(self, [1])" }],
+        qnn_ops: &["Gather"],
+        ..aten::FLIPLR
+    },
+    OpDef {
+        spec: "specs/ops/shape/flip.yaml",
+        rules: &[Rule { when: None, then: "aten.flip(self, [0])" }],
+        qnn_ops: &["Gather"],
+        ..aten::FLIPUD
     },
     OpDef {
         spec: "specs/ops/index/gather.yaml",
@@ -246,6 +475,153 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["GatherElements", "Reshape"],
         quant: &["output: same_as(self)"],
         ..aten::GATHER
+    },
+    OpDef {
+        spec: "specs/ops/shape/stack.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.cat(tensors.map(|x| with_rank(x, 1)), int(rank(tensors[0]) > 1))",
+        }],
+        qnn_ops: &["Cast", "Concat", "Reshape"],
+        ..aten::HSTACK
+    },
+    OpDef {
+        spec: "specs/ops/shape/im2col.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reshape(columns, shape(self)[..-3] + [size(self, -3) * size(places, 0), size(places, 1)])",
+        }],
+        qnn_ops: &["Gather", "Pad", "Reshape", "StridedSlice"],
+        ..aten::IM2COL
+    },
+    OpDef {
+        spec: "specs/ops/index/index.yaml",
+        rules: &[
+            Rule {
+                when: Some("has_computed_mask(indices)"),
+                then: "reject: its shape depends on the values of a mask, so use `torch.where` instead",
+            },
+            Rule {
+                when: None,
+                then: "let (merged, axis, _) = indexed_layout(self, indices); pick_slices(merged, axis, indexed_places(self, indices))",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "Gather",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::INDEX_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/index/index_add.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "put_slices(self, wrap_dim(self, dim), index, scaled(source, factor), 1)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "Reshape", "ScatterNd"],
+        twins: &[("aten.index_add_.default", Form::InPlace)],
+        ..aten::INDEX_ADD
+    },
+    OpDef {
+        spec: "specs/ops/index/index_copy.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "put_slices(self, wrap_dim(self, dim), index, source, 0)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "Reshape", "ScatterNd"],
+        twins: &[("aten.index_copy_.default", Form::InPlace)],
+        ..aten::INDEX_COPY
+    },
+    OpDef {
+        spec: "specs/ops/index/index_fill.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.index_fill.int_Tensor(self, dim, index, number_as(self, value))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseMod",
+            "ElementWiseSelect",
+            "Reshape",
+            "ScatterElements",
+            "StridedSlice",
+            "Tile",
+        ],
+        twins: &[("aten.index_fill_.int_Scalar", Form::InPlace)],
+        ..aten::INDEX_FILL_INT_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/index/index_fill.yaml",
+        rules: &[Rule { when: None, then: "choose(mask, cast(value, dtype(self)), self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseMod",
+            "ElementWiseSelect",
+            "Reshape",
+            "ScatterElements",
+            "StridedSlice",
+            "Tile",
+        ],
+        twins: &[("aten.index_fill_.int_Tensor", Form::InPlace)],
+        ..aten::INDEX_FILL_INT_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/index/index_put.yaml",
+        rules: &[
+            Rule { when: Some("numel(self) == 0 || numel(values) == 0"), then: "self" },
+            Rule {
+                when: Some("len(given) == 1 && is_index_mask(given[0].0)"),
+                then: "put_where(self, given[0].0, given[0].1, source, accumulate)",
+            },
+            Rule {
+                when: Some("has_computed_mask(indices)"),
+                then: "reject: a computed mask must be the only index, so combine the indices into one mask",
+            },
+            Rule {
+                when: None,
+                then: "let (merged, axis, perm) = indexed_layout(self, indices); let places = indexed_places(self, indices); let sizes = shape(merged)[..axis] + shape(places) + shape(merged)[axis + 1..]; let spread = expand(source, repeat(1, max(rank(source) - len(sizes), 0)) + sizes); let written = put_slices(merged, axis, places, spread, int(accumulate)); untranspose(reshape(written, perm.map(|each| size(self, each))), perm)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "CumulativeSum",
+            "ElementWiseAdd",
+            "ElementWiseMaximum",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseOr",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Gather",
+            "Reshape",
+            "ScatterNd",
+            "Tile",
+            "Transpose",
+        ],
+        twins: &[("aten.index_put_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no CumulativeSum at this precision",
+        }],
+        ..aten::INDEX_PUT
+    },
+    OpDef {
+        spec: "specs/ops/index/index_select.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "if rank(self) == 0 { self } else { qnn.Gather(self, with_rank(index, 1), wrap_dim(self, dim)) }",
+        }],
+        qnn_ops: &["Gather", "Reshape"],
+        ..aten::INDEX_SELECT
     },
     OpDef {
         spec: "specs/ops/matmul/linear.yaml",
@@ -267,6 +643,55 @@ static OPS: &[OpDef] = &[
             reason: "FullyConnected needs arch >=V73",
         }],
         ..aten::LINEAR
+    },
+    OpDef {
+        spec: "specs/ops/view/t.yaml",
+        rules: &[Rule { when: None, then: "aten.mT(self)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_m_h),
+        ..aten::M_H
+    },
+    OpDef {
+        spec: "specs/ops/view/t.yaml",
+        rules: &[Rule { when: None, then: "swap_axes(self, -2, -1)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_m_t),
+        ..aten::M_T
+    },
+    OpDef {
+        spec: "specs/ops/index/masked_scatter.yaml",
+        rules: &[
+            Rule { when: Some("numel(source) == 0"), then: "expand(self, shape(spread))" },
+            Rule {
+                when: None,
+                then: "choose(spread, deal_slices(reshape(source, [-1]), 0, spread), self)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "CumulativeSum",
+            "ElementWiseMaximum",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Gather",
+            "Reshape",
+            "Tile",
+        ],
+        twins: &[("aten.masked_scatter_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no CumulativeSum at this precision",
+        }],
+        ..aten::MASKED_SCATTER
+    },
+    OpDef {
+        spec: "specs/ops/view/t.yaml",
+        rules: &[Rule { when: None, then: "aten.t(self)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_matrix_h),
+        ..aten::MATRIX_H
     },
     OpDef {
         spec: "specs/ops/pool/max_pool.yaml",
@@ -306,6 +731,52 @@ static OPS: &[OpDef] = &[
         ..aten::MEAN_DIM
     },
     OpDef {
+        spec: "specs/ops/shape/meshgrid.yaml",
+        rules: &[Rule { when: None, then: "aten.meshgrid.indexing(tensors, indexing = \"ij\")" }],
+        qnn_ops: &["Reshape", "Tile"],
+        ..aten::MESHGRID
+    },
+    OpDef {
+        spec: "specs/ops/shape/meshgrid.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "zip(tensors, axes).map(|(x, axis)| expand(reshape(x, repeat(1, len(axes)).replace(axis, numel(x))), sizes))",
+        }],
+        qnn_ops: &["Reshape", "Tile"],
+        ..aten::MESHGRID_INDEXING
+    },
+    OpDef {
+        spec: "specs/ops/view/movedim.yaml",
+        rules: &[Rule { when: None, then: "aten.movedim.int(self, source, destination)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_moveaxis_int),
+        ..aten::MOVEAXIS_INT
+    },
+    OpDef {
+        spec: "specs/ops/view/movedim.yaml",
+        rules: &[Rule { when: None, then: "aten.movedim.intlist(self, source, destination)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_moveaxis_intlist),
+        ..aten::MOVEAXIS_INTLIST
+    },
+    OpDef {
+        spec: "specs/ops/view/movedim.yaml",
+        rules: &[Rule { when: None, then: "aten.movedim.intlist(self, [source], [destination])" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_movedim_int),
+        ..aten::MOVEDIM_INT
+    },
+    OpDef {
+        spec: "specs/ops/view/movedim.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "if rank(self) == 0 { self } else { qnn.Transpose(self, perm) }",
+        }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_movedim_intlist),
+        ..aten::MOVEDIM_INTLIST
+    },
+    OpDef {
         spec: "specs/ops/arithmetic/mul.yaml",
         rules: &[Rule { when: None, then: "self * other" }],
         qnn_ops: &["Cast", "ElementWiseMultiply"],
@@ -320,6 +791,44 @@ static OPS: &[OpDef] = &[
         ..aten::MUL_TENSOR
     },
     OpDef {
+        spec: "specs/ops/view/narrow.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "part(self, wrap_dim(self, dim), first, first + length)",
+        }],
+        qnn_ops: &["StridedSlice"],
+        twins: &[("aten.narrow_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_narrow),
+        ..aten::NARROW
+    },
+    OpDef {
+        spec: "specs/ops/view/t.yaml",
+        rules: &[Rule { when: None, then: "qnn.Transpose(self, (0..rank(self)).reversed())" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_numpy_t),
+        ..aten::NUMPY_T
+    },
+    OpDef {
+        spec: "specs/ops/pad/pad.yaml",
+        rules: &[
+            Rule {
+                when: Some("mode == \"constant\""),
+                then: "aten.constant_pad_nd(self, pad, value.unwrap_or(0))",
+            },
+            Rule {
+                when: Some("mode == \"reflect\""),
+                then: "crop_negative_pads(qnn.MirrorPad(self, growing_pads(self, pad)), pad)",
+            },
+            Rule {
+                when: Some("mode == \"replicate\""),
+                then: "crop_negative_pads(qnn.EdgePad(self, growing_pads(self, pad)), pad)",
+            },
+            Rule { when: None, then: "aten._pad_circular(self, pad)" },
+        ],
+        qnn_ops: &["Concat", "EdgePad", "MirrorPad", "Pad", "StridedSlice"],
+        ..aten::PAD
+    },
+    OpDef {
         spec: "specs/ops/view/permute.yaml",
         rules: &[Rule { when: None, then: "qnn.Transpose(self, axes)" }],
         qnn_ops: &["Transpose"],
@@ -327,6 +836,61 @@ static OPS: &[OpDef] = &[
         quant: &["output: same_as(self)"],
         write_back: Some(aten::write_through_permute),
         ..aten::PERMUTE
+    },
+    OpDef {
+        spec: "specs/ops/shape/pixel_shuffle.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_float(dtype(self))"),
+                then: "let images = reshape(self, [product(shape(self)[..-3])] + shape(self)[-3..]); reshape(channels_first(qnn.DepthToSpace(channels_last(images), block)), sizes)",
+            },
+            Rule {
+                when: None,
+                then: "reshape(qnn.Transpose(reshape(self, [product(sizes[..-2])] + block + shape(self)[-2..]), [0, 3, 1, 4, 2]), sizes)",
+            },
+        ],
+        qnn_ops: &["DepthToSpace", "Reshape", "Transpose"],
+        ..aten::PIXEL_SHUFFLE
+    },
+    OpDef {
+        spec: "specs/ops/shape/pixel_unshuffle.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_float(dtype(self))"),
+                then: "let images = reshape(self, [product(shape(self)[..-3])] + shape(self)[-3..]); reshape(channels_first(qnn.SpaceToDepth(channels_last(images), [side, side])), sizes)",
+            },
+            Rule {
+                when: None,
+                then: "let blocks = reshape(self, [product(shape(self)[..-2]), sizes[-2], side, sizes[-1], side]); reshape(qnn.Transpose(blocks, [0, 2, 4, 1, 3]), sizes)",
+            },
+        ],
+        qnn_ops: &["Reshape", "SpaceToDepth", "Transpose"],
+        ..aten::PIXEL_UNSHUFFLE
+    },
+    OpDef {
+        spec: "specs/ops/view/ravel.yaml",
+        rules: &[Rule { when: None, then: "reshape(self, [-1])" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_ravel),
+        ..aten::RAVEL
+    },
+    OpDef {
+        spec: "specs/ops/pad/reflection_pad.yaml",
+        rules: &[Rule { when: None, then: "aten.pad(self, padding, \"reflect\")" }],
+        qnn_ops: &["Concat", "EdgePad", "MirrorPad", "Pad", "StridedSlice"],
+        ..aten::REFLECTION_PAD1D
+    },
+    OpDef {
+        spec: "specs/ops/pad/reflection_pad.yaml",
+        rules: &[Rule { when: None, then: "aten.pad(self, padding, \"reflect\")" }],
+        qnn_ops: &["Concat", "EdgePad", "MirrorPad", "Pad", "StridedSlice"],
+        ..aten::REFLECTION_PAD2D
+    },
+    OpDef {
+        spec: "specs/ops/pad/reflection_pad.yaml",
+        rules: &[Rule { when: None, then: "aten.pad(self, padding, \"reflect\")" }],
+        qnn_ops: &["Concat", "EdgePad", "MirrorPad", "Pad", "StridedSlice"],
+        ..aten::REFLECTION_PAD3D
     },
     OpDef {
         spec: "specs/ops/activation/relu.yaml",
@@ -337,6 +901,209 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["ElementWiseMaximum", "Relu"],
         twins: &[("aten.relu_.default", Form::InPlace)],
         ..aten::RELU
+    },
+    OpDef {
+        spec: "specs/ops/shape/repeat.yaml",
+        rules: &[Rule { when: None, then: "qnn.Tile(with_rank(self, len(repeats)), repeats)" }],
+        qnn_ops: &["Reshape", "Tile"],
+        ..aten::REPEAT
+    },
+    OpDef {
+        spec: "specs/ops/shape/repeat_interleave.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_constant(repeats)"),
+                then: "cast(vector(enumerate(ints(repeats)).map(|(at, times)| repeat(at, times)).flatten()), dtype(repeats))",
+            },
+            Rule {
+                when: Some("output_size.is_none()"),
+                then: "reject: its shape depends on the values of `repeats`, so pass `output_size`",
+            },
+            Rule {
+                when: None,
+                then: "let ended = qnn.CumulativeSum(repeats, 0) <= aten.unsqueeze(vector(0..output_size.unwrap()), 1); reshape(qnn.ReduceSum(cast(ended, dtype(repeats)), [1]), [-1])",
+            },
+        ],
+        qnn_ops: &["Cast", "CumulativeSum", "ElementWiseLessEqual", "ReduceSum", "Reshape"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no CumulativeSum at this precision",
+        }],
+        ..aten::REPEAT_INTERLEAVE_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/shape/repeat_interleave.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "pick_slices(x, axis, aten.repeat_interleave.Tensor(expand(repeats, [size(x, axis)]), output_size = output_size))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "CumulativeSum",
+            "ElementWiseLessEqual",
+            "Gather",
+            "ReduceSum",
+            "Reshape",
+            "Tile",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no CumulativeSum at this precision",
+        }],
+        ..aten::REPEAT_INTERLEAVE_SELF_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/shape/repeat_interleave.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "qnn.Reshape(copies, shape(x).replace(axis, size(x, axis) * repeats))",
+        }],
+        qnn_ops: &["Reshape", "Tile"],
+        ..aten::REPEAT_INTERLEAVE_SELF_INT
+    },
+    OpDef {
+        spec: "specs/ops/pad/replication_pad.yaml",
+        rules: &[Rule { when: None, then: "aten.pad(self, padding, \"replicate\")" }],
+        qnn_ops: &["Concat", "EdgePad", "MirrorPad", "Pad", "StridedSlice"],
+        ..aten::REPLICATION_PAD1D
+    },
+    OpDef {
+        spec: "specs/ops/pad/replication_pad.yaml",
+        rules: &[Rule { when: None, then: "aten.pad(self, padding, \"replicate\")" }],
+        qnn_ops: &["Concat", "EdgePad", "MirrorPad", "Pad", "StridedSlice"],
+        ..aten::REPLICATION_PAD2D
+    },
+    OpDef {
+        spec: "specs/ops/pad/replication_pad.yaml",
+        rules: &[Rule { when: None, then: "aten.pad(self, padding, \"replicate\")" }],
+        qnn_ops: &["Concat", "EdgePad", "MirrorPad", "Pad", "StridedSlice"],
+        ..aten::REPLICATION_PAD3D
+    },
+    OpDef {
+        spec: "specs/ops/view/reshape.yaml",
+        rules: &[Rule { when: None, then: "reshape(self, shape)" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_reshape),
+        ..aten::RESHAPE
+    },
+    OpDef {
+        spec: "specs/ops/view/reshape.yaml",
+        rules: &[Rule { when: None, then: "reshape(self, shape(other))" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_reshape_as),
+        ..aten::RESHAPE_AS
+    },
+    OpDef {
+        spec: "specs/ops/shape/roll.yaml",
+        rules: &[
+            Rule { when: Some("numel(self) <= 1"), then: "self" },
+            Rule {
+                when: Some("dims.is_empty()"),
+                then: "reshape(aten.roll(reshape(self, [-1]), shifts, [0]), shape(self))",
+            },
+            Rule {
+                when: None,
+                then: "zip(shifts, dims).fold(self, |x, (shift, dim)| { let (axis, length) = (wrap_dim(x, dim), size(x, dim)); let cut = length - shift % length; join([part(x, axis, cut, length), part(x, axis, 0, cut)], axis) })",
+            },
+        ],
+        qnn_ops: &["Concat", "Reshape", "StridedSlice"],
+        ..aten::ROLL
+    },
+    OpDef {
+        spec: "specs/ops/shape/rot90.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "if k % 2 == 0 { flipped } else { swap_axes(flipped, dims[0], dims[1]) }",
+        }],
+        qnn_ops: &["Gather", "Transpose"],
+        ..aten::ROT90
+    },
+    OpDef {
+        spec: "specs/ops/index/scatter.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "put_elements(self, dim, index, src, if reduce == \"add\" { 1 } else { 2 })",
+        }],
+        qnn_ops: &["Cast", "Reshape", "ScatterElements", "StridedSlice", "Tile"],
+        twins: &[("aten.scatter_.reduce", Form::InPlace)],
+        ..aten::SCATTER_REDUCE
+    },
+    OpDef {
+        spec: "specs/ops/index/scatter.yaml",
+        rules: &[Rule { when: None, then: "put_elements(self, dim, index, src, 0)" }],
+        qnn_ops: &["Cast", "Reshape", "ScatterElements", "StridedSlice", "Tile"],
+        twins: &[("aten.scatter_.src", Form::InPlace)],
+        ..aten::SCATTER_SRC
+    },
+    OpDef {
+        spec: "specs/ops/index/scatter.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "put_elements(self, dim, index, number_as(self, value), 0)",
+        }],
+        qnn_ops: &["Cast", "Reshape", "ScatterElements", "StridedSlice", "Tile"],
+        twins: &[("aten.scatter_.value", Form::InPlace)],
+        ..aten::SCATTER_VALUE
+    },
+    OpDef {
+        spec: "specs/ops/index/scatter.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.scatter.reduce(self, dim, index, number_as(self, value), reduce = reduce)",
+        }],
+        qnn_ops: &["Cast", "Reshape", "ScatterElements", "StridedSlice", "Tile"],
+        twins: &[("aten.scatter_.value_reduce", Form::InPlace)],
+        ..aten::SCATTER_VALUE_REDUCE
+    },
+    OpDef {
+        spec: "specs/ops/index/scatter_add.yaml",
+        rules: &[Rule { when: None, then: "put_elements(self, dim, index, src, 1)" }],
+        qnn_ops: &["Cast", "Reshape", "ScatterElements", "StridedSlice", "Tile"],
+        twins: &[("aten.scatter_add_.default", Form::InPlace)],
+        ..aten::SCATTER_ADD
+    },
+    OpDef {
+        spec: "specs/ops/index/scatter_reduce.yaml",
+        rules: &[
+            Rule { when: Some("numel(index) == 0"), then: "self" },
+            Rule {
+                when: Some("reduce == \"sum\" || reduce == \"prod\""),
+                then: "put_elements(start, dim, index, src, if reduce == \"sum\" { 1 } else { 2 })",
+            },
+            Rule {
+                when: Some("reduce == \"mean\""),
+                then: "let total = put_elements(start, dim, index, src, 1); let hits = put_elements(full(shape(self), int(include_self), i32), dim, index, full([], 1, i32), 1); let n = cast(qnn.ElementWiseMaximum(hits, full([], 1, i32)), dtype(self)); if is_float(dtype(self)) { total / n } else { qnn.ElementWiseDivide(total - qnn.ElementWiseMod(total, n), n) }",
+            },
+            Rule {
+                when: None,
+                then: "let ordered = if dtype(self) == bool { i32 } else { dtype(self) }; let (x, values) = (cast(with_rank(self, 1), ordered), cast(with_rank(src, 1), ordered)); let best = put_extremes(x, wrap_dim(self, dim), with_rank(index, 1), values, reduce == \"amax\", include_self); cast(reshape(best, shape(self)), dtype(self))",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMod",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Pad",
+            "ReduceMax",
+            "ReduceMin",
+            "Reshape",
+            "ScatterElements",
+            "StridedSlice",
+            "Tile",
+        ],
+        twins: &[("aten.scatter_reduce_.two", Form::InPlace)],
+        ..aten::SCATTER_REDUCE_TWO
     },
     OpDef {
         spec: "specs/ops/view/select.yaml",
@@ -387,11 +1154,145 @@ static OPS: &[OpDef] = &[
         ..aten::SLICE_SCATTER
     },
     OpDef {
+        spec: "specs/ops/view/split.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.split_with_sizes(self, piece_sizes(size(self, dim), split_size), dim)",
+        }],
+        qnn_ops: &["StridedSlice"],
+        twins: &[("aten.split_copy.Tensor", Form::Copy)],
+        write_back: Some(aten::write_through_split_tensor),
+        ..aten::SPLIT_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/view/split.yaml",
+        rules: &[Rule { when: None, then: "aten.split_with_sizes(self, split_size, dim)" }],
+        qnn_ops: &["StridedSlice"],
+        write_back: Some(aten::write_through_split_sizes),
+        ..aten::SPLIT_SIZES
+    },
+    OpDef {
+        spec: "specs/ops/view/split.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "enumerate(split_sizes).map(|(nth, length)| aten.narrow(self, dim, sum(split_sizes[..nth]), length))",
+        }],
+        qnn_ops: &["StridedSlice"],
+        twins: &[("aten.split_with_sizes_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_split_with_sizes),
+        ..aten::SPLIT_WITH_SIZES
+    },
+    OpDef {
         spec: "specs/ops/arithmetic/sqrt.yaml",
         rules: &[Rule { when: None, then: "qnn.ElementWiseSquareRoot(as_float(self))" }],
         qnn_ops: &["Cast", "ElementWiseSquareRoot"],
         twins: &[("aten.sqrt_.default", Form::InPlace)],
         ..aten::SQRT
+    },
+    OpDef {
+        spec: "specs/ops/view/squeeze.yaml",
+        rules: &[Rule { when: None, then: "aten.squeeze.dims(self, 0..rank(self))" }],
+        qnn_ops: &["Reshape"],
+        twins: &[("aten.squeeze_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_squeeze),
+        ..aten::SQUEEZE
+    },
+    OpDef {
+        spec: "specs/ops/view/squeeze.yaml",
+        rules: &[Rule { when: None, then: "aten.squeeze.dims(self, [dim])" }],
+        qnn_ops: &["Reshape"],
+        twins: &[("aten.squeeze_copy.dim", Form::Copy)],
+        write_back: Some(aten::write_through_squeeze_dim),
+        ..aten::SQUEEZE_DIM
+    },
+    OpDef {
+        spec: "specs/ops/view/squeeze.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "qnn.Reshape(self, reduced_shape(self, dropped, false))",
+        }],
+        qnn_ops: &["Reshape"],
+        twins: &[("aten.squeeze_copy.dims", Form::Copy)],
+        write_back: Some(aten::write_through_squeeze_dims),
+        ..aten::SQUEEZE_DIMS
+    },
+    OpDef {
+        spec: "specs/ops/shape/stack.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.cat(tensors.map(|x| aten.unsqueeze(x, dim)), dim)",
+        }],
+        qnn_ops: &["Cast", "Concat", "Reshape"],
+        ..aten::STACK
+    },
+    OpDef {
+        spec: "specs/ops/view/transpose.yaml",
+        rules: &[Rule { when: None, then: "swap_axes(self, axis0, axis1)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_swapaxes),
+        ..aten::SWAPAXES
+    },
+    OpDef {
+        spec: "specs/ops/view/transpose.yaml",
+        rules: &[Rule { when: None, then: "swap_axes(self, dim0, dim1)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_swapdims),
+        ..aten::SWAPDIMS
+    },
+    OpDef {
+        spec: "specs/ops/view/t.yaml",
+        rules: &[Rule { when: None, then: "swap_axes(self, 0, -1)" }],
+        qnn_ops: &["Transpose"],
+        twins: &[("aten.t_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_t),
+        ..aten::T
+    },
+    OpDef {
+        spec: "specs/ops/index/take.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "pick_slices(reshape(self, [-1]), 0, wrap_indices(index, numel(self)))",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMod", "Gather", "Reshape"],
+        ..aten::TAKE
+    },
+    OpDef {
+        spec: "specs/ops/index/take_along_dim.yaml",
+        rules: &[
+            Rule { when: Some("dim.is_none()"), then: "aten.take(self, reshape(indices, [-1]))" },
+            Rule {
+                when: None,
+                then: "let axis = wrap_dim(self, dim.unwrap()); let others = broadcast(shape(self).remove(axis), shape(indices).remove(axis)); let places = expand(wrap_indices(indices, size(self, axis)), others.insert(axis, size(indices, axis))); aten.gather(expand(self, others.insert(axis, size(self, axis))), axis, places)",
+            },
+        ],
+        qnn_ops: &["Cast", "ElementWiseMod", "Gather", "GatherElements", "Reshape", "Tile"],
+        ..aten::TAKE_ALONG_DIM
+    },
+    OpDef {
+        spec: "specs/ops/view/tensor_split.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "zip(starts, indices + [size(self, dim)]).map(|(start, end)| aten.slice.Tensor(self, dim, start, end))",
+        }],
+        qnn_ops: &["StridedSlice"],
+        write_back: Some(aten::write_through_tensor_split_indices),
+        ..aten::TENSOR_SPLIT_INDICES
+    },
+    OpDef {
+        spec: "specs/ops/view/tensor_split.yaml",
+        rules: &[Rule { when: None, then: "aten.split_with_sizes(self, sizes, dim)" }],
+        qnn_ops: &["StridedSlice"],
+        write_back: Some(aten::write_through_tensor_split_sections),
+        ..aten::TENSOR_SPLIT_SECTIONS
+    },
+    OpDef {
+        spec: "specs/ops/shape/tile.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.repeat(self, repeat(1, max(rank(self) - len(dims), 0)) + dims)",
+        }],
+        qnn_ops: &["Reshape", "Tile"],
+        ..aten::TILE
     },
     OpDef {
         spec: "specs/ops/convert/to.yaml",
@@ -413,6 +1314,110 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Cast"],
         write_back: Some(aten::write_through_to_dtype_layout),
         ..aten::TO_DTYPE_LAYOUT
+    },
+    OpDef {
+        spec: "specs/ops/view/transpose.yaml",
+        rules: &[Rule { when: None, then: "swap_axes(self, dim0, dim1)" }],
+        qnn_ops: &["Transpose"],
+        twins: &[("aten.transpose_copy.int", Form::Copy)],
+        write_back: Some(aten::write_through_transpose_int),
+        ..aten::TRANSPOSE_INT
+    },
+    OpDef {
+        spec: "specs/ops/shape/tril.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "choose(diagonal_numbers(size(self, -2), size(self, -1)) <= diagonal, self, number_as(self, 0))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseLessEqual",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Reshape",
+        ],
+        twins: &[("aten.tril_.default", Form::InPlace)],
+        ..aten::TRIL
+    },
+    OpDef {
+        spec: "specs/ops/shape/triu.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "choose(diagonal_numbers(size(self, -2), size(self, -1)) >= diagonal, self, number_as(self, 0))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreaterEqual",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Reshape",
+        ],
+        twins: &[("aten.triu_.default", Form::InPlace)],
+        ..aten::TRIU
+    },
+    OpDef {
+        spec: "specs/ops/view/unbind.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "(0..size(self, dim)).map(|at| aten.select.int(self, dim, at))",
+        }],
+        qnn_ops: &["Reshape", "StridedSlice"],
+        twins: &[("aten.unbind_copy.int", Form::Copy)],
+        write_back: Some(aten::write_through_unbind_int),
+        ..aten::UNBIND_INT
+    },
+    OpDef {
+        spec: "specs/ops/view/unflatten.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "qnn.Reshape(self, shape(self)[..axis] + inner + shape(self)[axis + 1..])",
+        }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_unflatten_int),
+        ..aten::UNFLATTEN_INT
+    },
+    OpDef {
+        spec: "specs/ops/view/unfold.yaml",
+        rules: &[
+            Rule { when: Some("rank(self) == 0"), then: "expand(self, [size])" },
+            Rule {
+                when: Some("step == size"),
+                then: "let cut = shape(self).replace(axis, size).insert(axis, windows); move_axis(qnn.Reshape(part(self, axis, 0, windows * size), cut), axis + 1, -1)",
+            },
+            Rule {
+                when: None,
+                then: "move_axis(pick_slices(self, axis, reshape(places, [windows, size])), axis + 1, -1)",
+            },
+        ],
+        qnn_ops: &["Gather", "Reshape", "StridedSlice", "Tile", "Transpose"],
+        twins: &[("aten.unfold_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_unfold),
+        ..aten::UNFOLD
+    },
+    OpDef {
+        spec: "specs/ops/view/chunk.yaml",
+        rules: &[Rule { when: None, then: "pieces" }],
+        qnn_ops: &["StridedSlice"],
+        write_back: Some(aten::write_through_unsafe_chunk),
+        ..aten::UNSAFE_CHUNK
+    },
+    OpDef {
+        spec: "specs/ops/view/split.yaml",
+        rules: &[Rule { when: None, then: "aten.split.Tensor(self, split_size, dim)" }],
+        qnn_ops: &["StridedSlice"],
+        write_back: Some(aten::write_through_unsafe_split_tensor),
+        ..aten::UNSAFE_SPLIT_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/view/unsqueeze.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "qnn.Reshape(self, shape(self).insert(wrap(dim, rank(self) + 1), 1))",
+        }],
+        qnn_ops: &["Reshape"],
+        twins: &[("aten.unsqueeze_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_unsqueeze),
+        ..aten::UNSQUEEZE
     },
     OpDef {
         spec: "specs/ops/reduce/var.yaml",
@@ -452,5 +1457,18 @@ static OPS: &[OpDef] = &[
         quant: &["output: same_as(self)"],
         write_back: Some(aten::write_through_view),
         ..aten::VIEW
+    },
+    OpDef {
+        spec: "specs/ops/view/view.yaml",
+        rules: &[Rule { when: None, then: "reshape(self, shape(other))" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_view_as),
+        ..aten::VIEW_AS
+    },
+    OpDef {
+        spec: "specs/ops/shape/stack.yaml",
+        rules: &[Rule { when: None, then: "aten.cat(tensors.map(|x| with_rank(x, 2)))" }],
+        qnn_ops: &["Cast", "Concat", "Reshape"],
+        ..aten::VSTACK
     },
 ];

@@ -5,6 +5,22 @@
 qnnspec_macros::cases! {
     family = "index";
 
+    mod _unsafe_index_tensor = "aten._unsafe_index.Tensor" {
+        "randn(1, 2, 3, 4), [None, None, constant(randint(3, [5, 1])), constant(randint(4, [6]))]",
+    }
+
+    mod diagonal_scatter = "aten.diagonal_scatter.default" {
+        "randn(3, 4), randn(3)",
+        "randint(99, [4, 2, 3]), randint(99, [2, 2]), offset = -1, dim1 = -1, dim2 = 0",
+        "randn(2, 3), randn(0), offset = 5",
+    }
+
+    mod embedding = "aten.embedding.default" {
+        "constant(randn(9, 4)), randint(9, [2, 3]), padding_idx = 0",
+        "randn(5, 3), tensor(4).to(i32)",
+        "constant(randn(5, 2)), randint(5, [2, 1, 2, 2, 2])",
+    }
+
     mod gather = "aten.gather.default" {
         "randn(3, 4), dim = -1, index = randint(4, [3, 2])",
         "randn(2, 5, 3), dim = 1, index = randint(5, [2, 7, 3])",
@@ -12,6 +28,100 @@ qnnspec_macros::cases! {
         "randint(-99, 99, [3, 4]), dim = 0, index = randint(3, [2, 4])",
         "randbool(3, 4), dim = 1, index = randint(4, [3, 3])",
         "randn(5), dim = 0, index = tensor(3)",
+    }
+
+    mod index_tensor = "aten.index.Tensor" {
+        "randn(5, 3), [randint(-5, 5, [2, 2])]",
+        "randn(2, 4, 3), [None, randint(-4, 4, [5])]",
+        "randn(2, 3, 4, 2), [None, randint(-3, 3, [2, 1]), constant(tensor([-1, 0, 2]))]",
+        "randint(99, [2, 3, 2, 4]), [None, randint(3, [5]), None, tensor(-1).to(i32)]",
+        "randbool(2, 3, 4), [constant(tensor([[1, 0, 1], [0, 0, 1]]).to(bool)), randint(4, [3])]",
+        "randn(2, 3, 2, 2), [None, randint(3, [2, 1, 2])]",
+        "randn(4), [randbool(4)]" rejects "depends on the values of a mask",
+    }
+
+    mod index_add = "aten.index_add.default" {
+        "randn(2, 4, 3), -2, tensor([3, 0, 3]), randn(2, 3, 3), alpha = -0.5",
+        "randint(99, [3]), 0, tensor([1, 1]), randint(99, [2]), alpha = 2",
+        "randn(), 0, tensor([0]), randn()",
+    }
+
+    mod index_copy = "aten.index_copy.default" {
+        "randn(1, 2, 5, 3), 2, tensor([4, 1]), randn(1, 2, 2, 3)",
+        "randbool(2, 3), -1, constant(tensor([2])), randbool(2, 1)",
+    }
+
+    mod index_fill_int_scalar = "aten.index_fill.int_Scalar" {
+        "randn(2, 4), -1, constant(tensor([1, -1])), -2.5",
+        "randint(99, [3, 2]), 0, tensor([1]), 7",
+    }
+
+    mod index_fill_int_tensor = "aten.index_fill.int_Tensor" {
+        "randn(2, 4, 3), 1, tensor([-1, 0, 3]), randn()",
+        "randn(), 0, tensor(0), tensor(2.0)",
+    }
+
+    mod index_put = "aten.index_put.default" {
+        "randn(5, 7, 3), [constant(tensor([-1, 0, -3, 1])), constant(tensor([2, -1, -6, -4]))], randn(4, 3)",
+        "randn(1, 2, 5, 3), [None, None, tensor([3, -1])], randn(1, 2, 2, 3)",
+        "randn(3, 2, 4), [tensor([0, -3, 1]), None, tensor([1, 1, -1])], randn(2), accumulate = true",
+        "randint(99, [4]), [tensor([1, 1, -1])], tensor(5), accumulate = true",
+        "randbool(4, 2), [tensor([1, 1, 2])], randbool(3, 2), accumulate = true",
+        "randn(2, 3, 4), [randbool(2, 3)], tensor(-1.5)",
+        "randn(2, 4, 3), [None, tensor([0, 1, 0, 1]).to(bool)], randn(2, 3), accumulate = true",
+        "randn(3), [randint(3, [0])], randn(0)",
+        "randn(2, 3), [randbool(2), tensor([1])], tensor(1.0)" rejects "must be the only index",
+    }
+
+    mod index_select = "aten.index_select.default" {
+        "randn(2, 5, 3), -2, randint(5, [4])",
+        "randint(99, [3, 2]), 0, tensor(2)",
+        "randbool(2, 4), 1, constant(tensor([3, 0]))",
+        "randn(), 0, tensor([0])",
+        "randn(2, 2, 2, 3, 2), 3, randint(3, [4])",
+    }
+
+    mod masked_scatter = "aten.masked_scatter.default" {
+        "randn(3, 4), randbool(3, 4), randn(4, 3)",
+        "randint(99, [2, 3]), tensor([0, 1, 1]).to(bool), randint(99, [4])",
+        "randn(), tensor(true), randn(2)",
+        "randn(2), tensor([false, false]), randn(0)",
+    }
+
+    mod scatter_reduce = "aten.scatter.reduce" {
+        "randn(2, 3), 1, randint(3, [2, 4]), randn(2, 4), reduce = \"multiply\"",
+    }
+
+    mod scatter_src = "aten.scatter.src" {
+        "randn(3, 4), -1, tensor([[3, 0], [1, 2]]), randn(3, 3)",
+        "randbool(3, 2), 0, constant(tensor([[2, 0]])), randbool(1, 2)",
+        "randn(), 0, tensor(0), randn()",
+        "randn(2, 2), 0, randint(2, [0]), randn(2, 2)",
+    }
+
+    mod scatter_value = "aten.scatter.value" {
+        "randn(2, 3, 4), 1, randint(3, [2, 2, 4]), -1.5",
+        "randint(99, [5]), 0, tensor([4, 0]), 7",
+    }
+
+    mod scatter_value_reduce = "aten.scatter.value_reduce" {
+        "randn(2, 3), 0, randint(2, [4, 3]), 0.5, reduce = \"add\"",
+    }
+
+    mod scatter_add = "aten.scatter_add.default" {
+        "randn(3, 4), 0, randint(3, [5, 3]), randn(5, 4)",
+        "randint(-99, 99, [2, 3]), -1, randint(3, [2, 5]), randint(99, [2, 5])",
+        "randbool(3), 0, randint(3, [4]), randbool(4)",
+    }
+
+    mod scatter_reduce_two = "aten.scatter_reduce.two" {
+        "randn(3, 4), 0, randint(3, [2, 3]), randn(2, 4), \"sum\", include_self = false",
+        "randint(-4, 5, [4]), 0, randint(4, [5]), randint(-4, 5, [5]), \"prod\"",
+        "randn(2, 4), -1, randint(4, [2, 5]), randn(2, 5), \"mean\", include_self = false",
+        "randint(-99, 9, [4]), 0, randint(4, [6]), randint(-99, 9, [6]), \"mean\"",
+        "randn(3, 4), 1, randint(4, [2, 5]), randn(3, 5), \"amax\", include_self = false",
+        "randint(99, [3, 2]), 0, randint(3, [4, 2]), randint(99, [4, 2]), \"amin\"",
+        "randn(2), 0, randint(2, [0]), randn(2), \"amax\"",
     }
 
     mod select_scatter = "aten.select_scatter.default" {
@@ -28,5 +138,15 @@ qnnspec_macros::cases! {
         "randn(2, 7), randn(2, 3), dim = -1, start = -5, step = 2",
         "randn(2, 3), randn(2, 3)",
         "randn(3), randn(0), start = 2, end = 1",
+    }
+
+    mod take = "aten.take.default" {
+        "randn(2, 3), randint(-6, 6, [2, 2])",
+        "randint(99, []), tensor(0)",
+    }
+
+    mod take_along_dim = "aten.take_along_dim.default" {
+        "randn(2, 1, 4), randint(-4, 4, [1, 3, 2]), dim = -1",
+        "randn(2, 3), randint(6, [2, 2])",
     }
 }

@@ -5,9 +5,89 @@
 qnnspec_macros::cases! {
     family = "view";
 
+    mod _unsafe_view = "aten._unsafe_view.default" {
+        "randn(2, 6), [-1, 4]",
+    }
+
+    mod broadcast_tensors = "aten.broadcast_tensors.default" {
+        "[randn(3, 1), randint(9, [4]), randn(1, 3, 4)]",
+    }
+
+    mod broadcast_to = "aten.broadcast_to.default" {
+        "randn(1, 3), [2, 2, 3]",
+        "randn(2), [1, 2]",
+    }
+
+    mod chunk = "aten.chunk.default" {
+        "randn(2, 7), 3, dim = -1",
+        "randn(4, 2), 3",
+        "randn(0, 2), 2",
+    }
+
+    mod diagonal = "aten.diagonal.default" {
+        "randn(3, 3)",
+        "randn(5, 2, 3), offset = 1, dim1 = 0, dim2 = -1",
+        "randint(99, [2, 3, 4]), offset = -2, dim1 = 2, dim2 = 1",
+        "randn(2, 3), offset = 5",
+    }
+
+    mod expand = "aten.expand.default" {
+        "randn(3, 1), [2, -1, 4]",
+        "randn(3), [1, -1]",
+        "randint(99, []), [2, 3]",
+        "randbool(2, 1, 1, 3), [2, 1, 3, 3]",
+        "randn(2, 1, 2, 1, 3), [2, 2, 3, 2, 2, 3]",
+        "randn(2, 1), [2, 0]",
+    }
+
+    mod expand_as = "aten.expand_as.default" {
+        "randn(3, 1), randn(2, 3, 4)",
+        "randn(3), randn(1, 3)",
+    }
+
     mod flatten_using_ints = "aten.flatten.using_ints" {
         "randn(2, 3, 4), start_dim = 1",
         "randn(2, 3, 4), end_dim = -2",
+        "randn()",
+    }
+
+    mod m_h = "aten.mH.default" {
+        "randn(2, 3, 4)",
+    }
+
+    mod m_t = "aten.mT.default" {
+        "randn(2, 3, 4)",
+    }
+
+    mod matrix_h = "aten.matrix_H.default" {
+        "randn(2, 3)",
+    }
+
+    mod moveaxis_int = "aten.moveaxis.int" {
+        "randn(2, 3, 4), -1, 0",
+    }
+
+    mod moveaxis_intlist = "aten.moveaxis.intlist" {
+        "randn(2, 3, 4), [0, 1], [-1, 0]",
+    }
+
+    mod movedim_int = "aten.movedim.int" {
+        "randn(2, 3, 4), 0, -1",
+    }
+
+    mod movedim_intlist = "aten.movedim.intlist" {
+        "randn(2, 3, 4, 5), [0, -1], [2, 0]",
+        "randn(), [0], [-1]",
+    }
+
+    mod narrow = "aten.narrow.default" {
+        "randn(2, 6), -1, -4, 4",
+        "randint(99, [5, 2]), 0, 1, 2",
+        "randn(3), 0, 3, 0",
+    }
+
+    mod numpy_t = "aten.numpy_T.default" {
+        "randn(2, 3, 4)",
         "randn()",
     }
 
@@ -15,6 +95,21 @@ qnnspec_macros::cases! {
         "randn(2, 3, 4, 5), [-2, 0, -1, -3]",
         "randint(99, [2, 3]), [1, 0]",
         "randn(2, 3, 2, 3, 2, 3), [5, 3, 1, 4, 2, 0]",
+    }
+
+    mod ravel = "aten.ravel.default" {
+        "randn(2, 3)",
+        "randn()",
+    }
+
+    mod reshape = "aten.reshape.default" {
+        "randn(2, 3, 4), [4, -1]",
+        "randint(99, []), [1, 1]",
+        "randbool(4, 6), [2, 1, 2, 3, 1, 2]",
+    }
+
+    mod reshape_as = "aten.reshape_as.default" {
+        "randn(2, 6), randn(4, 3)",
     }
 
     mod select_int = "aten.select.int" {
@@ -34,8 +129,105 @@ qnnspec_macros::cases! {
         "randn(2, 2, 1, 4, 2, 3), dim = 3, start = 1, end = 3",
     }
 
+    mod split_tensor = "aten.split.Tensor" {
+        "randn(5, 2), 2",
+        "randint(99, [2, 3]), 7, dim = -1",
+        "randn(0, 2), 0",
+    }
+
+    mod split_sizes = "aten.split.sizes" {
+        "randn(3, 2), [1, 2]",
+    }
+
+    mod split_with_sizes = "aten.split_with_sizes.default" {
+        "randn(8, 8), [2, 5, 1]",
+        "randbool(2, 5), [3, 0, 2], dim = -1",
+    }
+
+    mod squeeze = "aten.squeeze.default" {
+        "randn(1, 3, 1, 2)",
+        "randbool(1, 1)",
+    }
+
+    mod squeeze_dim = "aten.squeeze.dim" {
+        "randn(1, 3, 1), -1",
+        "randint(99, [2, 1]), 0",
+    }
+
+    mod squeeze_dims = "aten.squeeze.dims" {
+        "randn(1, 3, 1, 1), [0, 1, -1]",
+        "randn(1, 2), []",
+        "randn(), [-1]",
+    }
+
+    mod swapaxes = "aten.swapaxes.default" {
+        "randn(2, 3, 4), 0, -2",
+    }
+
+    mod swapdims = "aten.swapdims.default" {
+        "randint(99, [2, 3, 4]), 2, 1",
+    }
+
+    mod t = "aten.t.default" {
+        "randn(2, 3)",
+        "randn(3)",
+    }
+
+    mod tensor_split_indices = "aten.tensor_split.indices" {
+        "randn(2, 7), [2, -2], dim = -1",
+        "randn(5), [3, 1, 9]",
+    }
+
+    mod tensor_split_sections = "aten.tensor_split.sections" {
+        "randn(7, 2), 3",
+        "randint(99, [2, 2]), 3, dim = -1",
+    }
+
+    mod transpose_int = "aten.transpose.int" {
+        "randn(2, 3, 4), -1, 0",
+        "randbool(2, 3), 1, -1",
+        "randn(), 0, -1",
+        "randn(2, 2, 3, 4, 2, 5), 2, 3",
+    }
+
+    mod unbind_int = "aten.unbind.int" {
+        "randn(2, 3, 4), dim = -2",
+        "randint(99, [2])",
+    }
+
+    mod unflatten_int = "aten.unflatten.int" {
+        "randn(2, 6, 3), -2, [-1, 2]",
+        "randint(99, [4]), 0, [2, 1, 2]",
+    }
+
+    mod unfold = "aten.unfold.default" {
+        "randn(2, 7, 3), 1, 3, 2",
+        "randn(7, 2), 0, 3, 3",
+        "randint(99, [2, 8]), -1, 2, 3",
+        "randn(), 0, 1, 1",
+    }
+
+    mod unsafe_chunk = "aten.unsafe_chunk.default" {
+        "randn(2, 5), 2, dim = 1",
+    }
+
+    mod unsafe_split_tensor = "aten.unsafe_split.Tensor" {
+        "randn(2, 5), 3, dim = 1",
+    }
+
+    mod unsqueeze = "aten.unsqueeze.default" {
+        "randn(2, 3), -1",
+        "randint(99, [2, 3]), 1",
+        "randn(), 0",
+    }
+
     mod view = "aten.view.default" {
         "randn(2, 6), [3, -1, 2]",
         "randn(1), []",
+        "randn(0, 3), [-1, 3, 2]",
+    }
+
+    mod view_as = "aten.view_as.default" {
+        "randn(2, 6), constant(randbool(3, 4))",
     }
 }

@@ -4,6 +4,61 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/index/index.yaml`.
+#[aten("aten::_unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor")]
+pub fn _unsafe_index_tensor(
+    b: &Builder,
+    input: Tensor,
+    indices: &[Option<Tensor>],
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::index_tensor(b, input, indices)
+}
+
+/// From `specs/ops/index/diagonal_scatter.yaml`.
+#[aten(
+    "aten::diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor"
+)]
+pub fn diagonal_scatter(
+    b: &Builder,
+    input: Tensor,
+    src: Tensor,
+    offset: i64,
+    dim1: i64,
+    dim2: i64,
+) -> Result<Tensor> {
+    b.rule(1);
+    let matrices = aten::movedim_intlist(b, input, &[dim1, dim2], &[-2, -1])?;
+    let first = i64::max(offset, 0);
+    let row = aten::constant_pad_nd(
+        b,
+        helpers::cast(b, src, b.dtype(input))?,
+        &[first, b.size(input, dim2)? - first - b.size(src, -1)?],
+        Scalar::Int(0),
+    )?;
+    let on_diagonal = helpers::equal(
+        b,
+        helpers::diagonal_numbers(b, b.size(input, dim1)?, b.size(input, dim2)?)?,
+        b.number(Scalar::Int(offset)),
+    )?;
+    aten::movedim_intlist(
+        b,
+        helpers::choose(b, on_diagonal, aten::unsqueeze(b, row, -2)?, matrices)?,
+        &[-2, -1],
+        &[dim1, dim2],
+    )
+}
+
+/// From `specs/ops/index/embedding.yaml`.
+#[aten(
+    "aten::embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor",
+    ignore("padding_idx", "scale_grad_by_freq", "sparse")
+)]
+pub fn embedding(b: &Builder, weight: Tensor, indices: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::pick_slices(b, weight, 0, indices)
+}
+
 /// From `specs/ops/index/gather.yaml`.
 #[aten(
     "aten::gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor",
@@ -26,6 +81,356 @@ pub fn gather(b: &Builder, input: Tensor, dim: i64, index: Tensor) -> Result<Ten
     }
     b.rule(2);
     b.add(qnn::GatherElements { data: input, indices: index, axis: b.wrap_dim(input, dim)? })
+}
+
+/// From `specs/ops/index/index.yaml`.
+#[aten("aten::index.Tensor(Tensor self, Tensor?[] indices) -> Tensor")]
+pub fn index_tensor(b: &Builder, input: Tensor, indices: &[Option<Tensor>]) -> Result<Tensor> {
+    if helpers::has_computed_mask(b, indices)? {
+        b.rule(1);
+        return Err(b.reject(
+            "its shape depends on the values of a mask, so use `torch.where` instead",
+            "has_computed_mask(indices)",
+            &[("indices", &indices)],
+        ));
+    }
+    b.rule(2);
+    let (merged, axis, _) = helpers::indexed_layout(b, input, indices)?;
+    helpers::pick_slices(b, merged, axis, helpers::indexed_places(b, input, indices)?)
+}
+
+/// From `specs/ops/index/index_add.yaml`.
+#[aten(
+    "aten::index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor"
+)]
+pub fn index_add(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    source: Tensor,
+    alpha: Scalar,
+) -> Result<Tensor> {
+    b.rule(1);
+    let factor = if b.dtype(input).is_float() {
+        alpha
+    } else if b.dtype(input) == DType::Bool {
+        Scalar::Int(i64::from(alpha.is_nonzero()))
+    } else {
+        Scalar::Int(alpha.int())
+    };
+    helpers::put_slices(
+        b,
+        input,
+        b.wrap_dim(input, dim)?,
+        index,
+        helpers::scaled(b, source, factor)?,
+        1,
+    )
+}
+
+/// From `specs/ops/index/index_copy.yaml`.
+#[aten("aten::index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor")]
+pub fn index_copy(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    source: Tensor,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::put_slices(b, input, b.wrap_dim(input, dim)?, index, source, 0)
+}
+
+/// From `specs/ops/index/index_fill.yaml`.
+#[aten("aten::index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor")]
+pub fn index_fill_int_scalar(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    value: Scalar,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::index_fill_int_tensor(b, input, dim, index, helpers::number_as(b, input, value)?)
+}
+
+/// From `specs/ops/index/index_fill.yaml`.
+#[aten("aten::index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor")]
+pub fn index_fill_int_tensor(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    value: Tensor,
+) -> Result<Tensor> {
+    b.rule(1);
+    let length = b.size(input, dim)?;
+    let marks = helpers::put_elements(
+        b,
+        b.full(&[length], Scalar::Int(0), DType::I32)?,
+        0,
+        helpers::wrap_indices(b, index, length)?,
+        b.full(&[], Scalar::Int(1), DType::I32)?,
+        0,
+    )?;
+    let mask = if b.rank(input) == 0 {
+        helpers::reshape(b, helpers::greater(b, marks, b.number(Scalar::Int(0)))?, &[])?
+    } else {
+        helpers::along_axis(b, helpers::greater(b, marks, b.number(Scalar::Int(0)))?, dim, input)?
+    };
+    helpers::choose(b, mask, helpers::cast(b, value, b.dtype(input))?, input)
+}
+
+/// From `specs/ops/index/index_put.yaml`.
+#[aten(
+    "aten::index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor"
+)]
+pub fn index_put(
+    b: &Builder,
+    input: Tensor,
+    indices: &[Option<Tensor>],
+    values: Tensor,
+    accumulate: bool,
+) -> Result<Tensor> {
+    if b.numel(input) == 0 || b.numel(values) == 0 {
+        b.rule(1);
+        return Ok(input);
+    }
+    let given = helpers::given_indices(b, indices)?;
+    if b.len(given) == 1 && helpers::is_index_mask(b, Some(b.at(given, 0)?.0))? {
+        b.rule(2);
+        let source = helpers::cast(b, values, b.dtype(input))?;
+        return helpers::put_where(
+            b,
+            input,
+            b.at(given, 0)?.0,
+            b.at(given, 0)?.1,
+            source,
+            accumulate,
+        );
+    }
+    if helpers::has_computed_mask(b, indices)? {
+        b.rule(3);
+        return Err(b.reject(
+            "a computed mask must be the only index, so combine the indices into one mask",
+            "has_computed_mask(indices)",
+            &[("indices", &indices)],
+        ));
+    }
+    b.rule(4);
+    let source = helpers::cast(b, values, b.dtype(input))?;
+    let (merged, axis, perm) = helpers::indexed_layout(b, input, indices)?;
+    let places = helpers::indexed_places(b, input, indices)?;
+    let sizes = b.concat(
+        b.concat(b.take(b.shape(merged), axis), b.shape(places)),
+        b.skip(b.shape(merged), axis + 1),
+    );
+    let spread = helpers::expand(
+        b,
+        source,
+        b.concat(b.repeat(1, i64::max(b.rank(source) - b.len(sizes), 0))?, sizes),
+    )?;
+    let written = helpers::put_slices(b, merged, axis, places, spread, i64::from(accumulate))?;
+    helpers::untranspose(
+        b,
+        helpers::reshape(b, written, b.map(perm, |each| b.size(input, each))?)?,
+        perm,
+    )
+}
+
+/// From `specs/ops/index/index_select.yaml`.
+#[aten("aten::index_select(Tensor self, int dim, Tensor index) -> Tensor")]
+pub fn index_select(b: &Builder, input: Tensor, dim: i64, index: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    if b.rank(input) == 0 {
+        Ok(input)
+    } else {
+        b.add(qnn::Gather {
+            data: input,
+            indices: helpers::with_rank(b, index, 1)?,
+            axis: b.wrap_dim(input, dim)?,
+        })
+    }
+}
+
+/// From `specs/ops/index/masked_scatter.yaml`.
+#[aten("aten::masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor")]
+pub fn masked_scatter(b: &Builder, input: Tensor, mask: Tensor, source: Tensor) -> Result<Tensor> {
+    if b.numel(source) == 0 {
+        b.rule(1);
+        let spread = helpers::expand(b, mask, b.broadcast(b.shape(input), b.shape(mask))?)?;
+        return helpers::expand(b, input, b.shape(spread));
+    }
+    b.rule(2);
+    let spread = helpers::expand(b, mask, b.broadcast(b.shape(input), b.shape(mask))?)?;
+    helpers::choose(
+        b,
+        spread,
+        helpers::deal_slices(b, helpers::reshape(b, source, &[-1])?, 0, spread)?,
+        input,
+    )
+}
+
+/// From `specs/ops/index/scatter.yaml`.
+#[aten(
+    "aten::scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor"
+)]
+pub fn scatter_reduce(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    src: Tensor,
+    reduce: &str,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::put_elements(b, input, dim, index, src, if reduce == "add" { 1 } else { 2 })
+}
+
+/// From `specs/ops/index/scatter.yaml`.
+#[aten("aten::scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor")]
+pub fn scatter_src(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    src: Tensor,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::put_elements(b, input, dim, index, src, 0)
+}
+
+/// From `specs/ops/index/scatter.yaml`.
+#[aten("aten::scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor")]
+pub fn scatter_value(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    value: Scalar,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::put_elements(b, input, dim, index, helpers::number_as(b, input, value)?, 0)
+}
+
+/// From `specs/ops/index/scatter.yaml`.
+#[aten(
+    "aten::scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor"
+)]
+pub fn scatter_value_reduce(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    value: Scalar,
+    reduce: &str,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::scatter_reduce(b, input, dim, index, helpers::number_as(b, input, value)?, reduce)
+}
+
+/// From `specs/ops/index/scatter_add.yaml`.
+#[aten("aten::scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor")]
+pub fn scatter_add(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    src: Tensor,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::put_elements(b, input, dim, index, src, 1)
+}
+
+/// From `specs/ops/index/scatter_reduce.yaml`.
+#[aten(
+    "aten::scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor"
+)]
+pub fn scatter_reduce_two(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    index: Tensor,
+    src: Tensor,
+    reduce: &str,
+    include_self: bool,
+) -> Result<Tensor> {
+    if b.numel(index) == 0 {
+        b.rule(1);
+        return Ok(input);
+    }
+    if reduce == "sum" || reduce == "prod" {
+        b.rule(2);
+        let neutral = helpers::number_as(b, input, Scalar::Int(i64::from(reduce == "prod")))?;
+        let start = if include_self {
+            input
+        } else {
+            helpers::put_elements(b, input, dim, index, neutral, 0)?
+        };
+        return helpers::put_elements(
+            b,
+            start,
+            dim,
+            index,
+            src,
+            if reduce == "sum" { 1 } else { 2 },
+        );
+    }
+    if reduce == "mean" {
+        b.rule(3);
+        let neutral = helpers::number_as(b, input, Scalar::Int(i64::from(reduce == "prod")))?;
+        let start = if include_self {
+            input
+        } else {
+            helpers::put_elements(b, input, dim, index, neutral, 0)?
+        };
+        let total = helpers::put_elements(b, start, dim, index, src, 1)?;
+        let hits = helpers::put_elements(
+            b,
+            b.full(b.shape(input), Scalar::Int(i64::from(include_self)), DType::I32)?,
+            dim,
+            index,
+            b.full(&[], Scalar::Int(1), DType::I32)?,
+            1,
+        )?;
+        let n = helpers::cast(
+            b,
+            b.add(qnn::ElementWiseMaximum {
+                lhs: hits,
+                rhs: b.full(&[], Scalar::Int(1), DType::I32)?,
+            })?,
+            b.dtype(input),
+        )?;
+        return if b.dtype(input).is_float() {
+            helpers::divide(b, total, n)
+        } else {
+            b.add(qnn::ElementWiseDivide {
+                lhs: helpers::subtract(
+                    b,
+                    total,
+                    b.add(qnn::ElementWiseMod { lhs: total, rhs: n })?,
+                )?,
+                rhs: n,
+            })
+        };
+    }
+    b.rule(4);
+    let ordered = if b.dtype(input) == DType::Bool { DType::I32 } else { b.dtype(input) };
+    let (x, values) = (
+        helpers::cast(b, helpers::with_rank(b, input, 1)?, ordered)?,
+        helpers::cast(b, helpers::with_rank(b, src, 1)?, ordered)?,
+    );
+    let best = helpers::put_extremes(
+        b,
+        x,
+        b.wrap_dim(input, dim)?,
+        helpers::with_rank(b, index, 1)?,
+        values,
+        reduce == "amax",
+        include_self,
+    )?;
+    helpers::cast(b, helpers::reshape(b, best, b.shape(input))?, b.dtype(input))
 }
 
 /// From `specs/ops/index/select_scatter.yaml`.
@@ -96,4 +501,44 @@ pub fn slice_scatter(
         indices: b.int_vector(sources),
         axis,
     })
+}
+
+/// From `specs/ops/index/take.yaml`.
+#[aten("aten::take(Tensor self, Tensor index) -> Tensor")]
+pub fn take(b: &Builder, input: Tensor, index: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::pick_slices(
+        b,
+        helpers::reshape(b, input, &[-1])?,
+        0,
+        helpers::wrap_indices(b, index, b.numel(input))?,
+    )
+}
+
+/// From `specs/ops/index/take_along_dim.yaml`.
+#[aten("aten::take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor")]
+pub fn take_along_dim(
+    b: &Builder,
+    input: Tensor,
+    indices: Tensor,
+    dim: Option<i64>,
+) -> Result<Tensor> {
+    if dim.is_none() {
+        b.rule(1);
+        return aten::take(b, input, helpers::reshape(b, indices, &[-1])?);
+    }
+    b.rule(2);
+    let axis = b.wrap_dim(input, b.unwrap(dim)?)?;
+    let others = b.broadcast(b.remove(b.shape(input), axis)?, b.remove(b.shape(indices), axis)?)?;
+    let places = helpers::expand(
+        b,
+        helpers::wrap_indices(b, indices, b.size(input, axis)?)?,
+        b.insert(others, axis, b.size(indices, axis)?)?,
+    )?;
+    aten::gather(
+        b,
+        helpers::expand(b, input, b.insert(others, axis, b.size(input, axis)?)?)?,
+        axis,
+        places,
+    )
 }

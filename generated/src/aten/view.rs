@@ -4,6 +4,135 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/view/view.yaml`.
+#[aten("aten::_unsafe_view(Tensor self, SymInt[] size) -> Tensor")]
+pub fn _unsafe_view(b: &Builder, input: Tensor, size: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    helpers::reshape(b, input, size)
+}
+
+/// From `specs/ops/view/view.yaml`.
+pub fn write_through_unsafe_view(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/broadcast_tensors.yaml`.
+#[aten("aten::broadcast_tensors(Tensor[] tensors) -> Tensor[]")]
+pub fn broadcast_tensors<'b>(b: &'b Builder, tensors: &'b [Tensor]) -> Result<&'b [Tensor]> {
+    b.rule(1);
+    let sizes =
+        b.fold(tensors, b.shape(b.at(tensors, 0)?), |so_far, x| b.broadcast(so_far, b.shape(x)))?;
+    b.map(tensors, |x| helpers::expand(b, x, sizes))
+}
+
+/// From `specs/ops/view/expand.yaml`.
+#[aten("aten::broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)")]
+pub fn broadcast_to(b: &Builder, input: Tensor, size: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    aten::expand(b, input, size)
+}
+
+/// From `specs/ops/view/expand.yaml`.
+pub fn write_through_broadcast_to(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::unexpand(b, updated, input)
+}
+
+/// From `specs/ops/view/chunk.yaml`.
+#[aten("aten::chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]")]
+pub fn chunk(b: &Builder, input: Tensor, chunks: i64, dim: i64) -> Result<&[Tensor]> {
+    b.rule(1);
+    let each = b.quotient(b.size(input, dim)? + chunks - 1, chunks)?;
+    if each == 0 { b.repeat(input, chunks) } else { aten::split_tensor(b, input, each, dim) }
+}
+
+/// From `specs/ops/view/chunk.yaml`.
+pub fn write_through_chunk(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let chunks: i64 = call.get("chunks")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    let each = b.quotient(b.size(input, dim)? + chunks - 1, chunks)?;
+    aten::slice_scatter(b, input, updated, dim, Some(position * each), 1)
+}
+
+/// From `specs/ops/view/diagonal.yaml`.
+#[aten("aten::diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)")]
+pub fn diagonal(b: &Builder, input: Tensor, offset: i64, dim1: i64, dim2: i64) -> Result<Tensor> {
+    b.rule(1);
+    let matrices = aten::movedim_intlist(b, input, &[dim1, dim2], &[-2, -1])?;
+    let width = b.size(input, dim2)?;
+    let flat = b.add(qnn::Reshape {
+        input: matrices,
+        shape: b.concat(b.take(b.shape(matrices), -2), &[b.size(input, dim1)? * width]),
+    })?;
+    let length = i64::max(
+        i64::min(b.size(input, dim1)? + i64::min(offset, 0), width - i64::max(offset, 0)),
+        0,
+    );
+    let start = if offset < 0 { -offset * width } else { offset };
+    aten::slice_tensor(b, flat, -1, Some(start), Some(start + length * (width + 1)), width + 1)
+}
+
+/// From `specs/ops/view/diagonal.yaml`.
+pub fn write_through_diagonal(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let offset: i64 = call.get("offset")?;
+    let dim1: i64 = call.get("dim1")?;
+    let dim2: i64 = call.get("dim2")?;
+    let updated: Tensor = call.get("updated")?;
+    aten::diagonal_scatter(b, input, updated, offset, dim1, dim2)
+}
+
+/// From `specs/ops/view/expand.yaml`.
+#[aten(
+    "aten::expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)",
+    ignore("implicit")
+)]
+pub fn expand(b: &Builder, input: Tensor, size: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    let own = b.shape(helpers::with_rank(b, input, b.len(size))?);
+    helpers::expand(
+        b,
+        input,
+        b.map(
+            b.zip(size, own)?,
+            |(wanted, kept)| if wanted == -1 { Ok(kept) } else { Ok(wanted) },
+        )?,
+    )
+}
+
+/// From `specs/ops/view/expand.yaml`.
+pub fn write_through_expand(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::unexpand(b, updated, input)
+}
+
+/// From `specs/ops/view/expand.yaml`.
+#[aten("aten::expand_as(Tensor(a) self, Tensor other) -> Tensor(a)")]
+pub fn expand_as(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::expand(b, input, b.shape(other))
+}
+
+/// From `specs/ops/view/expand.yaml`.
+pub fn write_through_expand_as(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::unexpand(b, updated, input)
+}
+
 /// From `specs/ops/view/flatten.yaml`.
 #[aten("aten::flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)")]
 pub fn flatten_using_ints(
@@ -34,6 +163,160 @@ pub fn write_through_flatten_using_ints(call: &Call<'_>) -> Result<Tensor> {
     helpers::reshape(b, updated, b.shape(input))
 }
 
+/// From `specs/ops/view/t.yaml`.
+#[aten("aten::mH(Tensor(a) self) -> Tensor(a)")]
+pub fn m_h(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::m_t(b, input)
+}
+
+/// From `specs/ops/view/t.yaml`.
+pub fn write_through_m_h(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let updated: Tensor = call.get("updated")?;
+    aten::m_t(b, updated)
+}
+
+/// From `specs/ops/view/t.yaml`.
+#[aten("aten::mT(Tensor(a) self) -> Tensor(a)")]
+pub fn m_t(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::swap_axes(b, input, -2, -1)
+}
+
+/// From `specs/ops/view/t.yaml`.
+pub fn write_through_m_t(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let updated: Tensor = call.get("updated")?;
+    helpers::swap_axes(b, updated, -2, -1)
+}
+
+/// From `specs/ops/view/t.yaml`.
+#[aten("aten::matrix_H(Tensor(a) self) -> Tensor(a)")]
+pub fn matrix_h(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::t(b, input)
+}
+
+/// From `specs/ops/view/t.yaml`.
+pub fn write_through_matrix_h(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let updated: Tensor = call.get("updated")?;
+    aten::t(b, updated)
+}
+
+/// From `specs/ops/view/movedim.yaml`.
+#[aten("aten::moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)")]
+pub fn moveaxis_int(b: &Builder, input: Tensor, source: i64, destination: i64) -> Result<Tensor> {
+    b.rule(1);
+    aten::movedim_int(b, input, source, destination)
+}
+
+/// From `specs/ops/view/movedim.yaml`.
+pub fn write_through_moveaxis_int(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let source: i64 = call.get("source")?;
+    let destination: i64 = call.get("destination")?;
+    let updated: Tensor = call.get("updated")?;
+    aten::movedim_int(b, updated, destination, source)
+}
+
+/// From `specs/ops/view/movedim.yaml`.
+#[aten("aten::moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)")]
+pub fn moveaxis_intlist(
+    b: &Builder,
+    input: Tensor,
+    source: &[i64],
+    destination: &[i64],
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::movedim_intlist(b, input, source, destination)
+}
+
+/// From `specs/ops/view/movedim.yaml`.
+pub fn write_through_moveaxis_intlist(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let source: &[i64] = call.get("source")?;
+    let destination: &[i64] = call.get("destination")?;
+    let updated: Tensor = call.get("updated")?;
+    aten::movedim_intlist(b, updated, destination, source)
+}
+
+/// From `specs/ops/view/movedim.yaml`.
+#[aten("aten::movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)")]
+pub fn movedim_int(b: &Builder, input: Tensor, source: i64, destination: i64) -> Result<Tensor> {
+    b.rule(1);
+    aten::movedim_intlist(b, input, &[source], &[destination])
+}
+
+/// From `specs/ops/view/movedim.yaml`.
+pub fn write_through_movedim_int(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let source: i64 = call.get("source")?;
+    let destination: i64 = call.get("destination")?;
+    let updated: Tensor = call.get("updated")?;
+    aten::movedim_int(b, updated, destination, source)
+}
+
+/// From `specs/ops/view/movedim.yaml`.
+#[aten("aten::movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)")]
+pub fn movedim_intlist(
+    b: &Builder,
+    input: Tensor,
+    source: &[i64],
+    destination: &[i64],
+) -> Result<Tensor> {
+    b.rule(1);
+    let moved = b.map(source, |dim| b.wrap_dim(input, dim))?;
+    let places = b.map(destination, |dim| b.wrap_dim(input, dim))?;
+    let others = b.filter(b.range(0, b.rank(input))?, |axis| Ok(!b.contains(moved, axis)))?;
+    let perm = b.fold(b.sorted(places), others, |axes, place| {
+        b.insert(axes, place, b.at(moved, b.position(places, place)?)?)
+    })?;
+    if b.rank(input) == 0 { Ok(input) } else { b.add(qnn::Transpose { input, perm }) }
+}
+
+/// From `specs/ops/view/movedim.yaml`.
+pub fn write_through_movedim_intlist(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let source: &[i64] = call.get("source")?;
+    let destination: &[i64] = call.get("destination")?;
+    let updated: Tensor = call.get("updated")?;
+    aten::movedim_intlist(b, updated, destination, source)
+}
+
+/// From `specs/ops/view/narrow.yaml`.
+#[aten("aten::narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)")]
+pub fn narrow(b: &Builder, input: Tensor, dim: i64, start: i64, length: i64) -> Result<Tensor> {
+    b.rule(1);
+    let first = helpers::slice_bound(b, start, b.size(input, dim)?)?;
+    helpers::part(b, input, b.wrap_dim(input, dim)?, first, first + length)
+}
+
+/// From `specs/ops/view/narrow.yaml`.
+pub fn write_through_narrow(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let dim: i64 = call.get("dim")?;
+    let start: i64 = call.get("start")?;
+    let updated: Tensor = call.get("updated")?;
+    aten::slice_scatter(b, input, updated, dim, Some(start), 1)
+}
+
+/// From `specs/ops/view/t.yaml`.
+#[aten("aten::numpy_T(Tensor(a) self) -> Tensor(a)")]
+pub fn numpy_t(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::Transpose { input, perm: b.reversed(b.range(0, b.rank(input))?) })
+}
+
+/// From `specs/ops/view/t.yaml`.
+pub fn write_through_numpy_t(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let updated: Tensor = call.get("updated")?;
+    aten::numpy_t(b, updated)
+}
+
 /// From `specs/ops/view/permute.yaml`.
 #[aten("aten::permute(Tensor(a) self, int[] dims) -> Tensor(a)")]
 pub fn permute(b: &Builder, input: Tensor, dims: &[i64]) -> Result<Tensor> {
@@ -54,6 +337,51 @@ pub fn write_through_permute(call: &Call<'_>) -> Result<Tensor> {
         input: updated,
         perm: b.map(b.range(0, b.rank(input))?, |axis| b.position(axes, axis))?,
     })
+}
+
+/// From `specs/ops/view/ravel.yaml`.
+#[aten("aten::ravel(Tensor(a) self) -> Tensor(a)")]
+pub fn ravel(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::reshape(b, input, &[-1])
+}
+
+/// From `specs/ops/view/ravel.yaml`.
+pub fn write_through_ravel(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/reshape.yaml`.
+#[aten("aten::reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)")]
+pub fn reshape(b: &Builder, input: Tensor, shape: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    helpers::reshape(b, input, shape)
+}
+
+/// From `specs/ops/view/reshape.yaml`.
+pub fn write_through_reshape(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/reshape.yaml`.
+#[aten("aten::reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)")]
+pub fn reshape_as(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::reshape(b, input, b.shape(other))
+}
+
+/// From `specs/ops/view/reshape.yaml`.
+pub fn write_through_reshape_as(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
 }
 
 /// From `specs/ops/view/select.yaml`.
@@ -115,6 +443,414 @@ pub fn write_through_slice_tensor(call: &Call<'_>) -> Result<Tensor> {
     aten::slice_scatter(b, input, updated, dim, start, step)
 }
 
+/// From `specs/ops/view/split.yaml`.
+#[aten("aten::split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]")]
+pub fn split_tensor(b: &Builder, input: Tensor, split_size: i64, dim: i64) -> Result<&[Tensor]> {
+    b.rule(1);
+    aten::split_with_sizes(b, input, helpers::piece_sizes(b, b.size(input, dim)?, split_size)?, dim)
+}
+
+/// From `specs/ops/view/split.yaml`.
+pub fn write_through_split_tensor(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let split_size: i64 = call.get("split_size")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    aten::slice_scatter(b, input, updated, dim, Some(position * split_size), 1)
+}
+
+/// From `specs/ops/view/split.yaml`.
+#[aten("aten::split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]")]
+pub fn split_sizes<'b>(
+    b: &'b Builder,
+    input: Tensor,
+    split_size: &'b [i64],
+    dim: i64,
+) -> Result<&'b [Tensor]> {
+    b.rule(1);
+    aten::split_with_sizes(b, input, split_size, dim)
+}
+
+/// From `specs/ops/view/split.yaml`.
+pub fn write_through_split_sizes(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let split_size: &[i64] = call.get("split_size")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    helpers::replace_piece(b, input, dim, split_size, position, updated)
+}
+
+/// From `specs/ops/view/split.yaml`.
+#[aten(
+    "aten::split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]"
+)]
+pub fn split_with_sizes<'b>(
+    b: &'b Builder,
+    input: Tensor,
+    split_sizes: &'b [i64],
+    dim: i64,
+) -> Result<&'b [Tensor]> {
+    b.rule(1);
+    b.map(b.enumerate(split_sizes), |(nth, length)| {
+        aten::narrow(b, input, dim, b.sum(b.take(split_sizes, nth)), length)
+    })
+}
+
+/// From `specs/ops/view/split.yaml`.
+pub fn write_through_split_with_sizes(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let split_sizes: &[i64] = call.get("split_sizes")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    helpers::replace_piece(b, input, dim, split_sizes, position, updated)
+}
+
+/// From `specs/ops/view/squeeze.yaml`.
+#[aten("aten::squeeze(Tensor(a) self) -> Tensor(a)")]
+pub fn squeeze(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::squeeze_dims(b, input, b.range(0, b.rank(input))?)
+}
+
+/// From `specs/ops/view/squeeze.yaml`.
+pub fn write_through_squeeze(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/squeeze.yaml`.
+#[aten("aten::squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)")]
+pub fn squeeze_dim(b: &Builder, input: Tensor, dim: i64) -> Result<Tensor> {
+    b.rule(1);
+    aten::squeeze_dims(b, input, &[dim])
+}
+
+/// From `specs/ops/view/squeeze.yaml`.
+pub fn write_through_squeeze_dim(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/squeeze.yaml`.
+#[aten("aten::squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)")]
+pub fn squeeze_dims(b: &Builder, input: Tensor, dim: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    let dropped =
+        b.filter(
+            b.map(dim, |each| b.wrap_dim(input, each))?,
+            |axis| Ok(b.size(input, axis)? == 1),
+        )?;
+    b.add(qnn::Reshape { input, shape: helpers::reduced_shape(b, input, dropped, false)? })
+}
+
+/// From `specs/ops/view/squeeze.yaml`.
+pub fn write_through_squeeze_dims(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/transpose.yaml`.
+#[aten("aten::swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)")]
+pub fn swapaxes(b: &Builder, input: Tensor, axis0: i64, axis1: i64) -> Result<Tensor> {
+    b.rule(1);
+    helpers::swap_axes(b, input, axis0, axis1)
+}
+
+/// From `specs/ops/view/transpose.yaml`.
+pub fn write_through_swapaxes(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let axis0: i64 = call.get("axis0")?;
+    let axis1: i64 = call.get("axis1")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::swap_axes(b, updated, axis0, axis1)
+}
+
+/// From `specs/ops/view/transpose.yaml`.
+#[aten("aten::swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)")]
+pub fn swapdims(b: &Builder, input: Tensor, dim0: i64, dim1: i64) -> Result<Tensor> {
+    b.rule(1);
+    helpers::swap_axes(b, input, dim0, dim1)
+}
+
+/// From `specs/ops/view/transpose.yaml`.
+pub fn write_through_swapdims(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let dim0: i64 = call.get("dim0")?;
+    let dim1: i64 = call.get("dim1")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::swap_axes(b, updated, dim0, dim1)
+}
+
+/// From `specs/ops/view/t.yaml`.
+#[aten("aten::t(Tensor(a) self) -> Tensor(a)")]
+pub fn t(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::swap_axes(b, input, 0, -1)
+}
+
+/// From `specs/ops/view/t.yaml`.
+pub fn write_through_t(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let updated: Tensor = call.get("updated")?;
+    helpers::swap_axes(b, updated, 0, -1)
+}
+
+/// From `specs/ops/view/tensor_split.yaml`.
+#[aten(
+    "aten::tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]"
+)]
+pub fn tensor_split_indices<'b>(
+    b: &'b Builder,
+    input: Tensor,
+    indices: &'b [i64],
+    dim: i64,
+) -> Result<&'b [Tensor]> {
+    b.rule(1);
+    let starts = b.concat(&[0], indices);
+    b.map(b.zip(starts, b.concat(indices, &[b.size(input, dim)?]))?, |(start, end)| {
+        aten::slice_tensor(b, input, dim, Some(start), Some(end), 1)
+    })
+}
+
+/// From `specs/ops/view/tensor_split.yaml`.
+pub fn write_through_tensor_split_indices(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let indices: &[i64] = call.get("indices")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    let starts = b.concat(&[0], indices);
+    aten::slice_scatter(b, input, updated, dim, Some(b.at(starts, position)?), 1)
+}
+
+/// From `specs/ops/view/tensor_split.yaml`.
+#[aten(
+    "aten::tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]"
+)]
+pub fn tensor_split_sections(
+    b: &Builder,
+    input: Tensor,
+    sections: i64,
+    dim: i64,
+) -> Result<&[Tensor]> {
+    b.rule(1);
+    let length = b.size(input, dim)?;
+    let sizes = b.map(b.range(0, sections)?, |nth| {
+        Ok(b.quotient(length, sections)? + i64::from(nth < b.remainder(length, sections)?))
+    })?;
+    aten::split_with_sizes(b, input, sizes, dim)
+}
+
+/// From `specs/ops/view/tensor_split.yaml`.
+pub fn write_through_tensor_split_sections(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let sections: i64 = call.get("sections")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    let length = b.size(input, dim)?;
+    let sizes = b.map(b.range(0, sections)?, |nth| {
+        Ok(b.quotient(length, sections)? + i64::from(nth < b.remainder(length, sections)?))
+    })?;
+    helpers::replace_piece(b, input, dim, sizes, position, updated)
+}
+
+/// From `specs/ops/view/transpose.yaml`.
+#[aten("aten::transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)")]
+pub fn transpose_int(b: &Builder, input: Tensor, dim0: i64, dim1: i64) -> Result<Tensor> {
+    b.rule(1);
+    helpers::swap_axes(b, input, dim0, dim1)
+}
+
+/// From `specs/ops/view/transpose.yaml`.
+pub fn write_through_transpose_int(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let dim0: i64 = call.get("dim0")?;
+    let dim1: i64 = call.get("dim1")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::swap_axes(b, updated, dim0, dim1)
+}
+
+/// From `specs/ops/view/unbind.yaml`.
+#[aten("aten::unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]")]
+pub fn unbind_int(b: &Builder, input: Tensor, dim: i64) -> Result<&[Tensor]> {
+    b.rule(1);
+    b.map(b.range(0, b.size(input, dim)?)?, |at| aten::select_int(b, input, dim, at))
+}
+
+/// From `specs/ops/view/unbind.yaml`.
+pub fn write_through_unbind_int(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    aten::select_scatter(b, input, updated, dim, position)
+}
+
+/// From `specs/ops/view/unflatten.yaml`.
+#[aten("aten::unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)")]
+pub fn unflatten_int(b: &Builder, input: Tensor, dim: i64, sizes: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    let axis = b.wrap_dim(input, dim)?;
+    let inner = b.map(sizes, |length| {
+        if length == -1 { b.quotient(b.size(input, axis)?, -b.product(sizes)) } else { Ok(length) }
+    })?;
+    b.add(qnn::Reshape {
+        input,
+        shape: b.concat(
+            b.concat(b.take(b.shape(input), axis), inner),
+            b.skip(b.shape(input), axis + 1),
+        ),
+    })
+}
+
+/// From `specs/ops/view/unflatten.yaml`.
+pub fn write_through_unflatten_int(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/unfold.yaml`.
+#[aten("aten::unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)")]
+pub fn unfold(b: &Builder, input: Tensor, dimension: i64, size: i64, step: i64) -> Result<Tensor> {
+    if b.rank(input) == 0 {
+        b.rule(1);
+        return helpers::expand(b, input, &[size]);
+    }
+    if step == size {
+        b.rule(2);
+        let axis = b.wrap_dim(input, dimension)?;
+        let windows = b.quotient(b.size(input, axis)? - size, step)? + 1;
+        let cut = b.insert(b.replace(b.shape(input), axis, size)?, axis, windows)?;
+        return helpers::move_axis(
+            b,
+            b.add(qnn::Reshape {
+                input: helpers::part(b, input, axis, 0, windows * size)?,
+                shape: cut,
+            })?,
+            axis + 1,
+            -1,
+        );
+    }
+    b.rule(3);
+    let axis = b.wrap_dim(input, dimension)?;
+    let windows = b.quotient(b.size(input, axis)? - size, step)? + 1;
+    let places =
+        b.int_vector(helpers::strided_places(b, b.list([windows, size]), b.list([step, 1]), 0)?);
+    helpers::move_axis(
+        b,
+        helpers::pick_slices(b, input, axis, helpers::reshape(b, places, &[windows, size])?)?,
+        axis + 1,
+        -1,
+    )
+}
+
+/// From `specs/ops/view/unfold.yaml`.
+pub fn write_through_unfold(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let dimension: i64 = call.get("dimension")?;
+    let size: i64 = call.get("size")?;
+    let step: i64 = call.get("step")?;
+    let updated: Tensor = call.get("updated")?;
+    let axis = b.wrap_dim(input, dimension)?;
+    let windows = b.quotient(b.size(input, axis)? - size, step)? + 1;
+    let places =
+        b.int_vector(helpers::strided_places(b, b.list([windows, size]), b.list([step, 1]), 0)?);
+    if b.rank(input) == 0 {
+        helpers::unexpand(b, updated, input)
+    } else if windows > 1 && step < size {
+        b.unavailable(b.shape(input), b.dtype(input), "it writes to windows that overlap")
+    } else {
+        helpers::put_slices(
+            b,
+            input,
+            axis,
+            places,
+            helpers::move_axis(b, updated, -1, axis + 1)?,
+            0,
+        )
+    }
+}
+
+/// From `specs/ops/view/chunk.yaml`.
+#[aten("aten::unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]")]
+pub fn unsafe_chunk(b: &Builder, input: Tensor, chunks: i64, dim: i64) -> Result<&[Tensor]> {
+    b.rule(1);
+    let pieces = aten::chunk(b, input, chunks, dim)?;
+    Ok(pieces)
+}
+
+/// From `specs/ops/view/chunk.yaml`.
+pub fn write_through_unsafe_chunk(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let chunks: i64 = call.get("chunks")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    let pieces = aten::chunk(b, input, chunks, dim)?;
+    aten::slice_scatter(b, input, updated, dim, Some(position * b.size(b.at(pieces, 0)?, dim)?), 1)
+}
+
+/// From `specs/ops/view/split.yaml`.
+#[aten("aten::unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]")]
+pub fn unsafe_split_tensor(
+    b: &Builder,
+    input: Tensor,
+    split_size: i64,
+    dim: i64,
+) -> Result<&[Tensor]> {
+    b.rule(1);
+    aten::split_tensor(b, input, split_size, dim)
+}
+
+/// From `specs/ops/view/split.yaml`.
+pub fn write_through_unsafe_split_tensor(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let split_size: i64 = call.get("split_size")?;
+    let dim: i64 = call.get("dim")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    aten::slice_scatter(b, input, updated, dim, Some(position * split_size), 1)
+}
+
+/// From `specs/ops/view/unsqueeze.yaml`.
+#[aten("aten::unsqueeze(Tensor(a) self, int dim) -> Tensor(a)")]
+pub fn unsqueeze(b: &Builder, input: Tensor, dim: i64) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::Reshape {
+        input,
+        shape: b.insert(b.shape(input), b.wrap(dim, b.rank(input) + 1)?, 1)?,
+    })
+}
+
+/// From `specs/ops/view/unsqueeze.yaml`.
+pub fn write_through_unsqueeze(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
 /// From `specs/ops/view/view.yaml`.
 #[aten("aten::view(Tensor(a) self, SymInt[] size) -> Tensor(a)")]
 pub fn view(b: &Builder, input: Tensor, size: &[i64]) -> Result<Tensor> {
@@ -125,6 +861,21 @@ pub fn view(b: &Builder, input: Tensor, size: &[i64]) -> Result<Tensor> {
 
 /// From `specs/ops/view/view.yaml`.
 pub fn write_through_view(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/view.yaml`.
+#[aten("aten::view_as(Tensor(a) self, Tensor other) -> Tensor(a)")]
+pub fn view_as(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::reshape(b, input, b.shape(other))
+}
+
+/// From `specs/ops/view/view.yaml`.
+pub fn write_through_view_as(call: &Call<'_>) -> Result<Tensor> {
     let b = call.builder();
     let input: Tensor = call.get("self")?;
     let updated: Tensor = call.get("updated")?;

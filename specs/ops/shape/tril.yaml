@@ -1,0 +1,7 @@
+- op: aten::tril(Tensor self, SymInt diagonal=0) -> Tensor
+  rules:
+    - decompose: choose(diagonal_numbers(size(self, -2), size(self, -1)) <= diagonal, self, number_as(self, 0))
+  cases:
+    - randn(3, 4)
+    - randint(99, [2, 4, 3]), -1
+    - randbool(3, 3), 1
