@@ -152,16 +152,355 @@ helpers.yaml:
 - fn: 'corner(x: Tensor, sizes: [int]) -> Tensor'
   doc: The first so many indices of each axis.
   body: qnn.StridedSlice(x, sizes.map(|length| [0, length, 1]))
+ops/activation/alpha_dropout.yaml:
+- op: aten::alpha_dropout(Tensor input, float p, bool train) -> Tensor
+  rules:
+  - decompose: aten.dropout(input, p, train)
+  write_back: updated
+ops/activation/celu.yaml:
+- op: aten::celu(Tensor self, Scalar alpha=1.) -> Tensor
+  rules:
+  - decompose: aten.elu(self, alpha, input_scale = 1 / float(alpha))
+ops/activation/dropout.yaml:
+- op: aten::dropout(Tensor input, float p, bool train) -> Tensor
+  rules:
+  - when: train && p > 0
+    reject: dropout is random in training; call `model.eval()` before exporting
+  - decompose: input
+  write_back: updated
+ops/activation/elu.yaml:
+- op: aten::elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
+  rules:
+  - when: input_scale == 1
+    decompose: scaled(qnn.Elu(self, float(alpha)), scale)
+  - decompose: scaled(choose(self > 0, self, scaled(aten.expm1(self * input_scale), alpha)), scale)
+ops/activation/feature_alpha_dropout.yaml:
+- op: aten::feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
+  rules:
+  - decompose: aten.dropout(input, p, train)
+  write_back: updated
+ops/activation/feature_dropout.yaml:
+- op: aten::feature_dropout(Tensor input, float p, bool train) -> Tensor
+  rules:
+  - decompose: aten.dropout(input, p, train)
+  write_back: updated
+ops/activation/gelu.yaml:
+- op: aten::gelu(Tensor self, *, str approximate="none") -> Tensor
+  rules:
+  - when: approximate == "tanh"
+    decompose: qnn.TanhGelu(self)
+  - decompose: qnn.Gelu(self)
+ops/activation/glu.yaml:
+- op: aten::glu(Tensor self, int dim=-1) -> Tensor
+  let:
+    axis: wrap_dim(self, dim)
+    half: size(self, dim) / 2
+  rules:
+  - decompose: part(self, axis, 0, half) * aten.sigmoid(part(self, axis, half, 2 * half))
+ops/activation/hardshrink.yaml:
+- op: aten::hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+  rules:
+  - decompose: choose(aten.abs(self) <= lambd, 0, self)
+ops/activation/hardsigmoid.yaml:
+- op: aten::hardsigmoid(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.HardSigmoid(self)
+ops/activation/hardswish.yaml:
+- op: aten::hardswish(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.HardSwish(self)
+ops/activation/hardtanh.yaml:
+- op: aten::hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
+  rules:
+  - when: is_float(dtype(self))
+    decompose: aten.clamp(self, min_val, max_val)
+  - decompose: aten.clamp(self, int(min_val), int(max_val))
+ops/activation/leaky_relu.yaml:
+- op: aten::leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
+  rules:
+  - decompose: qnn.Prelu(self, number_as(self, negative_slope))
+ops/activation/log_sigmoid.yaml:
+- op: aten::log_sigmoid(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.clamp_max(self, 0) - log1p_of_decay(self)
+ops/activation/log_sigmoid_forward.yaml:
+- op: aten::log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
+  rules:
+  - decompose: (aten.log_sigmoid(self), aten.exp(-aten.abs(self)))
+ops/activation/log_softmax.yaml:
+- op: aten::log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+  rules:
+  - decompose: move_axis(qnn.LogSoftmax(move_axis(cast_or_keep(self, dtype), dim, -1)), -1, dim)
+- op: aten::_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
+  rules:
+  - decompose: aten.log_softmax.int(self, dim, if half_to_float { f32 } else { dtype(self) })
+ops/activation/mish.yaml:
+- op: aten::mish(Tensor self) -> Tensor
+  rules:
+  - decompose: |-
+      let gate = aten.sigmoid(self);
+      let rise = gate * (2 - gate);
+      self * (rise / (2 - rise))
+ops/activation/native_dropout.yaml:
+- op: aten::native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
+  rules:
+  - decompose: (aten.dropout(input, p, train.unwrap_or(true)), full(shape(input), true, bool))
+ops/activation/prelu.yaml:
+- op: aten::prelu(Tensor self, Tensor weight) -> Tensor
+  rules:
+  - when: numel(weight) == 1
+    decompose: qnn.Prelu(self, reshape(weight, []))
+  - decompose: channels_first(qnn.Prelu(channels_last(self), weight))
+ops/activation/prelu_kernel.yaml:
+- op: aten::_prelu_kernel(Tensor self, Tensor weight) -> Tensor
+  rules:
+  - decompose: qnn.Prelu(self, weight)
 ops/activation/relu.yaml:
 - op: aten::relu(Tensor self) -> Tensor
   rules:
   - when: is_float(dtype(self))
     decompose: qnn.Relu(self)
   - decompose: qnn.ElementWiseMaximum(self, number_as(self, 0))
+ops/activation/relu6.yaml:
+- op: aten::relu6(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.hardtanh(self, 0, 6)
+ops/activation/safe_softmax.yaml:
+- op: aten::_safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+  rules:
+  - decompose: |-
+      let x = cast_or_keep(self, dtype);
+      let peak = if rank(x) == 0 { x } else { qnn.ReduceMax(x, [wrap_dim(x, dim)]) };
+      let is_masked = if precision == fp16 { aten.isinf(x) } else { peak == -inf };
+      choose(is_masked, 0, aten.softmax.int(x, dim))
+ops/activation/selu.yaml:
+- op: aten::selu(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.elu(self, 1.6732632423543772, 1.0507009873554805)
+ops/activation/sigmoid.yaml:
+- op: aten::sigmoid(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.Sigmoid(as_float(self))
+ops/activation/silu.yaml:
+- op: aten::silu(Tensor self) -> Tensor
+  rules:
+  - decompose: self * aten.sigmoid(self)
+ops/activation/softmax.yaml:
+- op: aten::softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+  rules:
+  - decompose: move_axis(qnn.Softmax(move_axis(cast_or_keep(self, dtype), dim, -1)), -1, dim)
+- op: aten::_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
+  rules:
+  - decompose: aten.softmax.int(self, dim, if half_to_float { f32 } else { dtype(self) })
+ops/activation/softplus.yaml:
+- op: aten::softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
+  let:
+    x: scaled(self, beta)
+    smooth: scaled(aten.relu(x) + log1p_of_decay(x), 1 / float(beta))
+  rules:
+  - when: threshold >= 15
+    decompose: smooth
+  - decompose: choose(x > threshold, self, smooth)
+ops/activation/softshrink.yaml:
+- op: aten::softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+  rules:
+  - decompose: self - aten.clamp(self, -float(lambd), lambd)
+ops/activation/tanh.yaml:
+- op: aten::tanh(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.Tanh(as_float(self))
+ops/activation/threshold.yaml:
+- op: aten::threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
+  rules:
+  - decompose: choose(aten.le.Tensor(self, number_as(self, threshold)), number_as(self, value), self)
+ops/arithmetic/abs.yaml:
+- op: aten::abs(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseAbs(self)
+ops/arithmetic/absolute.yaml:
+- op: aten::absolute(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.abs(self)
 ops/arithmetic/add.yaml:
 - op: aten::add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
   rules:
   - decompose: let (lhs, rhs) = promoted(self, other); lhs + scaled(rhs, alpha)
+- op: aten::add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: aten.add.Tensor(self, other, alpha = alpha)
+ops/arithmetic/addcdiv.yaml:
+- op: aten::addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+  rules:
+  - decompose: aten.add.Tensor(self, tensor1 / tensor2, alpha = value)
+ops/arithmetic/addcmul.yaml:
+- op: aten::addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+  rules:
+  - decompose: aten.add.Tensor(self, tensor1 * tensor2, alpha = value)
+ops/arithmetic/ceil.yaml:
+- op: aten::ceil(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseCeil(self)
+ops/arithmetic/clamp.yaml:
+- op: aten::clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+  let:
+    low: min.map(|bound| float(bound)).unwrap_or(-inf)
+    high: max.map(|bound| float(bound)).unwrap_or(inf)
+  rules:
+  - when: '!is_float(dtype(self)) || is_nan(low) || is_nan(high) || low >= high'
+    decompose: |-
+      let raised = min.map(|bound| aten.maximum(self, bound)).unwrap_or(self);
+      max.map(|bound| aten.minimum(raised, bound)).unwrap_or(raised)
+  - when: low == 0 && high == inf
+    decompose: qnn.Relu(self)
+  - decompose: qnn.ReluMinMax(self, low, high)
+- op: aten::clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+  rules:
+  - decompose: |-
+      let raised = min.map(|bound| aten.maximum(self, bound)).unwrap_or(self);
+      max.map(|bound| aten.minimum(raised, bound)).unwrap_or(raised)
+ops/arithmetic/clamp_max.yaml:
+- op: aten::clamp_max(Tensor self, Scalar max) -> Tensor
+  rules:
+  - decompose: aten.clamp(self, max = max)
+- op: aten::clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
+  rules:
+  - decompose: aten.minimum(self, max)
+ops/arithmetic/clamp_min.yaml:
+- op: aten::clamp_min(Tensor self, Scalar min) -> Tensor
+  rules:
+  - decompose: aten.clamp(self, min = min)
+- op: aten::clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
+  rules:
+  - decompose: aten.maximum(self, min)
+ops/arithmetic/clip.yaml:
+- op: aten::clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+  rules:
+  - decompose: aten.clamp(self, min, max)
+- op: aten::clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+  rules:
+  - decompose: aten.clamp.Tensor(self, min, max)
+ops/arithmetic/div.yaml:
+- op: aten::div.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: self / other
+- op: aten::div.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: self / other
+- op: aten::div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
+  let:
+    mode: rounding_mode.unwrap_or("true")
+  rules:
+  - when: mode == "true"
+    decompose: self / other
+  - when: mode == "floor"
+    decompose: aten.floor_divide(self, other)
+  - when: is_float(result_type(self, other))
+    decompose: |-
+      let (lhs, rhs) = promoted(self, other);
+      aten.floor_divide(aten.abs(lhs), aten.abs(rhs)) * aten.sign(lhs) * choose(rhs < 0, -1, 1)
+  - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseDivide(lhs, rhs)
+- op: aten::div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
+  rules:
+  - decompose: aten.div.Tensor_mode(self, other, rounding_mode = rounding_mode)
+ops/arithmetic/divide.yaml:
+- op: aten::divide.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.div.Tensor(self, other)
+- op: aten::divide.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.div.Scalar(self, other)
+- op: aten::divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
+  rules:
+  - decompose: aten.div.Tensor_mode(self, other, rounding_mode = rounding_mode)
+- op: aten::divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
+  rules:
+  - decompose: aten.div.Scalar_mode(self, other, rounding_mode = rounding_mode)
+ops/arithmetic/fix.yaml:
+- op: aten::fix(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.trunc(self)
+ops/arithmetic/floor.yaml:
+- op: aten::floor(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseFloor(self)
+ops/arithmetic/floor_divide.yaml:
+- op: aten::floor_divide(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: floored_division(self, other).0
+- op: aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.floor_divide(self, other)
+ops/arithmetic/fmod.yaml:
+- op: aten::fmod.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: |-
+      let (lhs, rhs) = promoted(self, other);
+      aten.remainder.Tensor(aten.abs(lhs), aten.abs(rhs)) * aten.sign(lhs)
+- op: aten::fmod.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.fmod.Tensor(self, other)
+ops/arithmetic/frac.yaml:
+- op: aten::frac(Tensor self) -> Tensor
+  rules:
+  - decompose: self - aten.trunc(self)
+ops/arithmetic/helpers.yaml:
+- fn: 'promoted_floats(lhs: Tensor, rhs: Tensor) -> (Tensor, Tensor)'
+  doc: Both in the float dtype that PyTorch computes a function of the two in.
+  body: let (lhs, rhs) = promoted(lhs, rhs); (as_float(lhs), as_float(rhs))
+- fn: 'split_digits(x: Tensor) -> [Tensor]'
+  doc: Terms that add up to it, each with so few digits that a product of two is exact in fp16.
+  body: |-
+    let high = (x + x * 0.03125 - x) * 32;
+    if is_constant(x) { [x] } else { [high, x - high] }
+- fn: 'floored_division(lhs: Tensor, rhs: Tensor) -> (Tensor, Tensor)'
+  doc: Python's `divmod`. A float quotient is checked by its remainder, as the HTP's -6 / 3 is below -2.
+  body: |-
+    let (lhs, rhs) = promoted(lhs, rhs);
+    if is_float(dtype(lhs)) {
+      let nearest = qnn.ElementWiseFloor(lhs / rhs + 0.5);
+      let products = split_digits(nearest).map(|a| split_digits(rhs).map(|b| a * b)).flatten();
+      let rest = products.fold(lhs, |rest, term| rest - term);
+      let overshoots = rest * qnn.ElementWiseSign(rhs) < 0;
+      (choose(overshoots, nearest - 1, nearest), choose(overshoots, rest + rhs, rest))
+    } else {
+      let rest = qnn.ElementWiseMod(lhs, rhs);
+      (qnn.ElementWiseDivide(lhs - rest, rhs), rest)
+    }
+- fn: 'integer_power(base: Tensor, exponent: Tensor) -> Tensor'
+  doc: A power of integers, by squaring. Beyond an exponent of 31, only that of -1, 0 or 1 fits the HTP.
+  body: |-
+    let times = aten.minimum(aten.abs(exponent), aten.remainder.Scalar(exponent, 2) + 30);
+    let (power, _) = [1, 2, 4, 8, 16].fold((number_as(base, 1), base), |(power, factor), bit| {
+      let has_bit = aten.remainder.Scalar(times, 2 * bit) >= bit;
+      (choose(has_bit, power * factor, power), factor * factor)
+    });
+    choose((exponent < 0) & (aten.abs(base) != 1), 0, power)
+ops/arithmetic/hypot.yaml:
+- op: aten::hypot(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: |-
+      let (a, b) = (aten.abs(self), aten.abs(other));
+      let ratio = smaller_over_larger(a, b);
+      aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1)
+ops/arithmetic/lerp.yaml:
+- op: aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
+  rules:
+  - decompose: self + (end - self) * weight
+- op: aten::lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
+  rules:
+  - decompose: aten.lerp.Tensor(self, end, weight)
+ops/arithmetic/maximum.yaml:
+- op: aten::maximum(Tensor self, Tensor other) -> Tensor
+  rules:
+  - when: max(rank(self), rank(other)) > 4
+    decompose: choose(aten.lt.Tensor(self, other), other, self)
+  - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMaximum(lhs, rhs)
+ops/arithmetic/minimum.yaml:
+- op: aten::minimum(Tensor self, Tensor other) -> Tensor
+  rules:
+  - when: max(rank(self), rank(other)) > 4
+    decompose: choose(aten.gt.Tensor(self, other), other, self)
+  - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMinimum(lhs, rhs)
 ops/arithmetic/mul.yaml:
 - op: aten::mul.Tensor(Tensor self, Tensor other) -> Tensor
   rules:
@@ -169,10 +508,144 @@ ops/arithmetic/mul.yaml:
 - op: aten::mul.Scalar(Tensor self, Scalar other) -> Tensor
   rules:
   - decompose: self * other
+ops/arithmetic/multiply.yaml:
+- op: aten::multiply.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.mul.Tensor(self, other)
+- op: aten::multiply.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.mul.Scalar(self, other)
+ops/arithmetic/neg.yaml:
+- op: aten::neg(Tensor self) -> Tensor
+  rules:
+  - decompose: -self
+ops/arithmetic/negative.yaml:
+- op: aten::negative(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.neg(self)
+ops/arithmetic/positive.yaml:
+- op: aten::positive(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: self
+  write_back: updated
+ops/arithmetic/pow.yaml:
+- op: aten::pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
+  let:
+    base: cast(self, result_type(self, exponent))
+    power: float(exponent)
+  rules:
+  - when: power == 0
+    decompose: full(shape(base), 1, dtype(base))
+  - when: power == 1
+    decompose: base
+  - when: power == 0.5
+    decompose: aten.sqrt(base)
+  - when: power == -0.5
+    decompose: aten.rsqrt(base)
+  - when: is_float(dtype(base)) && (power == -1 || power == -2)
+    decompose: aten.pow.Tensor_Scalar(aten.reciprocal(base), -power)
+  - when: power > 0 && power == floor(power) && (power <= 4 || !is_float(dtype(base)))
+    decompose: |-
+      let root = aten.pow.Tensor_Scalar(base, int(power) / 2);
+      if int(power) % 2 == 0 { root * root } else { root * root * base }
+  - decompose: aten.pow.Tensor_Tensor(base, exponent)
+- op: aten::pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
+  let:
+    operands: promoted(self, exponent)
+  rules:
+  - when: holds_integers(operands.0) && !(is_constant(self) && is_constant(exponent))
+    decompose: integer_power(operands.0, operands.1)
+  - decompose: qnn.ElementWisePower(operands.0, operands.1)
+- op: aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor
+  rules:
+  - decompose: aten.pow.Tensor_Tensor(self, exponent)
+ops/arithmetic/reciprocal.yaml:
+- op: aten::reciprocal(Tensor self) -> Tensor
+  rules:
+  - decompose: 1 / self
+ops/arithmetic/remainder.yaml:
+- op: aten::remainder.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: floored_division(self, other).1
+- op: aten::remainder.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.remainder.Tensor(self, other)
+- op: aten::remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.remainder.Tensor(self, other)
+ops/arithmetic/round.yaml:
+- op: aten::round(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseRound(self)
+- op: aten::round.decimals(Tensor self, *, int decimals) -> Tensor
+  let:
+    scale: pow(10, decimals)
+  rules:
+  - when: decimals == 0
+    decompose: aten.round(self)
+  - when: precision == fp16 && abs(decimals) > 4 && !is_constant(self)
+    reject: 10 to the power of {decimals} is beyond fp16
+  - when: decimals > 0
+    decompose: let whole = aten.trunc(self); whole + aten.round((self - whole) * scale) / scale
+  - decompose: aten.round(self / (1 / scale)) * (1 / scale)
+ops/arithmetic/rsqrt.yaml:
+- op: aten::rsqrt(Tensor self) -> Tensor
+  let:
+    x: as_float(self)
+  rules:
+  - when: precision == fp16
+    decompose: choose(x == 0, inf, qnn.ElementWiseRsqrt(x))
+  - decompose: qnn.ElementWiseRsqrt(x)
+ops/arithmetic/rsub.yaml:
+- op: aten::rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: aten.sub.Tensor(other, self, alpha = alpha)
+- op: aten::rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: aten.sub.Tensor(other, self, alpha = alpha)
+ops/arithmetic/sgn.yaml:
+- op: aten::sgn(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.sign(self)
+ops/arithmetic/sign.yaml:
+- op: aten::sign(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseSign(self)
 ops/arithmetic/sqrt.yaml:
 - op: aten::sqrt(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseSquareRoot(as_float(self))
+ops/arithmetic/square.yaml:
+- op: aten::square(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.pow.Tensor_Scalar(self, 2)
+ops/arithmetic/sub.yaml:
+- op: aten::sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = promoted(self, other); lhs - scaled(rhs, alpha)
+- op: aten::sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: aten.sub.Tensor(self, other, alpha = alpha)
+ops/arithmetic/subtract.yaml:
+- op: aten::subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: aten.sub.Tensor(self, other, alpha = alpha)
+- op: aten::subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: aten.sub.Scalar(self, other, alpha)
+ops/arithmetic/true_divide.yaml:
+- op: aten::true_divide.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.div.Tensor(self, other)
+- op: aten::true_divide.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.div.Scalar(self, other)
+ops/arithmetic/trunc.yaml:
+- op: aten::trunc(Tensor self) -> Tensor
+  rules:
+  - when: is_float(dtype(self))
+    decompose: choose(self < 0, aten.ceil(self), aten.floor(self))
+  - decompose: self
 ops/conv/conv.yaml:
 - op: aten::conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor
   rules:
@@ -184,10 +657,32 @@ ops/conv/conv.yaml:
       let filter = qnn.Transpose(weight, [2, 3, 1, 0]);
       let pads = for_each_axis(padding, 2).map(|pad| [pad, pad]);
       qnn.Conv2d(channels_last(input), filter, bias, for_each_axis(stride, 2), pads, for_each_axis(dilation, 2), groups).channels_first()
+ops/convert/alias.yaml:
+- op: aten::alias(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: self
+  write_back: updated
 ops/convert/assert.yaml:
 - op: aten::_assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
   ignore:
     a, size, stride, dtype, device, layout: it held when the model was exported, and shapes are static
+  rules:
+  - decompose: ()
+ops/convert/assert_async.yaml:
+- op: aten::_assert_async.msg(Tensor self, str assert_msg) -> ()
+  ignore:
+    self, assert_msg: the HTP cannot raise an error, and no result depends on it
+  rules:
+  - decompose: ()
+- op: aten::_assert_async(Tensor self) -> ()
+  ignore:
+    self: the HTP cannot raise an error, and no result depends on it
+  rules:
+  - decompose: ()
+ops/convert/assert_scalar.yaml:
+- op: aten::_assert_scalar(Scalar self, str assert_msg) -> ()
+  ignore:
+    self, assert_msg: it held when the model was exported, and shapes are static
   rules:
   - decompose: ()
 ops/convert/clone.yaml:
@@ -196,12 +691,40 @@ ops/convert/clone.yaml:
     memory_format: placement does not change values
   rules:
   - decompose: self
+ops/convert/contiguous.yaml:
+- op: aten::contiguous(Tensor(a) self, *, MemoryFormat memory_format=0) -> Tensor(a)
+  ignore:
+    memory_format: placement does not change values
+  rules:
+  - decompose: self
+  write_back: updated
 ops/convert/copy.yaml:
 - op: aten::copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
   ignore:
     non_blocking: placement does not change values
   rules:
   - decompose: expand(cast(src, dtype(self)), shape(self))
+ops/convert/detach.yaml:
+- op: aten::detach(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: self
+  write_back: updated
+ops/convert/resolve_conj.yaml:
+- op: aten::resolve_conj(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: self
+  write_back: updated
+ops/convert/resolve_neg.yaml:
+- op: aten::resolve_neg(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: self
+  write_back: updated
+ops/convert/sym_constrain_range_for_size.yaml:
+- op: aten::sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
+  ignore:
+    size, min, max: it held when the model was exported, and shapes are static
+  rules:
+  - decompose: ()
 ops/convert/to.yaml:
 - op: aten::_to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
   ignore:
@@ -226,6 +749,200 @@ ops/convert/to.yaml:
   rules:
   - decompose: cast(self, dtype)
   write_back: updated
+- op: aten::to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  ignore:
+    non_blocking, copy, memory_format: placement does not change values
+  rules:
+  - decompose: cast(self, dtype(other))
+  write_back: updated
+ops/convert/type_as.yaml:
+- op: aten::type_as(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: cast(self, dtype(other))
+  write_back: updated
+ops/create/arange.yaml:
+- op: aten::arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  let:
+    result: dtype.unwrap_or(if [start, end, step].any(|x| is_float(dtype(x))) { f32 } else { i64 })
+    length: int(ceil((float(end) - float(start)) / float(step)))
+  rules:
+  - when: is_float(result)
+    decompose: cast(vector((0..length).map(|i| float(start) + i * float(step))), result)
+  - decompose: cast(vector((0..length).map(|i| int(start) + i * int(step))), result)
+- op: aten::arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: aten.arange.start_step(start, end, 1, dtype = dtype)
+- op: aten::arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: aten.arange.start(0, end, dtype = dtype)
+ops/create/empty.yaml:
+- op: aten::empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, memory_format: placement does not change values
+  rules:
+  - decompose: full(size, 0, dtype.unwrap_or(f32))
+ops/create/empty_like.yaml:
+- op: aten::empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, memory_format: placement does not change values
+  rules:
+  - decompose: aten.full_like(self, 0, dtype = dtype)
+ops/create/empty_permuted.yaml:
+- op: aten::empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, physical_layout: placement does not change values
+  rules:
+  - decompose: aten.zeros(size, dtype = dtype)
+ops/create/empty_strided.yaml:
+- op: aten::empty_strided(SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, stride: placement does not change values
+  rules:
+  - decompose: aten.zeros(size, dtype = dtype)
+ops/create/eye.yaml:
+- op: aten::eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: cast(reshape(vector(0..n), [n, 1]) == vector(0..m), dtype.unwrap_or(f32))
+- op: aten::eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: aten.eye.m(n, n, dtype = dtype)
+ops/create/fill.yaml:
+- op: aten::fill.Scalar(Tensor self, Scalar value) -> Tensor
+  rules:
+  - decompose: aten.full_like(self, value)
+- op: aten::fill.Tensor(Tensor self, Tensor value) -> Tensor
+  rules:
+  - decompose: aten.copy(self, value)
+ops/create/full.yaml:
+- op: aten::full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: full(size, fill_value, dtype.unwrap_or(dtype(fill_value)))
+ops/create/full_like.yaml:
+- op: aten::full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, memory_format: placement does not change values
+  rules:
+  - decompose: aten.new_full(self, shape(self), fill_value, dtype = dtype)
+ops/create/hann_window.yaml:
+- op: aten::hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  let:
+    period: if periodic { window_length } else { window_length - 1 }
+  rules:
+  - when: window_length <= 1
+    decompose: aten.ones([window_length], dtype = dtype)
+  - decompose: cast_or_keep(0.5 - aten.cos(vector(0..window_length) * (2 * pi / period)) * 0.5, dtype)
+- op: aten::hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: aten.hann_window.periodic(window_length, true, dtype = dtype)
+ops/create/lift_fresh.yaml:
+- op: aten::lift_fresh(Tensor(a) self) -> Tensor(a)
+  rules:
+  - decompose: self
+  write_back: updated
+ops/create/linspace.yaml:
+- op: aten::linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  let:
+    result: dtype.unwrap_or(f32)
+    ends: '[start, end].map(|x| if is_float(result) { float(x) } else { float(int(x)) })'
+    step: (ends[1] - ends[0]) / max(steps - 1, 1)
+    points: |-
+      (0..steps).map(|i| {
+        if i < max(steps / 2, 1) { ends[0] + step * i } else { ends[1] - step * (steps - 1 - i) }
+      })
+  rules:
+  - when: is_float(result)
+    decompose: cast(vector(points), result)
+  - when: single(step) != step && points[1..-1].any(|point| abs(point - floor(point + 0.5)) < 1e-9)
+    reject: a point is within rounding of a whole number, so PyTorch's integer depends on the CPU
+  - decompose: cast(vector(points.map(|point| int(point))), result)
+ops/create/new_empty.yaml:
+- op: aten::new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: aten.new_full(self, size, 0, dtype = dtype)
+ops/create/new_empty_strided.yaml:
+- op: aten::new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, stride: placement does not change values
+  rules:
+  - decompose: aten.new_zeros(self, size, dtype = dtype)
+ops/create/new_full.yaml:
+- op: aten::new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: full(size, fill_value, dtype.unwrap_or(dtype(self)))
+ops/create/new_ones.yaml:
+- op: aten::new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: aten.new_full(self, size, 1, dtype = dtype)
+ops/create/new_zeros.yaml:
+- op: aten::new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: aten.new_full(self, size, 0, dtype = dtype)
+ops/create/one_hot.yaml:
+- op: aten::one_hot(Tensor self, int num_classes=-1) -> Tensor
+  rules:
+  - when: num_classes < 0
+    reject: the shape depends on the data; pass `num_classes`
+  - decompose: cast(reshape(self, shape(self) + [1]) == vector(0..num_classes), i64)
+ops/create/ones.yaml:
+- op: aten::ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: full(size, 1, dtype.unwrap_or(f32))
+ops/create/ones_like.yaml:
+- op: aten::ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, memory_format: placement does not change values
+  rules:
+  - decompose: aten.full_like(self, 1, dtype = dtype)
+ops/create/scalar_tensor.yaml:
+- op: aten::scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: full([], s, dtype.unwrap_or(f32))
+ops/create/zero.yaml:
+- op: aten::zero(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.zeros_like(self)
+ops/create/zeros.yaml:
+- op: aten::zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  ignore:
+    layout, device, pin_memory: placement does not change values
+  rules:
+  - decompose: full(size, 0, dtype.unwrap_or(f32))
+ops/create/zeros_like.yaml:
+- op: aten::zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, memory_format: placement does not change values
+  rules:
+  - decompose: aten.full_like(self, 0, dtype = dtype)
 ops/index/diagonal_scatter.yaml:
 - op: aten::diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
   let:
@@ -502,6 +1219,491 @@ ops/index/take_along_dim.yaml:
       let others = broadcast(shape(self).remove(axis), shape(indices).remove(axis));
       let places = expand(wrap_indices(indices, size(self, axis)), others.insert(axis, size(indices, axis)));
       aten.gather(expand(self, others.insert(axis, size(self, axis))), axis, places)
+ops/logic/and.yaml:
+- op: aten::__and__.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_and.Tensor(self, other)
+- op: aten::__and__.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_and.Scalar(self, other)
+ops/logic/bitwise_and.yaml:
+- op: aten::bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
+  let:
+    operands: promoted(self, other)
+  rules:
+  - when: needs_bit_arithmetic(self, other)
+    decompose: common_bits(operands.0, operands.1)
+  - decompose: qnn.ElementWiseAnd(operands.0, operands.1)
+- op: aten::bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - when: (1..31).any(|bits| other == pow(2, bits) - 1) && [i32, i64].contains(dtype(self))
+    decompose: aten.remainder.Scalar(self, int(other) + 1)
+  - decompose: aten.bitwise_and.Tensor(self, other)
+ops/logic/bitwise_left_shift.yaml:
+- op: aten::bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - when: other < 0 || other > 30
+    reject: a shift by {other} is outside the HTP's 32-bit integers
+  - decompose: self * int(pow(2, float(other)))
+ops/logic/bitwise_not.yaml:
+- op: aten::bitwise_not(Tensor self) -> Tensor
+  rules:
+  - when: dtype(self) == bool
+    decompose: '!self'
+  - decompose: number_as(self, if dtype(self) == u8 { 255 } else { -1 }) - self
+ops/logic/bitwise_or.yaml:
+- op: aten::bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
+  let:
+    operands: promoted(self, other)
+  rules:
+  - when: needs_bit_arithmetic(self, other)
+    decompose: operands.0 - aten.bitwise_and.Tensor(self, other) + operands.1
+  - decompose: qnn.ElementWiseOr(operands.0, operands.1)
+- op: aten::bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_or.Tensor(self, other)
+ops/logic/bitwise_right_shift.yaml:
+- op: aten::bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - when: other < 0 || other > 30
+    reject: a shift by {other} is outside the HTP's 32-bit integers
+  - decompose: aten.floor_divide(self, int(pow(2, float(other))))
+ops/logic/bitwise_xor.yaml:
+- op: aten::bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
+  let:
+    operands: promoted(self, other)
+  rules:
+  - when: needs_bit_arithmetic(self, other)
+    decompose: |-
+      let shared = aten.bitwise_and.Tensor(self, other);
+      (operands.0 - shared) + (operands.1 - shared)
+  - decompose: qnn.ElementWiseXor(operands.0, operands.1)
+- op: aten::bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_xor.Tensor(self, other)
+ops/logic/eq.yaml:
+- op: aten::eq.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = comparable(self, other); lhs == rhs
+- op: aten::eq.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - when: abs(float(other)) < 65504
+    decompose: self == other
+  - when: precision == fp16 && abs(float(other)) == inf
+    decompose: if other > 0 { aten.isposinf(self) } else { aten.isneginf(self) }
+  - decompose: aten.eq.Tensor(self, other)
+ops/logic/ge.yaml:
+- op: aten::ge.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = comparable(self, other); lhs >= rhs
+- op: aten::ge.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.ge.Tensor(self, other)
+ops/logic/greater.yaml:
+- op: aten::greater.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.gt.Tensor(self, other)
+- op: aten::greater.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.gt.Scalar(self, other)
+ops/logic/greater_equal.yaml:
+- op: aten::greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.ge.Tensor(self, other)
+- op: aten::greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.ge.Scalar(self, other)
+ops/logic/gt.yaml:
+- op: aten::gt.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = comparable(self, other); lhs > rhs
+- op: aten::gt.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.gt.Tensor(self, other)
+ops/logic/helpers.yaml:
+- fn: 'comparable(lhs: Tensor, rhs: Tensor) -> (Tensor, Tensor)'
+  doc: Both promoted, and held within fp16, as the HTP compares anything beyond that as a NaN.
+  body: |-
+    let (lhs, rhs) = promoted(lhs, rhs);
+    if precision == fp16 && is_float(dtype(lhs)) && !(is_constant(lhs) && is_constant(rhs)) {
+      (qnn.ReluMinMax(lhs, -65504, 65504), qnn.ReluMinMax(rhs, -65504, 65504))
+    } else {
+      (lhs, rhs)
+    }
+- fn: 'common_bits(lhs: Tensor, rhs: Tensor) -> Tensor'
+  doc: The bitwise and of 32-bit integers, by arithmetic. It goes by halves, as the HTP sums in `f32`.
+  body: |-
+    let places = (0..16).map(|bit| int(pow(2, bit)));
+    let (lhs_high, lhs_low) = floored_division(lhs, 65536);
+    let (rhs_high, rhs_low) = floored_division(rhs, 65536);
+    let high = shared_places(lhs_high, rhs_high, places.replace(15, -32768));
+    high * 65536 + shared_places(lhs_low, rhs_low, places)
+- fn: 'shared_places(lhs: Tensor, rhs: Tensor, values: [int]) -> Tensor'
+  doc: The sum of the values of the bits that both have. Each value is a power of two, or its negative.
+  body: |-
+    let worth = cast(vector(values), dtype(lhs));
+    let bits = [lhs, rhs].map(|x| {
+      floored_division(reshape(x, shape(x) + [1]), aten.abs(worth) * 2).1 >= aten.abs(worth)
+    });
+    let shared = choose(bits[0] & bits[1], worth, 0);
+    reshape(qnn.ReduceSum(shared, [rank(shared) - 1]), shape(shared)[..-1])
+- fn: 'needs_bit_arithmetic(lhs: Tensor, rhs: Tensor) -> bool'
+  doc: Whether a bitwise op is on integers and cannot be folded. The HTP has such ops only for bools.
+  body: result_type(lhs, rhs) != bool && !(is_constant(lhs) && is_constant(rhs))
+ops/logic/isfinite.yaml:
+- op: aten::isfinite(Tensor self) -> Tensor
+  rules:
+  - decompose: '!(aten.isnan(self) | aten.isinf(self))'
+ops/logic/isinf.yaml:
+- op: aten::isinf(Tensor self) -> Tensor
+  rules:
+  - when: is_float(dtype(self))
+    decompose: qnn.IsInf(self)
+  - decompose: full(shape(self), false, bool)
+ops/logic/isnan.yaml:
+- op: aten::isnan(Tensor self) -> Tensor
+  rules:
+  - when: is_float(dtype(self))
+    decompose: qnn.IsNan(self)
+  - decompose: full(shape(self), false, bool)
+ops/logic/isneginf.yaml:
+- op: aten::isneginf(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.isinf(self) & aten.lt.Scalar(self, 0)
+ops/logic/isposinf.yaml:
+- op: aten::isposinf(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.isinf(self) & aten.gt.Scalar(self, 0)
+ops/logic/le.yaml:
+- op: aten::le.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = comparable(self, other); lhs <= rhs
+- op: aten::le.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.le.Tensor(self, other)
+ops/logic/less.yaml:
+- op: aten::less.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.lt.Tensor(self, other)
+- op: aten::less.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.lt.Scalar(self, other)
+ops/logic/less_equal.yaml:
+- op: aten::less_equal.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.le.Tensor(self, other)
+- op: aten::less_equal.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.le.Scalar(self, other)
+ops/logic/logical_and.yaml:
+- op: aten::logical_and(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: self & other
+ops/logic/logical_not.yaml:
+- op: aten::logical_not(Tensor self) -> Tensor
+  rules:
+  - decompose: '!self'
+ops/logic/logical_or.yaml:
+- op: aten::logical_or(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: self | other
+ops/logic/logical_xor.yaml:
+- op: aten::logical_xor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseXor(cast(self, bool), cast(other, bool))
+ops/logic/lshift.yaml:
+- op: aten::__lshift__.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_left_shift.Tensor_Scalar(self, other)
+ops/logic/lt.yaml:
+- op: aten::lt.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = comparable(self, other); lhs < rhs
+- op: aten::lt.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.lt.Tensor(self, other)
+ops/logic/masked_fill.yaml:
+- op: aten::masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
+  rules:
+  - decompose: choose(mask, number_as(self, value), self)
+- op: aten::masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
+  rules:
+  - decompose: choose(mask, cast(value, dtype(self)), self)
+ops/logic/nan_to_num.yaml:
+- op: aten::nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
+  let:
+    largest: if dtype(self) == f16 { 65504.0 } else { 3.4028234663852886e38 }
+  rules:
+  - when: is_float(dtype(self))
+    decompose: |-
+      let bounded = choose(aten.isinf(self), posinf.unwrap_or(largest), self);
+      let numbers = choose(aten.isnan(self), nan.unwrap_or(0), bounded);
+      choose(aten.isneginf(self), neginf.unwrap_or(-largest), numbers)
+  - decompose: self
+ops/logic/ne.yaml:
+- op: aten::ne.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = comparable(self, other); lhs != rhs
+- op: aten::ne.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - when: abs(float(other)) < 65504
+    decompose: self != other
+  - decompose: '!aten.eq.Scalar(self, other)'
+ops/logic/not_equal.yaml:
+- op: aten::not_equal.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.ne.Tensor(self, other)
+- op: aten::not_equal.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.ne.Scalar(self, other)
+ops/logic/or.yaml:
+- op: aten::__or__.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_or.Tensor(self, other)
+- op: aten::__or__.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_or.Scalar(self, other)
+ops/logic/rshift.yaml:
+- op: aten::__rshift__.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_right_shift.Tensor_Scalar(self, other)
+ops/logic/where.yaml:
+- op: aten::where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: choose(cast(condition, bool), self, other)
+- op: aten::where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.where.self(condition, self, other)
+- op: aten::where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.where.self(condition, self, other)
+- op: aten::where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.where.self(condition, self, other)
+ops/logic/xor.yaml:
+- op: aten::__xor__.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_xor.Tensor(self, other)
+- op: aten::__xor__.Scalar(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.bitwise_xor.Scalar(self, other)
+ops/math/acos.yaml:
+- op: aten::acos(Tensor self) -> Tensor
+  rules:
+  - decompose: let x = as_float(self); aten.atan(aten.sqrt(1 - x) / (aten.sqrt(1 + x) + sqrt(2))) * 4
+ops/math/acosh.yaml:
+- op: aten::acosh(Tensor self) -> Tensor
+  rules:
+  - decompose: |-
+      let x = as_float(self);
+      let near = aten.clamp_max(x, 128);
+      aten.log(near + aten.sqrt(near - 1) * aten.sqrt(near + 1)) + aten.log(aten.clamp_min(x / 128, 1))
+ops/math/arccos.yaml:
+- op: aten::arccos(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.acos(self)
+ops/math/arccosh.yaml:
+- op: aten::arccosh(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.acosh(self)
+ops/math/arcsin.yaml:
+- op: aten::arcsin(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.asin(self)
+ops/math/arcsinh.yaml:
+- op: aten::arcsinh(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.asinh(self)
+ops/math/arctan.yaml:
+- op: aten::arctan(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.atan(self)
+ops/math/arctan2.yaml:
+- op: aten::arctan2(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.atan2(self, other)
+ops/math/arctanh.yaml:
+- op: aten::arctanh(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.atanh(self)
+ops/math/asin.yaml:
+- op: aten::asin(Tensor self) -> Tensor
+  rules:
+  - decompose: let x = as_float(self); aten.atan(x / (aten.sqrt((1 - x) * (1 + x)) + 1)) * 2
+ops/math/asinh.yaml:
+- op: aten::asinh(Tensor self) -> Tensor
+  rules:
+  - decompose: |-
+      let x = as_float(self);
+      let near = aten.clamp_max(aten.abs(x), 128);
+      let excess = near * near / (aten.sqrt(near * near + 1) + 1);
+      aten.sign(x) * (aten.log1p(near + excess) + aten.log(aten.clamp_min(aten.abs(x) / 128, 1)))
+ops/math/atan.yaml:
+- op: aten::atan(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseAtan(as_float(self))
+ops/math/atan2.yaml:
+- op: aten::atan2(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: |-
+      let (y, x) = promoted_floats(self, other);
+      let (rise, run) = (aten.abs(y), aten.abs(x));
+      let octant = aten.atan(smaller_over_larger(rise, run));
+      let quadrant = choose(rise > run, pi / 2 - octant, octant);
+      let half = choose(x < 0, pi - quadrant, quadrant);
+      choose(y < 0, -half, half)
+- op: aten::atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
+  rules:
+  - decompose: cast(aten.atan2(self, other), dtype(out))
+ops/math/atanh.yaml:
+- op: aten::atanh(Tensor self) -> Tensor
+  rules:
+  - decompose: |-
+      let x = as_float(self);
+      let inside = (aten.log1p(x) - aten.log1p(-x)) * 0.5;
+      choose(aten.abs(x) == 1, x * inf, inside)
+ops/math/cos.yaml:
+- op: aten::cos(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseCos(as_float(self))
+ops/math/cosh.yaml:
+- op: aten::cosh(Tensor self) -> Tensor
+  rules:
+  - decompose: |-
+      let magnitude = aten.abs(as_float(self));
+      let root = aten.exp(magnitude * 0.5);
+      root * 0.5 * root + aten.exp(-magnitude) * 0.5
+ops/math/deg2rad.yaml:
+- op: aten::deg2rad(Tensor self) -> Tensor
+  rules:
+  - decompose: self * (pi / 180)
+ops/math/erf.yaml:
+- op: aten::erf(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.Erf(as_float(self))
+ops/math/erfc.yaml:
+- op: aten::erfc(Tensor self) -> Tensor
+  rules:
+  - decompose: 1 - aten.erf(self)
+ops/math/exp.yaml:
+- op: aten::exp(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseExp(as_float(self))
+ops/math/exp2.yaml:
+- op: aten::exp2(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.pow.Scalar(2.0, self)
+ops/math/expm1.yaml:
+- op: aten::expm1(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.tanh(self * 0.5) * (aten.exp(self) + 1)
+ops/math/helpers.yaml:
+- fn: 'polynomial(x: Tensor, terms: [float]) -> Tensor'
+  doc: A polynomial's value, by Horner's rule. The terms start with that of the highest power.
+  body: terms[1..].fold(number_as(x, terms[0]), |value, term| value * x + term)
+- fn: 'log1p_of_decay(x: Tensor) -> Tensor'
+  doc: '`log(1 + exp(-abs(x)))`, by a fit on [0, 1] that keeps the digits of a small result.'
+  body: |-
+    let decay = aten.exp(-aten.abs(x));
+    decay * polynomial(decay, [-0.0247325, 0.1035748, -0.2123727, 0.3262066, -0.4995357, 1.0])
+- fn: 'smaller_over_larger(a: Tensor, b: Tensor) -> Tensor'
+  doc: The ratio of two magnitudes that is at most 1, and 0 where both are zero.
+  body: |-
+    let larger = aten.maximum(a, b);
+    choose(larger == 0, 0, aten.minimum(a, b) / larger)
+ops/math/log.yaml:
+- op: aten::log(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseLog(as_float(self))
+ops/math/log10.yaml:
+- op: aten::log10(Tensor self) -> Tensor
+  let:
+    result: aten.log(self) * (1 / ln(10))
+  rules:
+  - when: precision == fp16
+    decompose: choose(as_float(self) == 0, -inf, result)
+  - decompose: result
+ops/math/log1p.yaml:
+- op: aten::log1p(Tensor self) -> Tensor
+  rules:
+  - decompose: |-
+      let x = as_float(self);
+      let small = aten.clamp(x, -0.0625, 0.0625);
+      let series = small * polynomial(small, [-0.25, 1.0 / 3, -0.5, 1.0]);
+      choose(aten.abs(x) < 0.0625, series, aten.log(x + 1))
+ops/math/log2.yaml:
+- op: aten::log2(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.log(self) * (1 / ln(2))
+ops/math/logaddexp.yaml:
+- op: aten::logaddexp(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.maximum(self, other) + log1p_of_decay(choose(aten.eq.Tensor(self, other), 0, self - other))
+ops/math/logit.yaml:
+- op: aten::logit(Tensor self, float? eps=None) -> Tensor
+  let:
+    x: as_float(self)
+    low: eps.unwrap_or(-1)
+  rules:
+  - when: low < 0
+    decompose: aten.log(x) - aten.log(1 - x)
+  - when: low > 0.5
+    reject: an eps of {low} leaves no range to clamp to
+  - decompose: aten.log(aten.clamp(x, low, 1 - low)) - aten.log(aten.clamp(1 - x, low, 1 - low))
+ops/math/rad2deg.yaml:
+- op: aten::rad2deg(Tensor self) -> Tensor
+  rules:
+  - decompose: self * (180 / pi)
+ops/math/sin.yaml:
+- op: aten::sin(Tensor self) -> Tensor
+  rules:
+  - decompose: qnn.ElementWiseSin(as_float(self))
+ops/math/sinh.yaml:
+- op: aten::sinh(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.tanh(self) * aten.cosh(self)
+ops/math/special_erf.yaml:
+- op: aten::special_erf(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.erf(self)
+ops/math/special_erfc.yaml:
+- op: aten::special_erfc(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.erfc(self)
+ops/math/special_expit.yaml:
+- op: aten::special_expit(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.sigmoid(self)
+ops/math/special_expm1.yaml:
+- op: aten::special_expm1(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.expm1(self)
+ops/math/special_log1p.yaml:
+- op: aten::special_log1p(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.log1p(self)
+ops/math/special_ndtr.yaml:
+- op: aten::special_ndtr(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.erf(self * sqrt(0.5)) * 0.5 + 0.5
+ops/math/tan.yaml:
+- op: aten::tan(Tensor self) -> Tensor
+  rules:
+  - decompose: |-
+      let x = as_float(self);
+      let quarters = aten.floor(x * (2 / pi) + 0.5);
+      let angle = [1.5, 0.0703125, pi / 2 - 1.5703125].fold(x, |rest, piece| rest - quarters * piece);
+      let square = angle * angle;
+      let rise = angle * polynomial(square, [1.0 / 945, -1.0 / 9, 1.0]);
+      let run = polynomial(square, [1.0 / 63, -4.0 / 9, 1.0]);
+      let is_odd = aten.floor(quarters * 0.5) < quarters * 0.5;
+      choose(is_odd, -run, rise) / choose(is_odd, rise, run)
+ops/math/xlogy.yaml:
+- op: aten::xlogy.Tensor(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: |-
+      let (x, y) = promoted_floats(self, other);
+      choose(x == 0, 0, choose(y == 0, aten.sign(x) * -inf, x * aten.log(y)))
 ops/matmul/linear.yaml:
 - op: aten::linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
   let:
@@ -2051,14 +3253,26 @@ qnn/helpers.yaml:
     qnn.Reshape(moved, perm.map(|axis| size(x, axis)))
 qnn/is_inf.yaml:
   op: IsInf
+  vendor_name: IsNan
   layout: elementwise
   inputs:
-    input: {}
+    input:
+      rank: 1..=4
   outputs:
     output:
       dtype: bool
   requires:
   - is_float(dtype(input))
+  fallback:
+  - sdk: <2.37
+    decompose: |-
+      let magnitude = qnn.ElementWiseAbs(qnn.ReluMinMax(input, -65504, 65504));
+      qnn.ElementWiseEqual(magnitude, number_as(input, 65504))
+  support:
+  - input: float
+    output: bool
+    sdk: '>=2.37'
+    source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
 qnn/is_nan.yaml:
   op: IsNan
   layout: elementwise

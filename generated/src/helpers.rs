@@ -299,6 +299,107 @@ pub fn corner(b: &Builder, x: Tensor, sizes: &[i64]) -> Result<Tensor> {
     })
 }
 
+/// Both in the float dtype that PyTorch computes a function of the two in.
+///
+/// From `specs/ops/arithmetic/helpers.yaml`.
+pub fn promoted_floats(b: &Builder, lhs: Tensor, rhs: Tensor) -> Result<(Tensor, Tensor)> {
+    let (lhs, rhs) = helpers::promoted(b, lhs, rhs)?;
+    Ok((helpers::as_float(b, lhs)?, helpers::as_float(b, rhs)?))
+}
+
+/// Terms that add up to it, each with so few digits that a product of two is exact in fp16.
+///
+/// From `specs/ops/arithmetic/helpers.yaml`.
+pub fn split_digits(b: &Builder, x: Tensor) -> Result<&[Tensor]> {
+    let high = helpers::multiply(
+        b,
+        helpers::subtract(
+            b,
+            helpers::add(b, x, helpers::multiply(b, x, b.number(Scalar::Float(0.03125)))?)?,
+            x,
+        )?,
+        b.number(Scalar::Int(32)),
+    )?;
+    if b.is_constant(x) {
+        Ok(b.list([x]))
+    } else {
+        Ok(b.list([high, helpers::subtract(b, x, high)?]))
+    }
+}
+
+/// Python's `divmod`. A float quotient is checked by its remainder, as the HTP's -6 / 3 is below -2.
+///
+/// From `specs/ops/arithmetic/helpers.yaml`.
+pub fn floored_division(b: &Builder, lhs: Tensor, rhs: Tensor) -> Result<(Tensor, Tensor)> {
+    let (lhs, rhs) = helpers::promoted(b, lhs, rhs)?;
+    if b.dtype(lhs).is_float() {
+        let nearest = b.add(qnn::ElementWiseFloor {
+            input: helpers::add(b, helpers::divide(b, lhs, rhs)?, b.number(Scalar::Float(0.5)))?,
+        })?;
+        let products = b.flatten(b.map(helpers::split_digits(b, nearest)?, |a| {
+            b.map(helpers::split_digits(b, rhs)?, |b_| helpers::multiply(b, a, b_))
+        })?);
+        let rest = b.fold(products, lhs, |rest, term| helpers::subtract(b, rest, term))?;
+        let overshoots = helpers::less(
+            b,
+            helpers::multiply(b, rest, b.add(qnn::ElementWiseSign { input: rhs })?)?,
+            b.number(Scalar::Int(0)),
+        )?;
+        Ok((
+            helpers::choose(
+                b,
+                overshoots,
+                helpers::subtract(b, nearest, b.number(Scalar::Int(1)))?,
+                nearest,
+            )?,
+            helpers::choose(b, overshoots, helpers::add(b, rest, rhs)?, rest)?,
+        ))
+    } else {
+        let rest = b.add(qnn::ElementWiseMod { lhs, rhs })?;
+        Ok((b.add(qnn::ElementWiseDivide { lhs: helpers::subtract(b, lhs, rest)?, rhs })?, rest))
+    }
+}
+
+/// A power of integers, by squaring. Beyond an exponent of 31, only that of -1, 0 or 1 fits the HTP.
+///
+/// From `specs/ops/arithmetic/helpers.yaml`.
+pub fn integer_power(b: &Builder, base: Tensor, exponent: Tensor) -> Result<Tensor> {
+    let times = aten::minimum(
+        b,
+        aten::abs(b, exponent)?,
+        helpers::add(
+            b,
+            aten::remainder_scalar(b, exponent, Scalar::Int(2))?,
+            b.number(Scalar::Int(30)),
+        )?,
+    )?;
+    let (power, _) = b.fold(
+        b.list([1, 2, 4, 8, 16]),
+        (helpers::number_as(b, base, Scalar::Int(1))?, base),
+        |(power, factor), bit| {
+            let has_bit = helpers::greater_or_equal(
+                b,
+                aten::remainder_scalar(b, times, Scalar::Int(2 * bit))?,
+                b.number(Scalar::Int(bit)),
+            )?;
+            Ok((
+                helpers::choose(b, has_bit, helpers::multiply(b, power, factor)?, power)?,
+                helpers::multiply(b, factor, factor)?,
+            ))
+        },
+    )?;
+    helpers::choose(
+        b,
+        helpers::both(
+            b,
+            helpers::less(b, exponent, b.number(Scalar::Int(0)))?,
+            helpers::not_equal(b, aten::abs(b, base)?, b.number(Scalar::Int(1)))?,
+        )?,
+        b.number(Scalar::Int(0)),
+        power,
+    )
+}
+
 /// Indices counted from the front.
 ///
 /// From `specs/ops/index/helpers.yaml`.
@@ -636,6 +737,118 @@ pub fn put_where(
         )?,
         written,
         x,
+    )
+}
+
+/// Both promoted, and held within fp16, as the HTP compares anything beyond that as a NaN.
+///
+/// From `specs/ops/logic/helpers.yaml`.
+pub fn comparable(b: &Builder, lhs: Tensor, rhs: Tensor) -> Result<(Tensor, Tensor)> {
+    let (lhs, rhs) = helpers::promoted(b, lhs, rhs)?;
+    if b.precision() == Precision::Fp16
+        && b.dtype(lhs).is_float()
+        && !(b.is_constant(lhs) && b.is_constant(rhs))
+    {
+        Ok((
+            b.add(qnn::ReluMinMax { input: lhs, min_value: -65504.0, max_value: 65504.0 })?,
+            b.add(qnn::ReluMinMax { input: rhs, min_value: -65504.0, max_value: 65504.0 })?,
+        ))
+    } else {
+        Ok((lhs, rhs))
+    }
+}
+
+/// The bitwise and of 32-bit integers, by arithmetic. It goes by halves, as the HTP sums in `f32`.
+///
+/// From `specs/ops/logic/helpers.yaml`.
+pub fn common_bits(b: &Builder, lhs: Tensor, rhs: Tensor) -> Result<Tensor> {
+    let places = b.map(b.range(0, 16)?, |bit| Ok(f64::powf(2.0, bit as f64) as i64))?;
+    let (lhs_high, lhs_low) = helpers::floored_division(b, lhs, b.number(Scalar::Int(65536)))?;
+    let (rhs_high, rhs_low) = helpers::floored_division(b, rhs, b.number(Scalar::Int(65536)))?;
+    let high = helpers::shared_places(b, lhs_high, rhs_high, b.replace(places, 15, -32768)?)?;
+    helpers::add(
+        b,
+        helpers::multiply(b, high, b.number(Scalar::Int(65536)))?,
+        helpers::shared_places(b, lhs_low, rhs_low, places)?,
+    )
+}
+
+/// The sum of the values of the bits that both have. Each value is a power of two, or its negative.
+///
+/// From `specs/ops/logic/helpers.yaml`.
+pub fn shared_places(b: &Builder, lhs: Tensor, rhs: Tensor, values: &[i64]) -> Result<Tensor> {
+    let worth = helpers::cast(b, b.int_vector(values), b.dtype(lhs))?;
+    let bits = b.map(&[lhs, rhs], |x| {
+        helpers::greater_or_equal(
+            b,
+            helpers::floored_division(
+                b,
+                helpers::reshape(b, x, b.concat(b.shape(x), &[1]))?,
+                helpers::multiply(b, aten::abs(b, worth)?, b.number(Scalar::Int(2)))?,
+            )?
+            .1,
+            aten::abs(b, worth)?,
+        )
+    })?;
+    let shared = helpers::choose(
+        b,
+        helpers::both(b, b.at(bits, 0)?, b.at(bits, 1)?)?,
+        worth,
+        b.number(Scalar::Int(0)),
+    )?;
+    helpers::reshape(
+        b,
+        b.add(qnn::ReduceSum { input: shared, axes: &[b.rank(shared) - 1] })?,
+        b.take(b.shape(shared), -1),
+    )
+}
+
+/// Whether a bitwise op is on integers and cannot be folded. The HTP has such ops only for bools.
+///
+/// From `specs/ops/logic/helpers.yaml`.
+pub fn needs_bit_arithmetic(b: &Builder, lhs: Tensor, rhs: Tensor) -> Result<bool> {
+    Ok(b.result_type(lhs, rhs) != DType::Bool && !(b.is_constant(lhs) && b.is_constant(rhs)))
+}
+
+/// A polynomial's value, by Horner's rule. The terms start with that of the highest power.
+///
+/// From `specs/ops/math/helpers.yaml`.
+pub fn polynomial(b: &Builder, x: Tensor, terms: &[f64]) -> Result<Tensor> {
+    b.fold(
+        b.skip(terms, 1),
+        helpers::number_as(b, x, Scalar::Float(b.at(terms, 0)?))?,
+        |value, term| {
+            helpers::add(b, helpers::multiply(b, value, x)?, b.number(Scalar::Float(term)))
+        },
+    )
+}
+
+/// `log(1 + exp(-abs(x)))`, by a fit on [0, 1] that keeps the digits of a small result.
+///
+/// From `specs/ops/math/helpers.yaml`.
+pub fn log1p_of_decay(b: &Builder, x: Tensor) -> Result<Tensor> {
+    let decay = aten::exp(b, helpers::negate(b, aten::abs(b, x)?)?)?;
+    helpers::multiply(
+        b,
+        decay,
+        helpers::polynomial(
+            b,
+            decay,
+            &[-0.0247325, 0.1035748, -0.2123727, 0.3262066, -0.4995357, 1.0],
+        )?,
+    )
+}
+
+/// The ratio of two magnitudes that is at most 1, and 0 where both are zero.
+///
+/// From `specs/ops/math/helpers.yaml`.
+pub fn smaller_over_larger(b: &Builder, a: Tensor, b_: Tensor) -> Result<Tensor> {
+    let larger = aten::maximum(b, a, b_)?;
+    helpers::choose(
+        b,
+        helpers::equal(b, larger, b.number(Scalar::Int(0)))?,
+        b.number(Scalar::Int(0)),
+        helpers::divide(b, aten::minimum(b, a, b_)?, larger)?,
     )
 }
 

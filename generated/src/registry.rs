@@ -128,10 +128,204 @@ static REWRITES: &[Rewrite] = &[];
 
 static OPS: &[OpDef] = &[
     OpDef {
+        spec: "specs/ops/logic/and.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_and.Scalar(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.__iand__.Scalar", Form::InPlace)],
+        ..aten::DUNDER_AND_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/and.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_and.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.__iand__.Tensor", Form::InPlace)],
+        ..aten::DUNDER_AND_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/lshift.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_left_shift.Tensor_Scalar(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply"],
+        twins: &[("aten.__ilshift__.Scalar", Form::InPlace)],
+        ..aten::DUNDER_LSHIFT_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/or.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_or.Scalar(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseOr",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.__ior__.Scalar", Form::InPlace)],
+        ..aten::DUNDER_OR_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/or.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_or.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseOr",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.__ior__.Tensor", Form::InPlace)],
+        ..aten::DUNDER_OR_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/rshift.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_right_shift.Tensor_Scalar(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.__irshift__.Scalar", Form::InPlace)],
+        ..aten::DUNDER_RSHIFT_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/xor.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_xor.Scalar(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ElementWiseXor",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.__ixor__.Scalar", Form::InPlace)],
+        ..aten::DUNDER_XOR_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/xor.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_xor.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ElementWiseXor",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.__ixor__.Tensor", Form::InPlace)],
+        ..aten::DUNDER_XOR_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/convert/assert_async.yaml",
+        rules: &[Rule { when: None, then: "()" }],
+        qnn_ops: &[],
+        ..aten::_ASSERT_ASYNC
+    },
+    OpDef {
+        spec: "specs/ops/convert/assert_async.yaml",
+        rules: &[Rule { when: None, then: "()" }],
+        qnn_ops: &[],
+        ..aten::_ASSERT_ASYNC_MSG
+    },
+    OpDef {
+        spec: "specs/ops/convert/assert_scalar.yaml",
+        rules: &[Rule { when: None, then: "()" }],
+        qnn_ops: &[],
+        ..aten::_ASSERT_SCALAR
+    },
+    OpDef {
         spec: "specs/ops/convert/assert.yaml",
         rules: &[Rule { when: None, then: "()" }],
         qnn_ops: &[],
         ..aten::_ASSERT_TENSOR_METADATA
+    },
+    OpDef {
+        spec: "specs/ops/activation/log_softmax.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.log_softmax.int(self, dim, if half_to_float { f32 } else { dtype(self) })",
+        }],
+        qnn_ops: &["Cast", "LogSoftmax", "Transpose"],
+        ..aten::_LOG_SOFTMAX
     },
     OpDef {
         spec: "specs/ops/pad/pad.yaml",
@@ -141,6 +335,38 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Concat", "StridedSlice"],
         ..aten::_PAD_CIRCULAR
+    },
+    OpDef {
+        spec: "specs/ops/activation/prelu_kernel.yaml",
+        rules: &[Rule { when: None, then: "qnn.Prelu(self, weight)" }],
+        qnn_ops: &["Prelu"],
+        ..aten::_PRELU_KERNEL
+    },
+    OpDef {
+        spec: "specs/ops/activation/safe_softmax.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = cast_or_keep(self, dtype); let peak = if rank(x) == 0 { x } else { qnn.ReduceMax(x, [wrap_dim(x, dim)]) }; let is_masked = if precision == fp16 { aten.isinf(x) } else { peak == -inf }; choose(is_masked, 0, aten.softmax.int(x, dim))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseEqual",
+            "ElementWiseSelect",
+            "IsInf",
+            "ReduceMax",
+            "Softmax",
+            "Transpose",
+        ],
+        ..aten::_SAFE_SOFTMAX
+    },
+    OpDef {
+        spec: "specs/ops/activation/softmax.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.softmax.int(self, dim, if half_to_float { f32 } else { dtype(self) })",
+        }],
+        qnn_ops: &["Cast", "Softmax", "Transpose"],
+        ..aten::_SOFTMAX
     },
     OpDef {
         spec: "specs/ops/convert/to.yaml",
@@ -170,6 +396,69 @@ static OPS: &[OpDef] = &[
         ..aten::_UNSAFE_VIEW
     },
     OpDef {
+        spec: "specs/ops/arithmetic/abs.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseAbs(self)" }],
+        qnn_ops: &["ElementWiseAbs"],
+        twins: &[("aten.abs_.default", Form::InPlace)],
+        ..aten::ABS
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/absolute.yaml",
+        rules: &[Rule { when: None, then: "aten.abs(self)" }],
+        qnn_ops: &["ElementWiseAbs"],
+        twins: &[("aten.absolute_.default", Form::InPlace)],
+        ..aten::ABSOLUTE
+    },
+    OpDef {
+        spec: "specs/ops/math/acos.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = as_float(self); aten.atan(aten.sqrt(1 - x) / (aten.sqrt(1 + x) + sqrt(2))) * 4",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseAtan",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.acos_.default", Form::InPlace)],
+        ..aten::ACOS
+    },
+    OpDef {
+        spec: "specs/ops/math/acosh.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = as_float(self); let near = aten.clamp_max(x, 128); aten.log(near + aten.sqrt(near - 1) * aten.sqrt(near + 1)) + aten.log(aten.clamp_min(x / 128, 1))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.acosh_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::ACOSH
+    },
+    OpDef {
         spec: "specs/ops/pool/adaptive_avg_pool.yaml",
         rules: &[
             Rule {
@@ -186,6 +475,13 @@ static OPS: &[OpDef] = &[
     },
     OpDef {
         spec: "specs/ops/arithmetic/add.yaml",
+        rules: &[Rule { when: None, then: "aten.add.Tensor(self, other, alpha = alpha)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply"],
+        twins: &[("aten.add_.Scalar", Form::InPlace)],
+        ..aten::ADD_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/add.yaml",
         rules: &[Rule {
             when: None,
             then: "let (lhs, rhs) = promoted(self, other); lhs + scaled(rhs, alpha)",
@@ -193,6 +489,345 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply"],
         twins: &[("aten.add_.Tensor", Form::InPlace)],
         ..aten::ADD_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/addcdiv.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.add.Tensor(self, tensor1 / tensor2, alpha = value)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseDivide", "ElementWiseMultiply"],
+        twins: &[("aten.addcdiv_.default", Form::InPlace)],
+        ..aten::ADDCDIV
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/addcmul.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.add.Tensor(self, tensor1 * tensor2, alpha = value)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply"],
+        twins: &[("aten.addcmul_.default", Form::InPlace)],
+        ..aten::ADDCMUL
+    },
+    OpDef {
+        spec: "specs/ops/convert/alias.yaml",
+        rules: &[Rule { when: None, then: "self" }],
+        qnn_ops: &[],
+        twins: &[("aten.alias_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_alias),
+        ..aten::ALIAS
+    },
+    OpDef {
+        spec: "specs/ops/activation/alpha_dropout.yaml",
+        rules: &[Rule { when: None, then: "aten.dropout(input, p, train)" }],
+        qnn_ops: &[],
+        write_back: Some(aten::write_through_alpha_dropout),
+        ..aten::ALPHA_DROPOUT
+    },
+    OpDef {
+        spec: "specs/ops/create/arange.yaml",
+        rules: &[Rule { when: None, then: "aten.arange.start(0, end, dtype = dtype)" }],
+        qnn_ops: &["Cast"],
+        ..aten::ARANGE
+    },
+    OpDef {
+        spec: "specs/ops/create/arange.yaml",
+        rules: &[Rule { when: None, then: "aten.arange.start_step(start, end, 1, dtype = dtype)" }],
+        qnn_ops: &["Cast"],
+        ..aten::ARANGE_START
+    },
+    OpDef {
+        spec: "specs/ops/create/arange.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_float(result)"),
+                then: "cast(vector((0..length).map(|i| float(start) + i * float(step))), result)",
+            },
+            Rule {
+                when: None,
+                then: "cast(vector((0..length).map(|i| int(start) + i * int(step))), result)",
+            },
+        ],
+        qnn_ops: &["Cast"],
+        ..aten::ARANGE_START_STEP
+    },
+    OpDef {
+        spec: "specs/ops/math/arccos.yaml",
+        rules: &[Rule { when: None, then: "aten.acos(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseAtan",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.arccos_.default", Form::InPlace)],
+        ..aten::ARCCOS
+    },
+    OpDef {
+        spec: "specs/ops/math/arccosh.yaml",
+        rules: &[Rule { when: None, then: "aten.acosh(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.arccosh_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::ARCCOSH
+    },
+    OpDef {
+        spec: "specs/ops/math/arcsin.yaml",
+        rules: &[Rule { when: None, then: "aten.asin(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseAtan",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.arcsin_.default", Form::InPlace)],
+        ..aten::ARCSIN
+    },
+    OpDef {
+        spec: "specs/ops/math/arcsinh.yaml",
+        rules: &[Rule { when: None, then: "aten.asinh(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSquareRoot",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.arcsinh_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::ARCSINH
+    },
+    OpDef {
+        spec: "specs/ops/math/arctan.yaml",
+        rules: &[Rule { when: None, then: "aten.atan(self)" }],
+        qnn_ops: &["Cast", "ElementWiseAtan"],
+        twins: &[("aten.arctan_.default", Form::InPlace)],
+        ..aten::ARCTAN
+    },
+    OpDef {
+        spec: "specs/ops/math/arctan2.yaml",
+        rules: &[Rule { when: None, then: "aten.atan2(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAtan",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.arctan2_.default", Form::InPlace)],
+        ..aten::ARCTAN2
+    },
+    OpDef {
+        spec: "specs/ops/math/arctanh.yaml",
+        rules: &[Rule { when: None, then: "aten.atanh(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.arctanh_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::ARCTANH
+    },
+    OpDef {
+        spec: "specs/ops/math/asin.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = as_float(self); aten.atan(x / (aten.sqrt((1 - x) * (1 + x)) + 1)) * 2",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseAtan",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.asin_.default", Form::InPlace)],
+        ..aten::ASIN
+    },
+    OpDef {
+        spec: "specs/ops/math/asinh.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = as_float(self); let near = aten.clamp_max(aten.abs(x), 128); let excess = near * near / (aten.sqrt(near * near + 1) + 1); aten.sign(x) * (aten.log1p(near + excess) + aten.log(aten.clamp_min(aten.abs(x) / 128, 1)))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSquareRoot",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.asinh_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::ASINH
+    },
+    OpDef {
+        spec: "specs/ops/math/atan.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseAtan(as_float(self))" }],
+        qnn_ops: &["Cast", "ElementWiseAtan"],
+        twins: &[("aten.atan_.default", Form::InPlace)],
+        ..aten::ATAN
+    },
+    OpDef {
+        spec: "specs/ops/math/atan2.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (y, x) = promoted_floats(self, other); let (rise, run) = (aten.abs(y), aten.abs(x)); let octant = aten.atan(smaller_over_larger(rise, run)); let quadrant = choose(rise > run, pi / 2 - octant, octant); let half = choose(x < 0, pi - quadrant, quadrant); choose(y < 0, -half, half)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAtan",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.atan2_.default", Form::InPlace)],
+        ..aten::ATAN2
+    },
+    OpDef {
+        spec: "specs/ops/math/atan2.yaml",
+        rules: &[Rule { when: None, then: "cast(aten.atan2(self, other), dtype(out))" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAtan",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        ..aten::ATAN2_OUT
+    },
+    OpDef {
+        spec: "specs/ops/math/atanh.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = as_float(self); let inside = (aten.log1p(x) - aten.log1p(-x)) * 0.5; choose(aten.abs(x) == 1, x * inf, inside)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.atanh_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::ATANH
     },
     OpDef {
         spec: "specs/ops/norm/batch_norm.yaml",
@@ -217,6 +852,224 @@ static OPS: &[OpDef] = &[
         ..aten::BATCH_NORM
     },
     OpDef {
+        spec: "specs/ops/logic/bitwise_and.yaml",
+        rules: &[
+            Rule {
+                when: Some(
+                    "(1..31).any(|bits| other == pow(2, bits) - 1) && [i32, i64].contains(dtype(self))",
+                ),
+                then: "aten.remainder.Scalar(self, int(other) + 1)",
+            },
+            Rule { when: None, then: "aten.bitwise_and.Tensor(self, other)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.bitwise_and_.Scalar", Form::InPlace)],
+        ..aten::BITWISE_AND_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/bitwise_and.yaml",
+        rules: &[
+            Rule {
+                when: Some("needs_bit_arithmetic(self, other)"),
+                then: "common_bits(operands.0, operands.1)",
+            },
+            Rule { when: None, then: "qnn.ElementWiseAnd(operands.0, operands.1)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.bitwise_and_.Tensor", Form::InPlace)],
+        ..aten::BITWISE_AND_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/bitwise_left_shift.yaml",
+        rules: &[
+            Rule {
+                when: Some("other < 0 || other > 30"),
+                then: "reject: a shift by {other} is outside the HTP's 32-bit integers",
+            },
+            Rule { when: None, then: "self * int(pow(2, float(other)))" },
+        ],
+        qnn_ops: &["Cast", "ElementWiseMultiply"],
+        twins: &[("aten.bitwise_left_shift_.Tensor_Scalar", Form::InPlace)],
+        ..aten::BITWISE_LEFT_SHIFT_TENSOR_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/bitwise_not.yaml",
+        rules: &[
+            Rule { when: Some("dtype(self) == bool"), then: "!self" },
+            Rule {
+                when: None,
+                then: "number_as(self, if dtype(self) == u8 { 255 } else { -1 }) - self",
+            },
+        ],
+        qnn_ops: &["Cast", "ElementWiseNot", "ElementWiseSubtract"],
+        twins: &[("aten.bitwise_not_.default", Form::InPlace)],
+        ..aten::BITWISE_NOT
+    },
+    OpDef {
+        spec: "specs/ops/logic/bitwise_or.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_or.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseOr",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.bitwise_or_.Scalar", Form::InPlace)],
+        ..aten::BITWISE_OR_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/bitwise_or.yaml",
+        rules: &[
+            Rule {
+                when: Some("needs_bit_arithmetic(self, other)"),
+                then: "operands.0 - aten.bitwise_and.Tensor(self, other) + operands.1",
+            },
+            Rule { when: None, then: "qnn.ElementWiseOr(operands.0, operands.1)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseOr",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.bitwise_or_.Tensor", Form::InPlace)],
+        ..aten::BITWISE_OR_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/bitwise_right_shift.yaml",
+        rules: &[
+            Rule {
+                when: Some("other < 0 || other > 30"),
+                then: "reject: a shift by {other} is outside the HTP's 32-bit integers",
+            },
+            Rule { when: None, then: "aten.floor_divide(self, int(pow(2, float(other))))" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.bitwise_right_shift_.Tensor_Scalar", Form::InPlace)],
+        ..aten::BITWISE_RIGHT_SHIFT_TENSOR_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/bitwise_xor.yaml",
+        rules: &[Rule { when: None, then: "aten.bitwise_xor.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ElementWiseXor",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.bitwise_xor_.Scalar", Form::InPlace)],
+        ..aten::BITWISE_XOR_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/bitwise_xor.yaml",
+        rules: &[
+            Rule {
+                when: Some("needs_bit_arithmetic(self, other)"),
+                then: "let shared = aten.bitwise_and.Tensor(self, other); (operands.0 - shared) + (operands.1 - shared)",
+            },
+            Rule { when: None, then: "qnn.ElementWiseXor(operands.0, operands.1)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ElementWiseXor",
+            "ReduceSum",
+            "Reshape",
+        ],
+        twins: &[("aten.bitwise_xor_.Tensor", Form::InPlace)],
+        ..aten::BITWISE_XOR_TENSOR
+    },
+    OpDef {
         spec: "specs/ops/view/broadcast_tensors.yaml",
         rules: &[Rule { when: None, then: "tensors.map(|x| expand(x, sizes))" }],
         qnn_ops: &["Reshape", "Tile"],
@@ -239,6 +1092,32 @@ static OPS: &[OpDef] = &[
         ..aten::CAT
     },
     OpDef {
+        spec: "specs/ops/arithmetic/ceil.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseCeil(self)" }],
+        qnn_ops: &["ElementWiseCeil"],
+        twins: &[("aten.ceil_.default", Form::InPlace)],
+        ..aten::CEIL
+    },
+    OpDef {
+        spec: "specs/ops/activation/celu.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.elu(self, alpha, input_scale = 1 / float(alpha))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Elu",
+            "Tanh",
+        ],
+        twins: &[("aten.celu_.default", Form::InPlace)],
+        ..aten::CELU
+    },
+    OpDef {
         spec: "specs/ops/shape/channel_shuffle.yaml",
         rules: &[Rule {
             when: None,
@@ -256,6 +1135,136 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["StridedSlice"],
         write_back: Some(aten::write_through_chunk),
         ..aten::CHUNK
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/clamp.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let raised = min.map(|bound| aten.maximum(self, bound)).unwrap_or(self); max.map(|bound| aten.minimum(raised, bound)).unwrap_or(raised)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.clamp_.Tensor", Form::InPlace)],
+        ..aten::CLAMP_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/clamp.yaml",
+        rules: &[
+            Rule {
+                when: Some("!is_float(dtype(self)) || is_nan(low) || is_nan(high) || low >= high"),
+                then: "let raised = min.map(|bound| aten.maximum(self, bound)).unwrap_or(self); max.map(|bound| aten.minimum(raised, bound)).unwrap_or(raised)",
+            },
+            Rule { when: Some("low == 0 && high == inf"), then: "qnn.Relu(self)" },
+            Rule { when: None, then: "qnn.ReluMinMax(self, low, high)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.clamp_.default", Form::InPlace)],
+        ..aten::CLAMP
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/clamp_max.yaml",
+        rules: &[Rule { when: None, then: "aten.minimum(self, max)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.clamp_max_.Tensor", Form::InPlace)],
+        ..aten::CLAMP_MAX_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/clamp_max.yaml",
+        rules: &[Rule { when: None, then: "aten.clamp(self, max = max)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.clamp_max_.default", Form::InPlace)],
+        ..aten::CLAMP_MAX
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/clamp_min.yaml",
+        rules: &[Rule { when: None, then: "aten.maximum(self, min)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseSelect",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.clamp_min_.Tensor", Form::InPlace)],
+        ..aten::CLAMP_MIN_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/clamp_min.yaml",
+        rules: &[Rule { when: None, then: "aten.clamp(self, min = min)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.clamp_min_.default", Form::InPlace)],
+        ..aten::CLAMP_MIN
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/clip.yaml",
+        rules: &[Rule { when: None, then: "aten.clamp.Tensor(self, min, max)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.clip_.Tensor", Form::InPlace)],
+        ..aten::CLIP_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/clip.yaml",
+        rules: &[Rule { when: None, then: "aten.clamp(self, min, max)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.clip_.default", Form::InPlace)],
+        ..aten::CLIP
     },
     OpDef {
         spec: "specs/ops/convert/clone.yaml",
@@ -303,6 +1312,13 @@ static OPS: &[OpDef] = &[
         ..aten::CONSTANT_PAD_ND
     },
     OpDef {
+        spec: "specs/ops/convert/contiguous.yaml",
+        rules: &[Rule { when: None, then: "self" }],
+        qnn_ops: &[],
+        write_back: Some(aten::write_through_contiguous),
+        ..aten::CONTIGUOUS
+    },
+    OpDef {
         spec: "specs/ops/conv/conv.yaml",
         rules: &[
             Rule {
@@ -329,6 +1345,45 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Cast", "Reshape", "Tile"],
         twins: &[("aten.copy_.default", Form::InPlace)],
         ..aten::COPY
+    },
+    OpDef {
+        spec: "specs/ops/math/cos.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseCos(as_float(self))" }],
+        qnn_ops: &["Cast", "ElementWiseCos"],
+        twins: &[("aten.cos_.default", Form::InPlace)],
+        ..aten::COS
+    },
+    OpDef {
+        spec: "specs/ops/math/cosh.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let magnitude = aten.abs(as_float(self)); let root = aten.exp(magnitude * 0.5); root * 0.5 * root + aten.exp(-magnitude) * 0.5",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+        ],
+        twins: &[("aten.cosh_.default", Form::InPlace)],
+        ..aten::COSH
+    },
+    OpDef {
+        spec: "specs/ops/math/deg2rad.yaml",
+        rules: &[Rule { when: None, then: "self * (pi / 180)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply"],
+        twins: &[("aten.deg2rad_.default", Form::InPlace)],
+        ..aten::DEG2RAD
+    },
+    OpDef {
+        spec: "specs/ops/convert/detach.yaml",
+        rules: &[Rule { when: None, then: "self" }],
+        qnn_ops: &[],
+        twins: &[("aten.detach_.default", Form::InPlace), ("aten.detach_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_detach),
+        ..aten::DETACH
     },
     OpDef {
         spec: "specs/ops/shape/diag_embed.yaml",
@@ -396,6 +1451,143 @@ static OPS: &[OpDef] = &[
         ..aten::DIAGONAL_SCATTER
     },
     OpDef {
+        spec: "specs/ops/arithmetic/div.yaml",
+        rules: &[Rule { when: None, then: "self / other" }],
+        qnn_ops: &["Cast", "ElementWiseDivide"],
+        twins: &[("aten.div_.Scalar", Form::InPlace)],
+        ..aten::DIV_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/div.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.div.Tensor_mode(self, other, rounding_mode = rounding_mode)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.div_.Scalar_mode", Form::InPlace)],
+        ..aten::DIV_SCALAR_MODE
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/div.yaml",
+        rules: &[Rule { when: None, then: "self / other" }],
+        qnn_ops: &["Cast", "ElementWiseDivide"],
+        twins: &[("aten.div_.Tensor", Form::InPlace)],
+        ..aten::DIV_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/div.yaml",
+        rules: &[
+            Rule { when: Some("mode == \"true\""), then: "self / other" },
+            Rule { when: Some("mode == \"floor\""), then: "aten.floor_divide(self, other)" },
+            Rule {
+                when: Some("is_float(result_type(self, other))"),
+                then: "let (lhs, rhs) = promoted(self, other); aten.floor_divide(aten.abs(lhs), aten.abs(rhs)) * aten.sign(lhs) * choose(rhs < 0, -1, 1)",
+            },
+            Rule {
+                when: None,
+                then: "let (lhs, rhs) = promoted(self, other); qnn.ElementWiseDivide(lhs, rhs)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.div_.Tensor_mode", Form::InPlace)],
+        ..aten::DIV_TENSOR_MODE
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/divide.yaml",
+        rules: &[Rule { when: None, then: "aten.div.Scalar(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseDivide"],
+        twins: &[("aten.divide_.Scalar", Form::InPlace)],
+        ..aten::DIVIDE_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/divide.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.div.Scalar_mode(self, other, rounding_mode = rounding_mode)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.divide_.Scalar_mode", Form::InPlace)],
+        ..aten::DIVIDE_SCALAR_MODE
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/divide.yaml",
+        rules: &[Rule { when: None, then: "aten.div.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseDivide"],
+        twins: &[("aten.divide_.Tensor", Form::InPlace)],
+        ..aten::DIVIDE_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/divide.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.div.Tensor_mode(self, other, rounding_mode = rounding_mode)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.divide_.Tensor_mode", Form::InPlace)],
+        ..aten::DIVIDE_TENSOR_MODE
+    },
+    OpDef {
+        spec: "specs/ops/activation/dropout.yaml",
+        rules: &[
+            Rule {
+                when: Some("train && p > 0"),
+                then: "reject: dropout is random in training; call `model.eval()` before exporting",
+            },
+            Rule { when: None, then: "input" },
+        ],
+        qnn_ops: &[],
+        write_back: Some(aten::write_through_dropout),
+        ..aten::DROPOUT
+    },
+    OpDef {
         spec: "specs/ops/shape/stack.yaml",
         rules: &[Rule {
             when: None,
@@ -405,10 +1597,135 @@ static OPS: &[OpDef] = &[
         ..aten::DSTACK
     },
     OpDef {
+        spec: "specs/ops/activation/elu.yaml",
+        rules: &[
+            Rule {
+                when: Some("input_scale == 1"),
+                then: "scaled(qnn.Elu(self, float(alpha)), scale)",
+            },
+            Rule {
+                when: None,
+                then: "scaled(choose(self > 0, self, scaled(aten.expm1(self * input_scale), alpha)), scale)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Elu",
+            "Tanh",
+        ],
+        twins: &[("aten.elu_.default", Form::InPlace)],
+        ..aten::ELU
+    },
+    OpDef {
         spec: "specs/ops/index/embedding.yaml",
         rules: &[Rule { when: None, then: "pick_slices(weight, 0, indices)" }],
         qnn_ops: &["Gather", "Reshape"],
         ..aten::EMBEDDING
+    },
+    OpDef {
+        spec: "specs/ops/create/empty.yaml",
+        rules: &[Rule { when: None, then: "full(size, 0, dtype.unwrap_or(f32))" }],
+        qnn_ops: &[],
+        ..aten::EMPTY_MEMORY_FORMAT
+    },
+    OpDef {
+        spec: "specs/ops/create/empty_like.yaml",
+        rules: &[Rule { when: None, then: "aten.full_like(self, 0, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::EMPTY_LIKE
+    },
+    OpDef {
+        spec: "specs/ops/create/empty_permuted.yaml",
+        rules: &[Rule { when: None, then: "aten.zeros(size, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::EMPTY_PERMUTED
+    },
+    OpDef {
+        spec: "specs/ops/create/empty_strided.yaml",
+        rules: &[Rule { when: None, then: "aten.zeros(size, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::EMPTY_STRIDED
+    },
+    OpDef {
+        spec: "specs/ops/logic/eq.yaml",
+        rules: &[
+            Rule { when: Some("abs(float(other)) < 65504"), then: "self == other" },
+            Rule {
+                when: Some("precision == fp16 && abs(float(other)) == inf"),
+                then: "if other > 0 { aten.isposinf(self) } else { aten.isneginf(self) }",
+            },
+            Rule { when: None, then: "aten.eq.Tensor(self, other)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAnd",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "IsInf",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.eq_.Scalar", Form::InPlace)],
+        ..aten::EQ_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/eq.yaml",
+        rules: &[Rule { when: None, then: "let (lhs, rhs) = comparable(self, other); lhs == rhs" }],
+        qnn_ops: &["Cast", "ElementWiseEqual", "ReluMinMax"],
+        twins: &[("aten.eq_.Tensor", Form::InPlace)],
+        ..aten::EQ_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/math/erf.yaml",
+        rules: &[Rule { when: None, then: "qnn.Erf(as_float(self))" }],
+        qnn_ops: &["Cast", "Erf"],
+        twins: &[("aten.erf_.default", Form::InPlace)],
+        ..aten::ERF
+    },
+    OpDef {
+        spec: "specs/ops/math/erfc.yaml",
+        rules: &[Rule { when: None, then: "1 - aten.erf(self)" }],
+        qnn_ops: &["Cast", "ElementWiseSubtract", "Erf"],
+        twins: &[("aten.erfc_.default", Form::InPlace)],
+        ..aten::ERFC
+    },
+    OpDef {
+        spec: "specs/ops/math/exp.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseExp(as_float(self))" }],
+        qnn_ops: &["Cast", "ElementWiseExp"],
+        twins: &[("aten.exp_.default", Form::InPlace)],
+        ..aten::EXP
+    },
+    OpDef {
+        spec: "specs/ops/math/exp2.yaml",
+        rules: &[Rule { when: None, then: "aten.pow.Scalar(2.0, self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMinimum",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.exp2_.default", Form::InPlace)],
+        ..aten::EXP2
     },
     OpDef {
         spec: "specs/ops/view/expand.yaml",
@@ -427,6 +1744,69 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Reshape", "Tile"],
         write_back: Some(aten::write_through_expand_as),
         ..aten::EXPAND_AS
+    },
+    OpDef {
+        spec: "specs/ops/math/expm1.yaml",
+        rules: &[Rule { when: None, then: "aten.tanh(self * 0.5) * (aten.exp(self) + 1)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseExp", "ElementWiseMultiply", "Tanh"],
+        twins: &[("aten.expm1_.default", Form::InPlace)],
+        ..aten::EXPM1
+    },
+    OpDef {
+        spec: "specs/ops/create/eye.yaml",
+        rules: &[Rule { when: None, then: "aten.eye.m(n, n, dtype = dtype)" }],
+        qnn_ops: &["Cast", "ElementWiseEqual", "Reshape"],
+        ..aten::EYE
+    },
+    OpDef {
+        spec: "specs/ops/create/eye.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "cast(reshape(vector(0..n), [n, 1]) == vector(0..m), dtype.unwrap_or(f32))",
+        }],
+        qnn_ops: &["Cast", "ElementWiseEqual", "Reshape"],
+        ..aten::EYE_M
+    },
+    OpDef {
+        spec: "specs/ops/activation/feature_alpha_dropout.yaml",
+        rules: &[Rule { when: None, then: "aten.dropout(input, p, train)" }],
+        qnn_ops: &[],
+        write_back: Some(aten::write_through_feature_alpha_dropout),
+        ..aten::FEATURE_ALPHA_DROPOUT
+    },
+    OpDef {
+        spec: "specs/ops/activation/feature_dropout.yaml",
+        rules: &[Rule { when: None, then: "aten.dropout(input, p, train)" }],
+        qnn_ops: &[],
+        write_back: Some(aten::write_through_feature_dropout),
+        ..aten::FEATURE_DROPOUT
+    },
+    OpDef {
+        spec: "specs/ops/create/fill.yaml",
+        rules: &[Rule { when: None, then: "aten.full_like(self, value)" }],
+        qnn_ops: &[],
+        twins: &[("aten.fill_.Scalar", Form::InPlace)],
+        ..aten::FILL_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/create/fill.yaml",
+        rules: &[Rule { when: None, then: "aten.copy(self, value)" }],
+        qnn_ops: &["Cast", "Reshape", "Tile"],
+        twins: &[("aten.fill_.Tensor", Form::InPlace)],
+        ..aten::FILL_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/fix.yaml",
+        rules: &[Rule { when: None, then: "aten.trunc(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseCeil",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseSelect",
+        ],
+        twins: &[("aten.fix_.default", Form::InPlace)],
+        ..aten::FIX
     },
     OpDef {
         spec: "specs/ops/view/flatten.yaml",
@@ -461,6 +1841,122 @@ static OPS: &[OpDef] = &[
         ..aten::FLIPUD
     },
     OpDef {
+        spec: "specs/ops/arithmetic/floor.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseFloor(self)" }],
+        qnn_ops: &["ElementWiseFloor"],
+        twins: &[("aten.floor_.default", Form::InPlace)],
+        ..aten::FLOOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/floor_divide.yaml",
+        rules: &[Rule { when: None, then: "aten.floor_divide(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.floor_divide_.Scalar", Form::InPlace)],
+        ..aten::FLOOR_DIVIDE_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/floor_divide.yaml",
+        rules: &[Rule { when: None, then: "floored_division(self, other).0" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.floor_divide_.Tensor", Form::InPlace)],
+        ..aten::FLOOR_DIVIDE
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/fmod.yaml",
+        rules: &[Rule { when: None, then: "aten.fmod.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.fmod_.Scalar", Form::InPlace)],
+        ..aten::FMOD_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/fmod.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (lhs, rhs) = promoted(self, other); aten.remainder.Tensor(aten.abs(lhs), aten.abs(rhs)) * aten.sign(lhs)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.fmod_.Tensor", Form::InPlace)],
+        ..aten::FMOD_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/frac.yaml",
+        rules: &[Rule { when: None, then: "self - aten.trunc(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseCeil",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.frac_.default", Form::InPlace)],
+        ..aten::FRAC
+    },
+    OpDef {
+        spec: "specs/ops/create/full.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "full(size, fill_value, dtype.unwrap_or(dtype(fill_value)))",
+        }],
+        qnn_ops: &[],
+        ..aten::FULL
+    },
+    OpDef {
+        spec: "specs/ops/create/full_like.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.new_full(self, shape(self), fill_value, dtype = dtype)",
+        }],
+        qnn_ops: &[],
+        ..aten::FULL_LIKE
+    },
+    OpDef {
         spec: "specs/ops/index/gather.yaml",
         rules: &[
             Rule {
@@ -477,6 +1973,147 @@ static OPS: &[OpDef] = &[
         ..aten::GATHER
     },
     OpDef {
+        spec: "specs/ops/logic/ge.yaml",
+        rules: &[Rule { when: None, then: "aten.ge.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseGreaterEqual", "ReluMinMax"],
+        twins: &[("aten.ge_.Scalar", Form::InPlace)],
+        ..aten::GE_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/ge.yaml",
+        rules: &[Rule { when: None, then: "let (lhs, rhs) = comparable(self, other); lhs >= rhs" }],
+        qnn_ops: &["Cast", "ElementWiseGreaterEqual", "ReluMinMax"],
+        twins: &[("aten.ge_.Tensor", Form::InPlace)],
+        ..aten::GE_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/activation/gelu.yaml",
+        rules: &[
+            Rule { when: Some("approximate == \"tanh\""), then: "qnn.TanhGelu(self)" },
+            Rule { when: None, then: "qnn.Gelu(self)" },
+        ],
+        qnn_ops: &["Gelu", "TanhGelu"],
+        twins: &[("aten.gelu_.default", Form::InPlace)],
+        ..aten::GELU
+    },
+    OpDef {
+        spec: "specs/ops/activation/glu.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "part(self, axis, 0, half) * aten.sigmoid(part(self, axis, half, 2 * half))",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "Sigmoid", "StridedSlice"],
+        ..aten::GLU
+    },
+    OpDef {
+        spec: "specs/ops/logic/greater.yaml",
+        rules: &[Rule { when: None, then: "aten.gt.Scalar(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseGreater", "ReluMinMax"],
+        twins: &[("aten.greater_.Scalar", Form::InPlace)],
+        ..aten::GREATER_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/greater.yaml",
+        rules: &[Rule { when: None, then: "aten.gt.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseGreater", "ReluMinMax"],
+        twins: &[("aten.greater_.Tensor", Form::InPlace)],
+        ..aten::GREATER_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/greater_equal.yaml",
+        rules: &[Rule { when: None, then: "aten.ge.Scalar(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseGreaterEqual", "ReluMinMax"],
+        twins: &[("aten.greater_equal_.Scalar", Form::InPlace)],
+        ..aten::GREATER_EQUAL_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/greater_equal.yaml",
+        rules: &[Rule { when: None, then: "aten.ge.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseGreaterEqual", "ReluMinMax"],
+        twins: &[("aten.greater_equal_.Tensor", Form::InPlace)],
+        ..aten::GREATER_EQUAL_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/gt.yaml",
+        rules: &[Rule { when: None, then: "aten.gt.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseGreater", "ReluMinMax"],
+        twins: &[("aten.gt_.Scalar", Form::InPlace)],
+        ..aten::GT_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/gt.yaml",
+        rules: &[Rule { when: None, then: "let (lhs, rhs) = comparable(self, other); lhs > rhs" }],
+        qnn_ops: &["Cast", "ElementWiseGreater", "ReluMinMax"],
+        twins: &[("aten.gt_.Tensor", Form::InPlace)],
+        ..aten::GT_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/create/hann_window.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.hann_window.periodic(window_length, true, dtype = dtype)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseCos", "ElementWiseMultiply", "ElementWiseSubtract"],
+        ..aten::HANN_WINDOW
+    },
+    OpDef {
+        spec: "specs/ops/create/hann_window.yaml",
+        rules: &[
+            Rule {
+                when: Some("window_length <= 1"),
+                then: "aten.ones([window_length], dtype = dtype)",
+            },
+            Rule {
+                when: None,
+                then: "cast_or_keep(0.5 - aten.cos(vector(0..window_length) * (2 * pi / period)) * 0.5, dtype)",
+            },
+        ],
+        qnn_ops: &["Cast", "ElementWiseCos", "ElementWiseMultiply", "ElementWiseSubtract"],
+        ..aten::HANN_WINDOW_PERIODIC
+    },
+    OpDef {
+        spec: "specs/ops/activation/hardshrink.yaml",
+        rules: &[Rule { when: None, then: "choose(aten.abs(self) <= lambd, 0, self)" }],
+        qnn_ops: &["Cast", "ElementWiseAbs", "ElementWiseLessEqual", "ElementWiseSelect"],
+        ..aten::HARDSHRINK
+    },
+    OpDef {
+        spec: "specs/ops/activation/hardsigmoid.yaml",
+        rules: &[Rule { when: None, then: "qnn.HardSigmoid(self)" }],
+        qnn_ops: &["HardSigmoid"],
+        twins: &[("aten.hardsigmoid_.default", Form::InPlace)],
+        ..aten::HARDSIGMOID
+    },
+    OpDef {
+        spec: "specs/ops/activation/hardswish.yaml",
+        rules: &[Rule { when: None, then: "qnn.HardSwish(self)" }],
+        qnn_ops: &["HardSwish"],
+        twins: &[("aten.hardswish_.default", Form::InPlace)],
+        ..aten::HARDSWISH
+    },
+    OpDef {
+        spec: "specs/ops/activation/hardtanh.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_float(dtype(self))"),
+                then: "aten.clamp(self, min_val, max_val)",
+            },
+            Rule { when: None, then: "aten.clamp(self, int(min_val), int(max_val))" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.hardtanh_.default", Form::InPlace)],
+        ..aten::HARDTANH
+    },
+    OpDef {
         spec: "specs/ops/shape/stack.yaml",
         rules: &[Rule {
             when: None,
@@ -484,6 +2121,30 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Cast", "Concat", "Reshape"],
         ..aten::HSTACK
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/hypot.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (a, b) = (aten.abs(self), aten.abs(other)); let ratio = smaller_over_larger(a, b); aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSquareRoot",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.hypot_.default", Form::InPlace)],
+        ..aten::HYPOT
     },
     OpDef {
         spec: "specs/ops/shape/im2col.yaml",
@@ -624,6 +2285,143 @@ static OPS: &[OpDef] = &[
         ..aten::INDEX_SELECT
     },
     OpDef {
+        spec: "specs/ops/logic/isfinite.yaml",
+        rules: &[Rule { when: None, then: "!(aten.isnan(self) | aten.isinf(self))" }],
+        qnn_ops: &["Cast", "ElementWiseNot", "ElementWiseOr", "IsInf", "IsNan"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            reason: "the HTP has no IsNan at this precision",
+        }],
+        ..aten::ISFINITE
+    },
+    OpDef {
+        spec: "specs/ops/logic/isinf.yaml",
+        rules: &[
+            Rule { when: Some("is_float(dtype(self))"), then: "qnn.IsInf(self)" },
+            Rule { when: None, then: "full(shape(self), false, bool)" },
+        ],
+        qnn_ops: &["IsInf"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            reason: "the HTP has no IsInf at this precision",
+        }],
+        ..aten::ISINF
+    },
+    OpDef {
+        spec: "specs/ops/logic/isnan.yaml",
+        rules: &[
+            Rule { when: Some("is_float(dtype(self))"), then: "qnn.IsNan(self)" },
+            Rule { when: None, then: "full(shape(self), false, bool)" },
+        ],
+        qnn_ops: &["IsNan"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            reason: "the HTP has no IsNan at this precision",
+        }],
+        ..aten::ISNAN
+    },
+    OpDef {
+        spec: "specs/ops/logic/isneginf.yaml",
+        rules: &[Rule { when: None, then: "aten.isinf(self) & aten.lt.Scalar(self, 0)" }],
+        qnn_ops: &["Cast", "ElementWiseAnd", "ElementWiseLess", "IsInf", "ReluMinMax"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            reason: "the HTP has no IsInf at this precision",
+        }],
+        ..aten::ISNEGINF
+    },
+    OpDef {
+        spec: "specs/ops/logic/isposinf.yaml",
+        rules: &[Rule { when: None, then: "aten.isinf(self) & aten.gt.Scalar(self, 0)" }],
+        qnn_ops: &["Cast", "ElementWiseAnd", "ElementWiseGreater", "IsInf", "ReluMinMax"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            reason: "the HTP has no IsInf at this precision",
+        }],
+        ..aten::ISPOSINF
+    },
+    OpDef {
+        spec: "specs/ops/logic/le.yaml",
+        rules: &[Rule { when: None, then: "aten.le.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseLessEqual", "ReluMinMax"],
+        twins: &[("aten.le_.Scalar", Form::InPlace)],
+        ..aten::LE_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/le.yaml",
+        rules: &[Rule { when: None, then: "let (lhs, rhs) = comparable(self, other); lhs <= rhs" }],
+        qnn_ops: &["Cast", "ElementWiseLessEqual", "ReluMinMax"],
+        twins: &[("aten.le_.Tensor", Form::InPlace)],
+        ..aten::LE_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/activation/leaky_relu.yaml",
+        rules: &[Rule { when: None, then: "qnn.Prelu(self, number_as(self, negative_slope))" }],
+        qnn_ops: &["Prelu"],
+        twins: &[("aten.leaky_relu_.default", Form::InPlace)],
+        ..aten::LEAKY_RELU
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/lerp.yaml",
+        rules: &[Rule { when: None, then: "aten.lerp.Tensor(self, end, weight)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "ElementWiseSubtract"],
+        twins: &[("aten.lerp_.Scalar", Form::InPlace)],
+        ..aten::LERP_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/lerp.yaml",
+        rules: &[Rule { when: None, then: "self + (end - self) * weight" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "ElementWiseSubtract"],
+        twins: &[("aten.lerp_.Tensor", Form::InPlace)],
+        ..aten::LERP_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/less.yaml",
+        rules: &[Rule { when: None, then: "aten.lt.Scalar(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseLess", "ReluMinMax"],
+        twins: &[("aten.less_.Scalar", Form::InPlace)],
+        ..aten::LESS_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/less.yaml",
+        rules: &[Rule { when: None, then: "aten.lt.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseLess", "ReluMinMax"],
+        twins: &[("aten.less_.Tensor", Form::InPlace)],
+        ..aten::LESS_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/less_equal.yaml",
+        rules: &[Rule { when: None, then: "aten.le.Scalar(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseLessEqual", "ReluMinMax"],
+        twins: &[("aten.less_equal_.Scalar", Form::InPlace)],
+        ..aten::LESS_EQUAL_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/less_equal.yaml",
+        rules: &[Rule { when: None, then: "aten.le.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseLessEqual", "ReluMinMax"],
+        twins: &[("aten.less_equal_.Tensor", Form::InPlace)],
+        ..aten::LESS_EQUAL_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/create/lift_fresh.yaml",
+        rules: &[Rule { when: None, then: "self" }],
+        qnn_ops: &[],
+        twins: &[("aten.lift_fresh_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_lift_fresh),
+        ..aten::LIFT_FRESH
+    },
+    OpDef {
         spec: "specs/ops/matmul/linear.yaml",
         rules: &[
             Rule {
@@ -645,6 +2443,253 @@ static OPS: &[OpDef] = &[
         ..aten::LINEAR
     },
     OpDef {
+        spec: "specs/ops/create/linspace.yaml",
+        rules: &[
+            Rule { when: Some("is_float(result)"), then: "cast(vector(points), result)" },
+            Rule {
+                when: Some(
+                    "single(step) != step && points[1..-1].any(|point| abs(point - floor(point + 0.5)) < 1e-9)",
+                ),
+                then: "reject: a point is within rounding of a whole number, so PyTorch's integer depends on the CPU",
+            },
+            Rule { when: None, then: "cast(vector(points.map(|point| int(point))), result)" },
+        ],
+        qnn_ops: &["Cast"],
+        ..aten::LINSPACE
+    },
+    OpDef {
+        spec: "specs/ops/math/log.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseLog(as_float(self))" }],
+        qnn_ops: &["Cast", "ElementWiseLog"],
+        twins: &[("aten.log_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::LOG
+    },
+    OpDef {
+        spec: "specs/ops/math/log10.yaml",
+        rules: &[
+            Rule {
+                when: Some("precision == fp16"),
+                then: "choose(as_float(self) == 0, -inf, result)",
+            },
+            Rule { when: None, then: "result" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseEqual",
+            "ElementWiseLog",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+        ],
+        twins: &[("aten.log10_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::LOG10
+    },
+    OpDef {
+        spec: "specs/ops/math/log1p.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = as_float(self); let small = aten.clamp(x, -0.0625, 0.0625); let series = small * polynomial(small, [-0.25, 1.0 / 3, -0.5, 1.0]); choose(aten.abs(x) < 0.0625, series, aten.log(x + 1))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.log1p_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::LOG1P
+    },
+    OpDef {
+        spec: "specs/ops/math/log2.yaml",
+        rules: &[Rule { when: None, then: "aten.log(self) * (1 / ln(2))" }],
+        qnn_ops: &["Cast", "ElementWiseLog", "ElementWiseMultiply"],
+        twins: &[("aten.log2_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::LOG2
+    },
+    OpDef {
+        spec: "specs/ops/activation/log_sigmoid.yaml",
+        rules: &[Rule { when: None, then: "aten.clamp_max(self, 0) - log1p_of_decay(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
+        ],
+        ..aten::LOG_SIGMOID
+    },
+    OpDef {
+        spec: "specs/ops/activation/log_sigmoid_forward.yaml",
+        rules: &[Rule { when: None, then: "(aten.log_sigmoid(self), aten.exp(-aten.abs(self)))" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
+        ],
+        ..aten::LOG_SIGMOID_FORWARD
+    },
+    OpDef {
+        spec: "specs/ops/activation/log_softmax.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "move_axis(qnn.LogSoftmax(move_axis(cast_or_keep(self, dtype), dim, -1)), -1, dim)",
+        }],
+        qnn_ops: &["Cast", "LogSoftmax", "Transpose"],
+        ..aten::LOG_SOFTMAX_INT
+    },
+    OpDef {
+        spec: "specs/ops/math/logaddexp.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.maximum(self, other) + log1p_of_decay(choose(aten.eq.Tensor(self, other), 0, self - other))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseEqual",
+            "ElementWiseExp",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        ..aten::LOGADDEXP
+    },
+    OpDef {
+        spec: "specs/ops/logic/logical_and.yaml",
+        rules: &[Rule { when: None, then: "self & other" }],
+        qnn_ops: &["Cast", "ElementWiseAnd"],
+        twins: &[("aten.logical_and_.default", Form::InPlace)],
+        ..aten::LOGICAL_AND
+    },
+    OpDef {
+        spec: "specs/ops/logic/logical_not.yaml",
+        rules: &[Rule { when: None, then: "!self" }],
+        qnn_ops: &["Cast", "ElementWiseNot"],
+        twins: &[("aten.logical_not_.default", Form::InPlace)],
+        ..aten::LOGICAL_NOT
+    },
+    OpDef {
+        spec: "specs/ops/logic/logical_or.yaml",
+        rules: &[Rule { when: None, then: "self | other" }],
+        qnn_ops: &["Cast", "ElementWiseOr"],
+        twins: &[("aten.logical_or_.default", Form::InPlace)],
+        ..aten::LOGICAL_OR
+    },
+    OpDef {
+        spec: "specs/ops/logic/logical_xor.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "qnn.ElementWiseXor(cast(self, bool), cast(other, bool))",
+        }],
+        qnn_ops: &["Cast", "ElementWiseXor"],
+        twins: &[("aten.logical_xor_.default", Form::InPlace)],
+        ..aten::LOGICAL_XOR
+    },
+    OpDef {
+        spec: "specs/ops/math/logit.yaml",
+        rules: &[
+            Rule { when: Some("low < 0"), then: "aten.log(x) - aten.log(1 - x)" },
+            Rule {
+                when: Some("low > 0.5"),
+                then: "reject: an eps of {low} leaves no range to clamp to",
+            },
+            Rule {
+                when: None,
+                then: "aten.log(aten.clamp(x, low, 1 - low)) - aten.log(aten.clamp(1 - x, low, 1 - low))",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.logit_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::LOGIT
+    },
+    OpDef {
+        spec: "specs/ops/logic/lt.yaml",
+        rules: &[Rule { when: None, then: "aten.lt.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseLess", "ReluMinMax"],
+        twins: &[("aten.lt_.Scalar", Form::InPlace)],
+        ..aten::LT_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/lt.yaml",
+        rules: &[Rule { when: None, then: "let (lhs, rhs) = comparable(self, other); lhs < rhs" }],
+        qnn_ops: &["Cast", "ElementWiseLess", "ReluMinMax"],
+        twins: &[("aten.lt_.Tensor", Form::InPlace)],
+        ..aten::LT_TENSOR
+    },
+    OpDef {
         spec: "specs/ops/view/t.yaml",
         rules: &[Rule { when: None, then: "aten.mT(self)" }],
         qnn_ops: &["Transpose"],
@@ -657,6 +2702,20 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Transpose"],
         write_back: Some(aten::write_through_m_t),
         ..aten::M_T
+    },
+    OpDef {
+        spec: "specs/ops/logic/masked_fill.yaml",
+        rules: &[Rule { when: None, then: "choose(mask, number_as(self, value), self)" }],
+        qnn_ops: &["Cast", "ElementWiseSelect"],
+        twins: &[("aten.masked_fill_.Scalar", Form::InPlace)],
+        ..aten::MASKED_FILL_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/masked_fill.yaml",
+        rules: &[Rule { when: None, then: "choose(mask, cast(value, dtype(self)), self)" }],
+        qnn_ops: &["Cast", "ElementWiseSelect"],
+        twins: &[("aten.masked_fill_.Tensor", Form::InPlace)],
+        ..aten::MASKED_FILL_TENSOR
     },
     OpDef {
         spec: "specs/ops/index/masked_scatter.yaml",
@@ -710,6 +2769,27 @@ static OPS: &[OpDef] = &[
         ..aten::MAX_POOL2D
     },
     OpDef {
+        spec: "specs/ops/arithmetic/maximum.yaml",
+        rules: &[
+            Rule {
+                when: Some("max(rank(self), rank(other)) > 4"),
+                then: "choose(aten.lt.Tensor(self, other), other, self)",
+            },
+            Rule {
+                when: None,
+                then: "let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMaximum(lhs, rhs)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseSelect",
+            "ReluMinMax",
+        ],
+        ..aten::MAXIMUM
+    },
+    OpDef {
         spec: "specs/ops/reduce/mean.yaml",
         rules: &[Rule { when: None, then: "aten.mean.dim(self, None, dtype = dtype)" }],
         qnn_ops: &["Cast", "ReduceMean", "Reshape"],
@@ -744,6 +2824,43 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Reshape", "Tile"],
         ..aten::MESHGRID_INDEXING
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/minimum.yaml",
+        rules: &[
+            Rule {
+                when: Some("max(rank(self), rank(other)) > 4"),
+                then: "choose(aten.gt.Tensor(self, other), other, self)",
+            },
+            Rule {
+                when: None,
+                then: "let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMinimum(lhs, rhs)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "ReluMinMax",
+        ],
+        ..aten::MINIMUM
+    },
+    OpDef {
+        spec: "specs/ops/activation/mish.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let gate = aten.sigmoid(self); let rise = gate * (2 - gate); self * (rise / (2 - rise))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Sigmoid",
+        ],
+        twins: &[("aten.mish_.default", Form::InPlace)],
+        ..aten::MISH
     },
     OpDef {
         spec: "specs/ops/view/movedim.yaml",
@@ -791,6 +2908,47 @@ static OPS: &[OpDef] = &[
         ..aten::MUL_TENSOR
     },
     OpDef {
+        spec: "specs/ops/arithmetic/multiply.yaml",
+        rules: &[Rule { when: None, then: "aten.mul.Scalar(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply"],
+        twins: &[("aten.multiply_.Scalar", Form::InPlace)],
+        ..aten::MULTIPLY_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/multiply.yaml",
+        rules: &[Rule { when: None, then: "aten.mul.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply"],
+        twins: &[("aten.multiply_.Tensor", Form::InPlace)],
+        ..aten::MULTIPLY_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/logic/nan_to_num.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_float(dtype(self))"),
+                then: "let bounded = choose(aten.isinf(self), posinf.unwrap_or(largest), self); let numbers = choose(aten.isnan(self), nan.unwrap_or(0), bounded); choose(aten.isneginf(self), neginf.unwrap_or(-largest), numbers)",
+            },
+            Rule { when: None, then: "self" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAnd",
+            "ElementWiseLess",
+            "ElementWiseSelect",
+            "IsInf",
+            "IsNan",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.nan_to_num_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            reason: "the HTP has no IsNan at this precision",
+        }],
+        ..aten::NAN_TO_NUM
+    },
+    OpDef {
         spec: "specs/ops/view/narrow.yaml",
         rules: &[Rule {
             when: None,
@@ -802,11 +2960,142 @@ static OPS: &[OpDef] = &[
         ..aten::NARROW
     },
     OpDef {
+        spec: "specs/ops/activation/native_dropout.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "(aten.dropout(input, p, train.unwrap_or(true)), full(shape(input), true, bool))",
+        }],
+        qnn_ops: &[],
+        ..aten::NATIVE_DROPOUT
+    },
+    OpDef {
+        spec: "specs/ops/logic/ne.yaml",
+        rules: &[
+            Rule { when: Some("abs(float(other)) < 65504"), then: "self != other" },
+            Rule { when: None, then: "!aten.eq.Scalar(self, other)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAnd",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseNot",
+            "ElementWiseNotEqual",
+            "IsInf",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.ne_.Scalar", Form::InPlace)],
+        ..aten::NE_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/ne.yaml",
+        rules: &[Rule { when: None, then: "let (lhs, rhs) = comparable(self, other); lhs != rhs" }],
+        qnn_ops: &["Cast", "ElementWiseNotEqual", "ReluMinMax"],
+        twins: &[("aten.ne_.Tensor", Form::InPlace)],
+        ..aten::NE_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/neg.yaml",
+        rules: &[Rule { when: None, then: "-self" }],
+        qnn_ops: &["ElementWiseNeg"],
+        twins: &[("aten.neg_.default", Form::InPlace)],
+        ..aten::NEG
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/negative.yaml",
+        rules: &[Rule { when: None, then: "aten.neg(self)" }],
+        qnn_ops: &["ElementWiseNeg"],
+        twins: &[("aten.negative_.default", Form::InPlace)],
+        ..aten::NEGATIVE
+    },
+    OpDef {
+        spec: "specs/ops/create/new_empty.yaml",
+        rules: &[Rule { when: None, then: "aten.new_full(self, size, 0, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::NEW_EMPTY
+    },
+    OpDef {
+        spec: "specs/ops/create/new_empty_strided.yaml",
+        rules: &[Rule { when: None, then: "aten.new_zeros(self, size, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::NEW_EMPTY_STRIDED
+    },
+    OpDef {
+        spec: "specs/ops/create/new_full.yaml",
+        rules: &[Rule { when: None, then: "full(size, fill_value, dtype.unwrap_or(dtype(self)))" }],
+        qnn_ops: &[],
+        ..aten::NEW_FULL
+    },
+    OpDef {
+        spec: "specs/ops/create/new_ones.yaml",
+        rules: &[Rule { when: None, then: "aten.new_full(self, size, 1, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::NEW_ONES
+    },
+    OpDef {
+        spec: "specs/ops/create/new_zeros.yaml",
+        rules: &[Rule { when: None, then: "aten.new_full(self, size, 0, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::NEW_ZEROS
+    },
+    OpDef {
+        spec: "specs/ops/logic/not_equal.yaml",
+        rules: &[Rule { when: None, then: "aten.ne.Scalar(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAnd",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseNot",
+            "ElementWiseNotEqual",
+            "IsInf",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.not_equal_.Scalar", Form::InPlace)],
+        ..aten::NOT_EQUAL_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/not_equal.yaml",
+        rules: &[Rule { when: None, then: "aten.ne.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseNotEqual", "ReluMinMax"],
+        twins: &[("aten.not_equal_.Tensor", Form::InPlace)],
+        ..aten::NOT_EQUAL_TENSOR
+    },
+    OpDef {
         spec: "specs/ops/view/t.yaml",
         rules: &[Rule { when: None, then: "qnn.Transpose(self, (0..rank(self)).reversed())" }],
         qnn_ops: &["Transpose"],
         write_back: Some(aten::write_through_numpy_t),
         ..aten::NUMPY_T
+    },
+    OpDef {
+        spec: "specs/ops/create/one_hot.yaml",
+        rules: &[
+            Rule {
+                when: Some("num_classes < 0"),
+                then: "reject: the shape depends on the data; pass `num_classes`",
+            },
+            Rule {
+                when: None,
+                then: "cast(reshape(self, shape(self) + [1]) == vector(0..num_classes), i64)",
+            },
+        ],
+        qnn_ops: &["Cast", "ElementWiseEqual", "Reshape"],
+        ..aten::ONE_HOT
+    },
+    OpDef {
+        spec: "specs/ops/create/ones.yaml",
+        rules: &[Rule { when: None, then: "full(size, 1, dtype.unwrap_or(f32))" }],
+        qnn_ops: &[],
+        ..aten::ONES
+    },
+    OpDef {
+        spec: "specs/ops/create/ones_like.yaml",
+        rules: &[Rule { when: None, then: "aten.full_like(self, 1, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::ONES_LIKE
     },
     OpDef {
         spec: "specs/ops/pad/pad.yaml",
@@ -868,11 +3157,145 @@ static OPS: &[OpDef] = &[
         ..aten::PIXEL_UNSHUFFLE
     },
     OpDef {
+        spec: "specs/ops/arithmetic/positive.yaml",
+        rules: &[Rule { when: None, then: "self" }],
+        qnn_ops: &[],
+        write_back: Some(aten::write_through_positive),
+        ..aten::POSITIVE
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/pow.yaml",
+        rules: &[Rule { when: None, then: "aten.pow.Tensor_Tensor(self, exponent)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMinimum",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        ..aten::POW_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/pow.yaml",
+        rules: &[
+            Rule { when: Some("power == 0"), then: "full(shape(base), 1, dtype(base))" },
+            Rule { when: Some("power == 1"), then: "base" },
+            Rule { when: Some("power == 0.5"), then: "aten.sqrt(base)" },
+            Rule { when: Some("power == -0.5"), then: "aten.rsqrt(base)" },
+            Rule {
+                when: Some("is_float(dtype(base)) && (power == -1 || power == -2)"),
+                then: "aten.pow.Tensor_Scalar(aten.reciprocal(base), -power)",
+            },
+            Rule {
+                when: Some(
+                    "power > 0 && power == floor(power) && (power <= 4 || !is_float(dtype(base)))",
+                ),
+                then: "let root = aten.pow.Tensor_Scalar(base, int(power) / 2); if int(power) % 2 == 0 { root * root } else { root * root * base }",
+            },
+            Rule { when: None, then: "aten.pow.Tensor_Tensor(base, exponent)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseFloor",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMinimum",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.pow_.Scalar", Form::InPlace)],
+        ..aten::POW_TENSOR_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/pow.yaml",
+        rules: &[
+            Rule {
+                when: Some(
+                    "holds_integers(operands.0) && !(is_constant(self) && is_constant(exponent))",
+                ),
+                then: "integer_power(operands.0, operands.1)",
+            },
+            Rule { when: None, then: "qnn.ElementWisePower(operands.0, operands.1)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMinimum",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.pow_.Tensor", Form::InPlace)],
+        ..aten::POW_TENSOR_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/activation/prelu.yaml",
+        rules: &[
+            Rule { when: Some("numel(weight) == 1"), then: "qnn.Prelu(self, reshape(weight, []))" },
+            Rule { when: None, then: "channels_first(qnn.Prelu(channels_last(self), weight))" },
+        ],
+        qnn_ops: &["Prelu", "Reshape", "Transpose"],
+        ..aten::PRELU
+    },
+    OpDef {
+        spec: "specs/ops/math/rad2deg.yaml",
+        rules: &[Rule { when: None, then: "self * (180 / pi)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply"],
+        twins: &[("aten.rad2deg_.default", Form::InPlace)],
+        ..aten::RAD2DEG
+    },
+    OpDef {
         spec: "specs/ops/view/ravel.yaml",
         rules: &[Rule { when: None, then: "reshape(self, [-1])" }],
         qnn_ops: &["Reshape"],
         write_back: Some(aten::write_through_ravel),
         ..aten::RAVEL
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/reciprocal.yaml",
+        rules: &[Rule { when: None, then: "1 / self" }],
+        qnn_ops: &["Cast", "ElementWiseDivide"],
+        twins: &[("aten.reciprocal_.default", Form::InPlace)],
+        ..aten::RECIPROCAL
     },
     OpDef {
         spec: "specs/ops/pad/reflection_pad.yaml",
@@ -901,6 +3324,75 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["ElementWiseMaximum", "Relu"],
         twins: &[("aten.relu_.default", Form::InPlace)],
         ..aten::RELU
+    },
+    OpDef {
+        spec: "specs/ops/activation/relu6.yaml",
+        rules: &[Rule { when: None, then: "aten.hardtanh(self, 0, 6)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.relu6_.default", Form::InPlace)],
+        ..aten::RELU6
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/remainder.yaml",
+        rules: &[Rule { when: None, then: "aten.remainder.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.remainder_.Scalar", Form::InPlace)],
+        ..aten::REMAINDER_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/remainder.yaml",
+        rules: &[Rule { when: None, then: "aten.remainder.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        ..aten::REMAINDER_SCALAR_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/remainder.yaml",
+        rules: &[Rule { when: None, then: "floored_division(self, other).1" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.remainder_.Tensor", Form::InPlace)],
+        ..aten::REMAINDER_TENSOR
     },
     OpDef {
         spec: "specs/ops/shape/repeat.yaml",
@@ -998,6 +3490,20 @@ static OPS: &[OpDef] = &[
         ..aten::RESHAPE_AS
     },
     OpDef {
+        spec: "specs/ops/convert/resolve_conj.yaml",
+        rules: &[Rule { when: None, then: "self" }],
+        qnn_ops: &[],
+        write_back: Some(aten::write_through_resolve_conj),
+        ..aten::RESOLVE_CONJ
+    },
+    OpDef {
+        spec: "specs/ops/convert/resolve_neg.yaml",
+        rules: &[Rule { when: None, then: "self" }],
+        qnn_ops: &[],
+        write_back: Some(aten::write_through_resolve_neg),
+        ..aten::RESOLVE_NEG
+    },
+    OpDef {
         spec: "specs/ops/shape/roll.yaml",
         rules: &[
             Rule { when: Some("numel(self) <= 1"), then: "self" },
@@ -1021,6 +3527,73 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Gather", "Transpose"],
         ..aten::ROT90
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/round.yaml",
+        rules: &[
+            Rule { when: Some("decimals == 0"), then: "aten.round(self)" },
+            Rule {
+                when: Some("precision == fp16 && abs(decimals) > 4 && !is_constant(self)"),
+                then: "reject: 10 to the power of {decimals} is beyond fp16",
+            },
+            Rule {
+                when: Some("decimals > 0"),
+                then: "let whole = aten.trunc(self); whole + aten.round((self - whole) * scale) / scale",
+            },
+            Rule { when: None, then: "aten.round(self / (1 / scale)) * (1 / scale)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCeil",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMultiply",
+            "ElementWiseRound",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.round_.decimals", Form::InPlace)],
+        ..aten::ROUND_DECIMALS
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/round.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseRound(self)" }],
+        qnn_ops: &["ElementWiseRound"],
+        twins: &[("aten.round_.default", Form::InPlace)],
+        ..aten::ROUND
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/rsqrt.yaml",
+        rules: &[
+            Rule {
+                when: Some("precision == fp16"),
+                then: "choose(x == 0, inf, qnn.ElementWiseRsqrt(x))",
+            },
+            Rule { when: None, then: "qnn.ElementWiseRsqrt(x)" },
+        ],
+        qnn_ops: &["Cast", "ElementWiseEqual", "ElementWiseRsqrt", "ElementWiseSelect"],
+        twins: &[("aten.rsqrt_.default", Form::InPlace)],
+        ..aten::RSQRT
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/rsub.yaml",
+        rules: &[Rule { when: None, then: "aten.sub.Tensor(other, self, alpha = alpha)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
+        ..aten::RSUB_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/rsub.yaml",
+        rules: &[Rule { when: None, then: "aten.sub.Tensor(other, self, alpha = alpha)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
+        ..aten::RSUB_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/create/scalar_tensor.yaml",
+        rules: &[Rule { when: None, then: "full([], s, dtype.unwrap_or(f32))" }],
+        qnn_ops: &[],
+        ..aten::SCALAR_TENSOR
     },
     OpDef {
         spec: "specs/ops/index/scatter.yaml",
@@ -1127,6 +3700,75 @@ static OPS: &[OpDef] = &[
         ..aten::SELECT_SCATTER
     },
     OpDef {
+        spec: "specs/ops/activation/selu.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.elu(self, 1.6732632423543772, 1.0507009873554805)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Elu",
+            "Tanh",
+        ],
+        twins: &[("aten.selu_.default", Form::InPlace)],
+        ..aten::SELU
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/sgn.yaml",
+        rules: &[Rule { when: None, then: "aten.sign(self)" }],
+        qnn_ops: &["ElementWiseSign"],
+        twins: &[("aten.sgn_.default", Form::InPlace)],
+        ..aten::SGN
+    },
+    OpDef {
+        spec: "specs/ops/activation/sigmoid.yaml",
+        rules: &[Rule { when: None, then: "qnn.Sigmoid(as_float(self))" }],
+        qnn_ops: &["Cast", "Sigmoid"],
+        twins: &[("aten.sigmoid_.default", Form::InPlace)],
+        ..aten::SIGMOID
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/sign.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseSign(self)" }],
+        qnn_ops: &["ElementWiseSign"],
+        twins: &[("aten.sign_.default", Form::InPlace)],
+        ..aten::SIGN
+    },
+    OpDef {
+        spec: "specs/ops/activation/silu.yaml",
+        rules: &[Rule { when: None, then: "self * aten.sigmoid(self)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "Sigmoid"],
+        twins: &[("aten.silu_.default", Form::InPlace)],
+        ..aten::SILU
+    },
+    OpDef {
+        spec: "specs/ops/math/sin.yaml",
+        rules: &[Rule { when: None, then: "qnn.ElementWiseSin(as_float(self))" }],
+        qnn_ops: &["Cast", "ElementWiseSin"],
+        twins: &[("aten.sin_.default", Form::InPlace)],
+        ..aten::SIN
+    },
+    OpDef {
+        spec: "specs/ops/math/sinh.yaml",
+        rules: &[Rule { when: None, then: "aten.tanh(self) * aten.cosh(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "Tanh",
+        ],
+        twins: &[("aten.sinh_.default", Form::InPlace)],
+        ..aten::SINH
+    },
+    OpDef {
         spec: "specs/ops/view/slice.yaml",
         rules: &[Rule {
             when: None,
@@ -1152,6 +3794,106 @@ static OPS: &[OpDef] = &[
         ],
         qnn_ops: &["Cast", "Concat", "Gather", "StridedSlice"],
         ..aten::SLICE_SCATTER
+    },
+    OpDef {
+        spec: "specs/ops/activation/softmax.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "move_axis(qnn.Softmax(move_axis(cast_or_keep(self, dtype), dim, -1)), -1, dim)",
+        }],
+        qnn_ops: &["Cast", "Softmax", "Transpose"],
+        ..aten::SOFTMAX_INT
+    },
+    OpDef {
+        spec: "specs/ops/activation/softplus.yaml",
+        rules: &[
+            Rule { when: Some("threshold >= 15"), then: "smooth" },
+            Rule { when: None, then: "choose(x > threshold, self, smooth)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseMaximum",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "Relu",
+        ],
+        ..aten::SOFTPLUS
+    },
+    OpDef {
+        spec: "specs/ops/activation/softshrink.yaml",
+        rules: &[Rule { when: None, then: "self - aten.clamp(self, -float(lambd), lambd)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
+        ],
+        ..aten::SOFTSHRINK
+    },
+    OpDef {
+        spec: "specs/ops/math/special_erf.yaml",
+        rules: &[Rule { when: None, then: "aten.erf(self)" }],
+        qnn_ops: &["Cast", "Erf"],
+        ..aten::SPECIAL_ERF
+    },
+    OpDef {
+        spec: "specs/ops/math/special_erfc.yaml",
+        rules: &[Rule { when: None, then: "aten.erfc(self)" }],
+        qnn_ops: &["Cast", "ElementWiseSubtract", "Erf"],
+        ..aten::SPECIAL_ERFC
+    },
+    OpDef {
+        spec: "specs/ops/math/special_expit.yaml",
+        rules: &[Rule { when: None, then: "aten.sigmoid(self)" }],
+        qnn_ops: &["Cast", "Sigmoid"],
+        ..aten::SPECIAL_EXPIT
+    },
+    OpDef {
+        spec: "specs/ops/math/special_expm1.yaml",
+        rules: &[Rule { when: None, then: "aten.expm1(self)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseExp", "ElementWiseMultiply", "Tanh"],
+        ..aten::SPECIAL_EXPM1
+    },
+    OpDef {
+        spec: "specs/ops/math/special_log1p.yaml",
+        rules: &[Rule { when: None, then: "aten.log1p(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseLog",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::SPECIAL_LOG1P
+    },
+    OpDef {
+        spec: "specs/ops/math/special_ndtr.yaml",
+        rules: &[Rule { when: None, then: "aten.erf(self * sqrt(0.5)) * 0.5 + 0.5" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "Erf"],
+        ..aten::SPECIAL_NDTR
     },
     OpDef {
         spec: "specs/ops/view/split.yaml",
@@ -1190,6 +3932,35 @@ static OPS: &[OpDef] = &[
         ..aten::SQRT
     },
     OpDef {
+        spec: "specs/ops/arithmetic/square.yaml",
+        rules: &[Rule { when: None, then: "aten.pow.Tensor_Scalar(self, 2)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseFloor",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLess",
+            "ElementWiseMinimum",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.square_.default", Form::InPlace)],
+        ..aten::SQUARE
+    },
+    OpDef {
         spec: "specs/ops/view/squeeze.yaml",
         rules: &[Rule { when: None, then: "aten.squeeze.dims(self, 0..rank(self))" }],
         qnn_ops: &["Reshape"],
@@ -1226,6 +3997,37 @@ static OPS: &[OpDef] = &[
         ..aten::STACK
     },
     OpDef {
+        spec: "specs/ops/arithmetic/sub.yaml",
+        rules: &[Rule { when: None, then: "aten.sub.Tensor(self, other, alpha = alpha)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
+        twins: &[("aten.sub_.Scalar", Form::InPlace)],
+        ..aten::SUB_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/sub.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (lhs, rhs) = promoted(self, other); lhs - scaled(rhs, alpha)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
+        twins: &[("aten.sub_.Tensor", Form::InPlace)],
+        ..aten::SUB_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/subtract.yaml",
+        rules: &[Rule { when: None, then: "aten.sub.Scalar(self, other, alpha)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
+        twins: &[("aten.subtract_.Scalar", Form::InPlace)],
+        ..aten::SUBTRACT_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/subtract.yaml",
+        rules: &[Rule { when: None, then: "aten.sub.Tensor(self, other, alpha = alpha)" }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
+        twins: &[("aten.subtract_.Tensor", Form::InPlace)],
+        ..aten::SUBTRACT_TENSOR
+    },
+    OpDef {
         spec: "specs/ops/view/transpose.yaml",
         rules: &[Rule { when: None, then: "swap_axes(self, axis0, axis1)" }],
         qnn_ops: &["Transpose"],
@@ -1238,6 +4040,12 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Transpose"],
         write_back: Some(aten::write_through_swapdims),
         ..aten::SWAPDIMS
+    },
+    OpDef {
+        spec: "specs/ops/convert/sym_constrain_range_for_size.yaml",
+        rules: &[Rule { when: None, then: "()" }],
+        qnn_ops: &[],
+        ..aten::SYM_CONSTRAIN_RANGE_FOR_SIZE
     },
     OpDef {
         spec: "specs/ops/view/t.yaml",
@@ -1269,6 +4077,33 @@ static OPS: &[OpDef] = &[
         ..aten::TAKE_ALONG_DIM
     },
     OpDef {
+        spec: "specs/ops/math/tan.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = as_float(self); let quarters = aten.floor(x * (2 / pi) + 0.5); let angle = [1.5, 0.0703125, pi / 2 - 1.5703125].fold(x, |rest, piece| rest - quarters * piece); let square = angle * angle; let rise = angle * polynomial(square, [1.0 / 945, -1.0 / 9, 1.0]); let run = polynomial(square, [1.0 / 63, -4.0 / 9, 1.0]); let is_odd = aten.floor(quarters * 0.5) < quarters * 0.5; choose(is_odd, -run, rise) / choose(is_odd, rise, run)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.tan_.default", Form::InPlace)],
+        ..aten::TAN
+    },
+    OpDef {
+        spec: "specs/ops/activation/tanh.yaml",
+        rules: &[Rule { when: None, then: "qnn.Tanh(as_float(self))" }],
+        qnn_ops: &["Cast", "Tanh"],
+        twins: &[("aten.tanh_.default", Form::InPlace)],
+        ..aten::TANH
+    },
+    OpDef {
         spec: "specs/ops/view/tensor_split.yaml",
         rules: &[Rule {
             when: None,
@@ -1284,6 +4119,16 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["StridedSlice"],
         write_back: Some(aten::write_through_tensor_split_sections),
         ..aten::TENSOR_SPLIT_SECTIONS
+    },
+    OpDef {
+        spec: "specs/ops/activation/threshold.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "choose(aten.le.Tensor(self, number_as(self, threshold)), number_as(self, value), self)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseLessEqual", "ElementWiseSelect", "ReluMinMax"],
+        twins: &[("aten.threshold_.default", Form::InPlace)],
+        ..aten::THRESHOLD
     },
     OpDef {
         spec: "specs/ops/shape/tile.yaml",
@@ -1314,6 +4159,13 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Cast"],
         write_back: Some(aten::write_through_to_dtype_layout),
         ..aten::TO_DTYPE_LAYOUT
+    },
+    OpDef {
+        spec: "specs/ops/convert/to.yaml",
+        rules: &[Rule { when: None, then: "cast(self, dtype(other))" }],
+        qnn_ops: &["Cast"],
+        write_back: Some(aten::write_through_to_other),
+        ..aten::TO_OTHER
     },
     OpDef {
         spec: "specs/ops/view/transpose.yaml",
@@ -1354,6 +4206,46 @@ static OPS: &[OpDef] = &[
         ],
         twins: &[("aten.triu_.default", Form::InPlace)],
         ..aten::TRIU
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/true_divide.yaml",
+        rules: &[Rule { when: None, then: "aten.div.Scalar(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseDivide"],
+        twins: &[("aten.true_divide_.Scalar", Form::InPlace)],
+        ..aten::TRUE_DIVIDE_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/true_divide.yaml",
+        rules: &[Rule { when: None, then: "aten.div.Tensor(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseDivide"],
+        twins: &[("aten.true_divide_.Tensor", Form::InPlace)],
+        ..aten::TRUE_DIVIDE_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/arithmetic/trunc.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_float(dtype(self))"),
+                then: "choose(self < 0, aten.ceil(self), aten.floor(self))",
+            },
+            Rule { when: None, then: "self" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseCeil",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseSelect",
+        ],
+        twins: &[("aten.trunc_.default", Form::InPlace)],
+        ..aten::TRUNC
+    },
+    OpDef {
+        spec: "specs/ops/convert/type_as.yaml",
+        rules: &[Rule { when: None, then: "cast(self, dtype(other))" }],
+        qnn_ops: &["Cast"],
+        write_back: Some(aten::write_through_type_as),
+        ..aten::TYPE_AS
     },
     OpDef {
         spec: "specs/ops/view/unbind.yaml",
@@ -1470,5 +4362,71 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "aten.cat(tensors.map(|x| with_rank(x, 2)))" }],
         qnn_ops: &["Cast", "Concat", "Reshape"],
         ..aten::VSTACK
+    },
+    OpDef {
+        spec: "specs/ops/logic/where.yaml",
+        rules: &[Rule { when: None, then: "aten.where.self(condition, self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseSelect"],
+        ..aten::WHERE_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/where.yaml",
+        rules: &[Rule { when: None, then: "aten.where.self(condition, self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseSelect"],
+        ..aten::WHERE_SCALAR_OTHER
+    },
+    OpDef {
+        spec: "specs/ops/logic/where.yaml",
+        rules: &[Rule { when: None, then: "aten.where.self(condition, self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseSelect"],
+        ..aten::WHERE_SCALAR_SELF
+    },
+    OpDef {
+        spec: "specs/ops/logic/where.yaml",
+        rules: &[Rule { when: None, then: "choose(cast(condition, bool), self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseSelect"],
+        ..aten::WHERE_SELF
+    },
+    OpDef {
+        spec: "specs/ops/math/xlogy.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (x, y) = promoted_floats(self, other); choose(x == 0, 0, choose(y == 0, aten.sign(x) * -inf, x * aten.log(y)))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseEqual",
+            "ElementWiseLog",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+        ],
+        twins: &[("aten.xlogy_.Tensor", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::XLOGY_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/create/zero.yaml",
+        rules: &[Rule { when: None, then: "aten.zeros_like(self)" }],
+        qnn_ops: &[],
+        twins: &[("aten.zero_.default", Form::InPlace)],
+        ..aten::ZERO
+    },
+    OpDef {
+        spec: "specs/ops/create/zeros.yaml",
+        rules: &[Rule { when: None, then: "full(size, 0, dtype.unwrap_or(f32))" }],
+        qnn_ops: &[],
+        ..aten::ZEROS
+    },
+    OpDef {
+        spec: "specs/ops/create/zeros_like.yaml",
+        rules: &[Rule { when: None, then: "aten.full_like(self, 0, dtype = dtype)" }],
+        qnn_ops: &[],
+        ..aten::ZEROS_LIKE
     },
 ];

@@ -5,8 +5,178 @@
 qnnspec_macros::cases! {
     family = "activation";
 
+    mod _log_softmax = "aten._log_softmax.default" {
+        "randn(2, 3, 4), 1, false",
+    }
+
+    mod _prelu_kernel = "aten._prelu_kernel.default" {
+        "randn(2, 3, 4), constant(randn(1, 3, 1))",
+    }
+
+    mod _safe_softmax = "aten._safe_softmax.default" {
+        "randn(2, 3, 4), 1",
+        "tensor([[0.5, -inf, 2.0], [-inf, -inf, -inf]]), -1",
+    }
+
+    mod _softmax = "aten._softmax.default" {
+        "randn(2, 3, 4), -2, false",
+    }
+
+    mod alpha_dropout = "aten.alpha_dropout.default" {
+        "randn(2, 3, 2), 0.5, false",
+    }
+
+    mod celu = "aten.celu.default" {
+        "randn(8)",
+        "randn(8) * 2, alpha = 2.5",
+    }
+
+    mod dropout = "aten.dropout.default" {
+        "randn(2, 3), 0.5, false",
+        "randn(3), 0.0, true",
+        "randn(3), 0.5, true" rejects "random in training",
+    }
+
+    mod elu = "aten.elu.default" {
+        "randn(4, 4) * 2",
+        "randn(8), alpha = 0.5, scale = 2",
+        "randn(8), alpha = 1.5, scale = 0.5, input_scale = -0.5",
+    }
+
+    mod feature_alpha_dropout = "aten.feature_alpha_dropout.default" {
+        "randn(2, 3, 2), 0.5, false",
+    }
+
+    mod feature_dropout = "aten.feature_dropout.default" {
+        "randn(2, 3, 2), 0.5, false",
+    }
+
+    mod gelu = "aten.gelu.default" {
+        "randn(4, 4) * 2",
+        "randn(4, 4) * 2, approximate = \"tanh\"",
+        "tensor([-300.0, 0.0, 300.0])",
+        "randn(2, 1, 2, 3, 2)",
+    }
+
+    mod glu = "aten.glu.default" {
+        "randn(3, 4)",
+        "randn(2, 6, 3), dim = 1",
+    }
+
+    mod hardshrink = "aten.hardshrink.default" {
+        "tensor([-2.0, -0.5, 0.25, 0.5, 0.75])",
+        "randn(8), 1",
+    }
+
+    mod hardsigmoid = "aten.hardsigmoid.default" {
+        "randn(4, 4) * 3",
+        "rand(2, 6, 5) * 2.5 - 1.5",
+    }
+
+    mod hardswish = "aten.hardswish.default" {
+        "randn(4, 4) * 3",
+        "randn(2, 1, 2, 3, 2)",
+    }
+
+    mod hardtanh = "aten.hardtanh.default" {
+        "randn(2, 6)",
+        "randn(8) * 5, 0.0, 6.0",
+        "randint(-9, 9, [8]), -2.5, 3.5",
+    }
+
+    mod leaky_relu = "aten.leaky_relu.default" {
+        "randn(4, 4)",
+        "randn(1, 3, 2, 4), 0.2",
+        "randn(8), -1.5",
+        "tensor(-2.0), 3",
+    }
+
+    mod log_sigmoid = "aten.log_sigmoid.default" {
+        "randn(4, 4) * 3",
+        "tensor([-300.0, 0.0, 300.0])",
+    }
+
+    mod log_sigmoid_forward = "aten.log_sigmoid_forward.default" {
+        "randn(2, 3)",
+    }
+
+    mod log_softmax_int = "aten.log_softmax.int" {
+        "randn(2, 5), -1",
+        "randn(2, 4, 3, 5), -2",
+        "tensor([0.0, -1.0, -1000.0]), 0",
+        "randint(5, [3, 2]), 0, dtype = f32",
+        "randn(), 0",
+    }
+
+    mod mish = "aten.mish.default" {
+        "randn(4, 4) * 3",
+        "tensor([-300.0, 0.0, 300.0])",
+    }
+
+    mod native_dropout = "aten.native_dropout.default" {
+        "randn(2, 3), 0.5, false",
+    }
+
+    mod prelu = "aten.prelu.default" {
+        "randn(2, 3), constant(rand(1))",
+        "randn(2, 3, 4, 3), constant(randn(3))",
+        "randn(2, 4, 3), randn(4)",
+        "randn(1, 3, 2, 2, 2), constant(randn(3))",
+    }
+
     mod relu = "aten.relu.default" {
         "randn(2, 3)",
         "randint(-9, 9, [6])",
+    }
+
+    mod relu6 = "aten.relu6.default" {
+        "randn(4, 4) * 5",
+    }
+
+    mod selu = "aten.selu.default" {
+        "randn(4, 4) * 2",
+    }
+
+    mod sigmoid = "aten.sigmoid.default" {
+        "randn(4, 4) * 3",
+        "tensor([-300, 0, 1, 300])",
+        "randn()",
+    }
+
+    mod silu = "aten.silu.default" {
+        "randn(4, 4) * 3",
+        "tensor([-3000.0, -20.0, 1.0])",
+    }
+
+    mod softmax_int = "aten.softmax.int" {
+        "randn(2, 5), -1",
+        "randn(2, 4, 3, 5), 1",
+        "tensor([[0.5, -inf, 2.0], [3.0, 2.0, -60000.0]]), 1",
+        "randint(5, [3, 2]), 0, dtype = f32",
+        "randn(), 0",
+        "randn(2, 1, 3, 2, 2, 2), -4",
+    }
+
+    mod softplus = "aten.softplus.default" {
+        "randn(4, 4) * 3",
+        "tensor([-300.0, -6.0, 0.0, 30.0])",
+        "randn(12), beta = 3, threshold = 0.25",
+        "randn(6), beta = -0.5",
+    }
+
+    mod softshrink = "aten.softshrink.default" {
+        "randn(8)",
+        "randn(8), 1",
+    }
+
+    mod tanh = "aten.tanh.default" {
+        "randn(4, 4) * 2",
+        "tensor([-300, 0, 1, 300])",
+    }
+
+    mod threshold = "aten.threshold.default" {
+        "randn(8), 0.25, -3",
+        "tensor([-inf, 2.0]), 0, 1",
+        "randint(-9, 9, [8]), -2, 20",
     }
 }

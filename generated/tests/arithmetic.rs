@@ -5,11 +5,185 @@
 qnnspec_macros::cases! {
     family = "arithmetic";
 
+    mod abs = "aten.abs.default" {
+        "randn(2, 3)",
+        "randint(-9, 9, [6])",
+        "tensor(-1.5)",
+    }
+
+    mod absolute = "aten.absolute.default" {
+        "randn(6) * 2",
+    }
+
+    mod add_scalar = "aten.add.Scalar" {
+        "randn(2, 3), 1.5, alpha = -2",
+        "randint(9, [4]).to(i32), 7",
+    }
+
     mod add_tensor = "aten.add.Tensor" {
         "randn(2, 3), randn(2, 3)",
         "randn(3, 4, 5), randn(4, 5), alpha = 2.5",
         "randn(4), 1.5, alpha = -2",
         "randint(-9, 9, [2, 3]), randint(9, [3]), alpha = 3",
+        "randbool(6), randbool(6)",
+    }
+
+    mod addcdiv = "aten.addcdiv.default" {
+        "randn(2, 3), randn(3), rand(2, 1) + 0.5, value = -0.5",
+    }
+
+    mod addcmul = "aten.addcmul.default" {
+        "randn(2, 3), randn(3), randn(2, 1)",
+        "randn(4), randn(4), randn(4), value = -0.5",
+        "randint(9, [4]), randint(9, [4]), randint(9, [4]), value = 3",
+    }
+
+    mod ceil = "aten.ceil.default" {
+        "randint(-20, 20, [12]) / 4",
+        "randint(-9, 9, [3])",
+    }
+
+    mod clamp_tensor = "aten.clamp.Tensor" {
+        "randn(2, 3), randn(3), randn(2, 1)",
+        "randint(-9, 9, [6]), max = randn(6)",
+        "randint(-9, 9, [6]), min = tensor(0)",
+    }
+
+    mod clamp = "aten.clamp.default" {
+        "randn(2, 3), -0.5, 0.25",
+        "randn(6), min = 0",
+        "randn(6), max = 0.5",
+        "randn(6), 1, -1",
+        "randint(-9, 9, [8]), -2, 3",
+        "randint(-9, 9, [8]), max = 2.5",
+    }
+
+    mod clamp_max_tensor = "aten.clamp_max.Tensor" {
+        "randn(2, 3), randn(3)",
+    }
+
+    mod clamp_max = "aten.clamp_max.default" {
+        "randn(6), 0.25",
+        "randint(-9, 9, [6]), 1",
+    }
+
+    mod clamp_min_tensor = "aten.clamp_min.Tensor" {
+        "randn(2, 3), randn(3)",
+    }
+
+    mod clamp_min = "aten.clamp_min.default" {
+        "randn(6), 0.25",
+        "randint(-9, 9, [6]), 1",
+    }
+
+    mod clip_tensor = "aten.clip.Tensor" {
+        "randn(2, 3), randn(3), randn(2, 1)",
+    }
+
+    mod clip = "aten.clip.default" {
+        "randn(6), -0.5, 0.25",
+    }
+
+    mod div_scalar = "aten.div.Scalar" {
+        "randn(2, 3), -2.5",
+        "randint(9, [4]), 2",
+    }
+
+    mod div_scalar_mode = "aten.div.Scalar_mode" {
+        "randn(8) * 9, -2, rounding_mode = \"floor\"",
+        "randint(-20, 20, [8]), 3, rounding_mode = \"trunc\"",
+    }
+
+    mod div_tensor = "aten.div.Tensor" {
+        "randn(2, 3), rand(3) + 0.5",
+        "randn(4), 8",
+        "randint(-9, 9, [5]), randint(1, 9, [5])",
+        "tensor([30000.0, -60000.0]), tensor([20000.0, 50000.0])",
+        "tensor([1.0, -2.0, 3.0]), tensor([0.0, 0.0, 2.0])",
+    }
+
+    mod div_tensor_mode = "aten.div.Tensor_mode" {
+        "randn(4), rand(4) + 0.5, rounding_mode = None",
+        "randint(-20, 20, [8]), tensor([[3], [-4]]), rounding_mode = \"floor\"",
+        "randint(-20, 20, [8]), tensor([[3], [-4]]), rounding_mode = \"trunc\"",
+        "randint(-20, 20, [16]) / 2, tensor([[3.0], [-1.5]]), rounding_mode = \"trunc\"",
+    }
+
+    mod divide_scalar = "aten.divide.Scalar" {
+        "randn(2, 3), 0.5",
+    }
+
+    mod divide_scalar_mode = "aten.divide.Scalar_mode" {
+        "randint(-9, 9, [6]), 2, rounding_mode = \"trunc\"",
+    }
+
+    mod divide_tensor = "aten.divide.Tensor" {
+        "randn(2, 3), rand(3) + 0.5",
+    }
+
+    mod divide_tensor_mode = "aten.divide.Tensor_mode" {
+        "randint(-9, 9, [6]), tensor(2), rounding_mode = \"floor\"",
+    }
+
+    mod fix = "aten.fix.default" {
+        "randn(6) * 2",
+    }
+
+    mod floor = "aten.floor.default" {
+        "randint(-20, 20, [12]) / 4",
+        "randint(-9, 9, [3])",
+    }
+
+    mod floor_divide_scalar = "aten.floor_divide.Scalar" {
+        "randint(-20, 20, [8]), -3",
+        "randn(8) * 9, 1.5",
+    }
+
+    mod floor_divide = "aten.floor_divide.default" {
+        "randint(-23, 24, [4, 6]).to(i32), tensor([2, -4, 6, -2, 4, -6]).to(i32)",
+        "tensor([16777217, -2000000001]), 2",
+        "tensor([-6.0, 6.0, 7.5, -0.5, 0.0, 21.0]), tensor([[3.0], [-3.0], [7.0]])",
+        "randn(16, 32) * 5, rand(16, 32) * 4 + 0.25",
+    }
+
+    mod fmod_scalar = "aten.fmod.Scalar" {
+        "randint(-20, 20, [8]), -3",
+        "randn(8) * 9, 1.5",
+    }
+
+    mod fmod_tensor = "aten.fmod.Tensor" {
+        "randint(-20, 20, [8]), tensor([[3], [-4]])",
+        "randn(8) * 9, tensor([[3.0], [-0.75]])",
+    }
+
+    mod frac = "aten.frac.default" {
+        "randn(8) * 4",
+    }
+
+    mod hypot = "aten.hypot.default" {
+        "randn(2, 3), randn(3)",
+        "tensor([0.0, 3000.0]), tensor([0.0, -4000.0])",
+    }
+
+    mod lerp_scalar = "aten.lerp.Scalar" {
+        "randn(2, 3), randn(3), 0.75",
+    }
+
+    mod lerp_tensor = "aten.lerp.Tensor" {
+        "randn(2, 3), randn(3), rand(2, 1)",
+    }
+
+    mod maximum = "aten.maximum.default" {
+        "randn(2, 3), randn(3)",
+        "randint(-9, 9, [4]), randn()",
+        "randbool(6), randbool(6)",
+        "randn(2, 1, 2, 3, 2), randn(2, 2, 1, 2)",
+    }
+
+    mod minimum = "aten.minimum.default" {
+        "randn(2, 1, 2, 3, 2), randn(2, 2, 1, 2)",
+        "randn(2, 3), randn(3)",
+        "randint(-9, 9, [4]), randint(-9, 9, [2, 1])",
         "randbool(6), randbool(6)",
     }
 
@@ -30,9 +204,152 @@ qnnspec_macros::cases! {
         "randn(2, 1, 2, 3, 1, 2), randn(2, 2, 2, 3, 2, 2)",
     }
 
+    mod multiply_scalar = "aten.multiply.Scalar" {
+        "randn(2, 3), 0.5",
+    }
+
+    mod multiply_tensor = "aten.multiply.Tensor" {
+        "randn(2, 3), rand(3) + 0.5",
+    }
+
+    mod neg = "aten.neg.default" {
+        "randn(2, 3)",
+        "randint(-9, 9, [4])",
+        "randn(2, 1, 2, 3, 2)",
+    }
+
+    mod negative = "aten.negative.default" {
+        "randn(6) * 2",
+    }
+
+    mod positive = "aten.positive.default" {
+        "randn(3)",
+    }
+
+    mod pow_scalar = "aten.pow.Scalar" {
+        "2.5, rand(4, 9) * 3 - 1.5",
+        "10000, rand(6)",
+        "2, randint(30, [6])",
+    }
+
+    mod pow_tensor_scalar = "aten.pow.Tensor_Scalar" {
+        "randn(3), 0",
+        "tensor([-0.0, -1.5, 3.0]), 2",
+        "randn(2, 3), 3.0",
+        "rand(4), 0.5",
+        "rand(4) + 0.5, -0.5",
+        "rand(4) + 0.5, -2",
+        "randint(-9, 9, [6]), 7",
+        "randint(9, [6]), 1.5",
+        "randn(6), 5",
+    }
+
+    mod pow_tensor_tensor = "aten.pow.Tensor_Tensor" {
+        "rand(2, 3) * 3 + 0.25, randn(3)",
+        "tensor([0.0, -0.0, -2.0]), tensor([[0.0], [2.0], [3.0]])",
+        "tensor([-3, -1, 0, 1, 2]), tensor([[-3], [0], [5], [18]])",
+        "tensor([-1, 0, 1]), tensor([[32], [77]])",
+    }
+
+    mod reciprocal = "aten.reciprocal.default" {
+        "rand(2, 3) + 0.25",
+        "tensor([-4, 0, 1, 20000])",
+    }
+
+    mod remainder_scalar = "aten.remainder.Scalar" {
+        "randint(-20, 20, [8]), 3",
+        "randn(8) * 9, -1.5",
+    }
+
+    mod remainder_scalar_tensor = "aten.remainder.Scalar_Tensor" {
+        "7, tensor([2, -3, 9])",
+        "-2.5, rand(6) + 0.5",
+    }
+
+    mod remainder_tensor = "aten.remainder.Tensor" {
+        "randint(-20, 20, [8]), tensor([[3], [-4]])",
+        "tensor([-6.0, 6.0, 7.5, -0.5, 0.0, 5000.0]), tensor([[3.0], [-3.0], [7.0]])",
+        "randn(16, 32) * 5, rand(16, 32) * 4 + 0.25",
+    }
+
+    mod round_decimals = "aten.round.decimals" {
+        "randn(6) * 3, decimals = 0",
+        "tensor([0.126, -3.14, 900.5]), decimals = 2",
+        "tensor([14.0, -26.0, 349.0]), decimals = -1",
+        "randn(3), decimals = 6" rejects "beyond fp16",
+    }
+
+    mod round = "aten.round.default" {
+        "tensor([-2.5, -1.5, -0.25, 0.5, 1.5, 2.75])",
+        "tensor([1025.0, -1027.0])",
+        "randint(-9, 9, [3])",
+    }
+
+    mod rsqrt = "aten.rsqrt.default" {
+        "rand(2, 3) * 9 + 0.125",
+        "tensor([0, 1, 4, 9])",
+    }
+
+    mod rsub_scalar = "aten.rsub.Scalar" {
+        "randn(2, 3), 1",
+        "randint(9, [4]), 2, alpha = 3",
+    }
+
+    mod rsub_tensor = "aten.rsub.Tensor" {
+        "randn(2, 3), randn(3), alpha = 2.5",
+    }
+
+    mod sgn = "aten.sgn.default" {
+        "randn(6) * 2",
+    }
+
+    mod sign = "aten.sign.default" {
+        "tensor([-2.5, 0.0, 0.001, 7.0])",
+        "tensor([-70000, 0, 3])",
+        "randbool(4)",
+    }
+
     mod sqrt = "aten.sqrt.default" {
         "rand(2, 3) * 9",
         "randint(100, [5])",
         "tensor(2.0)",
+    }
+
+    mod square = "aten.square.default" {
+        "randn(2, 3)",
+        "randint(-999, 999, [4])",
+        "randbool(4)",
+    }
+
+    mod sub_scalar = "aten.sub.Scalar" {
+        "randn(2, 3), 1.5, alpha = -2",
+        "randint(9, [4]), 0.5",
+    }
+
+    mod sub_tensor = "aten.sub.Tensor" {
+        "randn(2, 1), randn(3)",
+        "randn(3, 4, 5), randn(4, 5), alpha = -0.5",
+        "randint(-9, 9, [2, 3]), randint(9, [3]), alpha = 3",
+    }
+
+    mod subtract_scalar = "aten.subtract.Scalar" {
+        "randn(2, 3), 0.5, alpha = 2",
+    }
+
+    mod subtract_tensor = "aten.subtract.Tensor" {
+        "randn(2, 3), rand(3) + 0.5, alpha = 2",
+    }
+
+    mod true_divide_scalar = "aten.true_divide.Scalar" {
+        "randn(2, 3), 0.5",
+    }
+
+    mod true_divide_tensor = "aten.true_divide.Tensor" {
+        "randn(2, 3), rand(3) + 0.5",
+    }
+
+    mod trunc = "aten.trunc.default" {
+        "randint(-20, 20, [12]) / 4",
+        "randint(-9, 9, [3])",
     }
 }

@@ -5,6 +5,18 @@
 qnnspec_macros::cases! {
     family = "convert";
 
+    mod _assert_async = "aten._assert_async.default" {
+        "tensor(true)",
+    }
+
+    mod _assert_async_msg = "aten._assert_async.msg" {
+        "tensor(true), \"holds\"",
+    }
+
+    mod _assert_scalar = "aten._assert_scalar.default" {
+        "true, \"holds\"",
+    }
+
     mod _assert_tensor_metadata = "aten._assert_tensor_metadata.default" {
         "randn(2), dtype = f32",
     }
@@ -26,13 +38,37 @@ qnnspec_macros::cases! {
         "randn(6), dtype = f16",
     }
 
+    mod alias = "aten.alias.default" {
+        "randn(2, 3)",
+    }
+
     mod clone = "aten.clone.default" {
+        "randn(2, 3)",
+    }
+
+    mod contiguous = "aten.contiguous.default" {
         "randn(2, 3)",
     }
 
     mod copy = "aten.copy.default" {
         "randn(2, 3), randn(2, 3)",
         "randn(2, 3), randint(9, [3])",
+    }
+
+    mod detach = "aten.detach.default" {
+        "randn(2, 3)",
+    }
+
+    mod resolve_conj = "aten.resolve_conj.default" {
+        "randn(2, 3)",
+    }
+
+    mod resolve_neg = "aten.resolve_neg.default" {
+        "randn(2, 3)",
+    }
+
+    mod sym_constrain_range_for_size = "aten.sym_constrain_range_for_size.default" {
+        "3, min = 0, max = 9",
     }
 
     mod to_device = "aten.to.device" {
@@ -49,5 +85,16 @@ qnnspec_macros::cases! {
     mod to_dtype_layout = "aten.to.dtype_layout" {
         "randn(2, 3)",
         "randbool(4), dtype = f32",
+    }
+
+    mod to_other = "aten.to.other" {
+        "randn(4), randn(2)",
+        "randint(9, [4]), randn(2)",
+    }
+
+    mod type_as = "aten.type_as.default" {
+        "randn(2, 3), randn(1)",
+        "randbool(4), randn(2)",
+        "randn(6) * 4, randint(9, [1])",
     }
 }

@@ -4,6 +4,299 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/activation/log_softmax.yaml`.
+#[aten("aten::_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor")]
+pub fn _log_softmax(b: &Builder, input: Tensor, dim: i64, half_to_float: bool) -> Result<Tensor> {
+    b.rule(1);
+    aten::log_softmax_int(
+        b,
+        input,
+        dim,
+        if half_to_float { Some(DType::F32) } else { Some(b.dtype(input)) },
+    )
+}
+
+/// From `specs/ops/activation/prelu_kernel.yaml`.
+#[aten("aten::_prelu_kernel(Tensor self, Tensor weight) -> Tensor")]
+pub fn _prelu_kernel(b: &Builder, input: Tensor, weight: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::Prelu { input, alpha: weight })
+}
+
+/// From `specs/ops/activation/safe_softmax.yaml`.
+#[aten("aten::_safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor")]
+pub fn _safe_softmax(b: &Builder, input: Tensor, dim: i64, dtype: Option<DType>) -> Result<Tensor> {
+    b.rule(1);
+    let x = helpers::cast_or_keep(b, input, dtype)?;
+    let peak = if b.rank(x) == 0 {
+        x
+    } else {
+        b.add(qnn::ReduceMax { input: x, axes: &[b.wrap_dim(x, dim)?] })?
+    };
+    let is_masked = if b.precision() == Precision::Fp16 {
+        aten::isinf(b, x)?
+    } else {
+        helpers::equal(b, peak, b.number(Scalar::Float(-f64::INFINITY)))?
+    };
+    helpers::choose(b, is_masked, b.number(Scalar::Int(0)), aten::softmax_int(b, x, dim, None)?)
+}
+
+/// From `specs/ops/activation/softmax.yaml`.
+#[aten("aten::_softmax(Tensor self, int dim, bool half_to_float) -> Tensor")]
+pub fn _softmax(b: &Builder, input: Tensor, dim: i64, half_to_float: bool) -> Result<Tensor> {
+    b.rule(1);
+    aten::softmax_int(
+        b,
+        input,
+        dim,
+        if half_to_float { Some(DType::F32) } else { Some(b.dtype(input)) },
+    )
+}
+
+/// From `specs/ops/activation/alpha_dropout.yaml`.
+#[aten("aten::alpha_dropout(Tensor input, float p, bool train) -> Tensor")]
+pub fn alpha_dropout(b: &Builder, input: Tensor, p: f64, train: bool) -> Result<Tensor> {
+    b.rule(1);
+    aten::dropout(b, input, p, train)
+}
+
+/// From `specs/ops/activation/alpha_dropout.yaml`.
+pub fn write_through_alpha_dropout(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/activation/celu.yaml`.
+#[aten("aten::celu(Tensor self, Scalar alpha=1.) -> Tensor")]
+pub fn celu(b: &Builder, input: Tensor, alpha: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::elu(b, input, alpha, Scalar::Int(1), Scalar::Float(1.0 / alpha.float()))
+}
+
+/// From `specs/ops/activation/dropout.yaml`.
+#[aten("aten::dropout(Tensor input, float p, bool train) -> Tensor")]
+pub fn dropout(b: &Builder, input: Tensor, p: f64, train: bool) -> Result<Tensor> {
+    if train && p > 0.0 {
+        b.rule(1);
+        return Err(b.reject(
+            "dropout is random in training; call `model.eval()` before exporting",
+            "train && p > 0",
+            &[("p", &p), ("train", &train)],
+        ));
+    }
+    b.rule(2);
+    Ok(input)
+}
+
+/// From `specs/ops/activation/dropout.yaml`.
+pub fn write_through_dropout(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/activation/elu.yaml`.
+#[aten("aten::elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor")]
+pub fn elu(
+    b: &Builder,
+    input: Tensor,
+    alpha: Scalar,
+    scale: Scalar,
+    input_scale: Scalar,
+) -> Result<Tensor> {
+    if input_scale.float() == 1.0 {
+        b.rule(1);
+        return helpers::scaled(b, b.add(qnn::Elu { input, alpha: alpha.float() })?, scale);
+    }
+    b.rule(2);
+    helpers::scaled(
+        b,
+        helpers::choose(
+            b,
+            helpers::greater(b, input, b.number(Scalar::Int(0)))?,
+            input,
+            helpers::scaled(
+                b,
+                aten::expm1(b, helpers::multiply(b, input, b.number(input_scale))?)?,
+                alpha,
+            )?,
+        )?,
+        scale,
+    )
+}
+
+/// From `specs/ops/activation/feature_alpha_dropout.yaml`.
+#[aten("aten::feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor")]
+pub fn feature_alpha_dropout(b: &Builder, input: Tensor, p: f64, train: bool) -> Result<Tensor> {
+    b.rule(1);
+    aten::dropout(b, input, p, train)
+}
+
+/// From `specs/ops/activation/feature_alpha_dropout.yaml`.
+pub fn write_through_feature_alpha_dropout(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/activation/feature_dropout.yaml`.
+#[aten("aten::feature_dropout(Tensor input, float p, bool train) -> Tensor")]
+pub fn feature_dropout(b: &Builder, input: Tensor, p: f64, train: bool) -> Result<Tensor> {
+    b.rule(1);
+    aten::dropout(b, input, p, train)
+}
+
+/// From `specs/ops/activation/feature_dropout.yaml`.
+pub fn write_through_feature_dropout(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/activation/gelu.yaml`.
+#[aten("aten::gelu(Tensor self, *, str approximate=\"none\") -> Tensor")]
+pub fn gelu(b: &Builder, input: Tensor, approximate: &str) -> Result<Tensor> {
+    if approximate == "tanh" {
+        b.rule(1);
+        return b.add(qnn::TanhGelu { input });
+    }
+    b.rule(2);
+    b.add(qnn::Gelu { input })
+}
+
+/// From `specs/ops/activation/glu.yaml`.
+#[aten("aten::glu(Tensor self, int dim=-1) -> Tensor")]
+pub fn glu(b: &Builder, input: Tensor, dim: i64) -> Result<Tensor> {
+    b.rule(1);
+    let axis = b.wrap_dim(input, dim)?;
+    let half = b.quotient(b.size(input, dim)?, 2)?;
+    helpers::multiply(
+        b,
+        helpers::part(b, input, axis, 0, half)?,
+        aten::sigmoid(b, helpers::part(b, input, axis, half, 2 * half)?)?,
+    )
+}
+
+/// From `specs/ops/activation/hardshrink.yaml`.
+#[aten("aten::hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor")]
+pub fn hardshrink(b: &Builder, input: Tensor, lambd: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    helpers::choose(
+        b,
+        helpers::less_or_equal(b, aten::abs(b, input)?, b.number(lambd))?,
+        b.number(Scalar::Int(0)),
+        input,
+    )
+}
+
+/// From `specs/ops/activation/hardsigmoid.yaml`.
+#[aten("aten::hardsigmoid(Tensor self) -> Tensor")]
+pub fn hardsigmoid(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::HardSigmoid { input })
+}
+
+/// From `specs/ops/activation/hardswish.yaml`.
+#[aten("aten::hardswish(Tensor self) -> Tensor")]
+pub fn hardswish(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::HardSwish { input })
+}
+
+/// From `specs/ops/activation/hardtanh.yaml`.
+#[aten("aten::hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor")]
+pub fn hardtanh(b: &Builder, input: Tensor, min_val: Scalar, max_val: Scalar) -> Result<Tensor> {
+    if b.dtype(input).is_float() {
+        b.rule(1);
+        return aten::clamp(b, input, Some(min_val), Some(max_val));
+    }
+    b.rule(2);
+    aten::clamp(b, input, Some(Scalar::Int(min_val.int())), Some(Scalar::Int(max_val.int())))
+}
+
+/// From `specs/ops/activation/leaky_relu.yaml`.
+#[aten("aten::leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor")]
+pub fn leaky_relu(b: &Builder, input: Tensor, negative_slope: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::Prelu { input, alpha: helpers::number_as(b, input, negative_slope)? })
+}
+
+/// From `specs/ops/activation/log_sigmoid.yaml`.
+#[aten("aten::log_sigmoid(Tensor self) -> Tensor")]
+pub fn log_sigmoid(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::subtract(
+        b,
+        aten::clamp_max(b, input, Scalar::Int(0))?,
+        helpers::log1p_of_decay(b, input)?,
+    )
+}
+
+/// From `specs/ops/activation/log_sigmoid_forward.yaml`.
+#[aten("aten::log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)")]
+pub fn log_sigmoid_forward(b: &Builder, input: Tensor) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    Ok((aten::log_sigmoid(b, input)?, aten::exp(b, helpers::negate(b, aten::abs(b, input)?)?)?))
+}
+
+/// From `specs/ops/activation/log_softmax.yaml`.
+#[aten("aten::log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor")]
+pub fn log_softmax_int(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    dtype: Option<DType>,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::move_axis(
+        b,
+        b.add(qnn::LogSoftmax {
+            input: helpers::move_axis(b, helpers::cast_or_keep(b, input, dtype)?, dim, -1)?,
+        })?,
+        -1,
+        dim,
+    )
+}
+
+/// From `specs/ops/activation/mish.yaml`.
+#[aten("aten::mish(Tensor self) -> Tensor")]
+pub fn mish(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    let gate = aten::sigmoid(b, input)?;
+    let rise = helpers::multiply(b, gate, helpers::subtract(b, b.number(Scalar::Int(2)), gate)?)?;
+    helpers::multiply(
+        b,
+        input,
+        helpers::divide(b, rise, helpers::subtract(b, b.number(Scalar::Int(2)), rise)?)?,
+    )
+}
+
+/// From `specs/ops/activation/native_dropout.yaml`.
+#[aten("aten::native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)")]
+pub fn native_dropout(
+    b: &Builder,
+    input: Tensor,
+    p: f64,
+    train: Option<bool>,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    Ok((
+        aten::dropout(b, input, p, train.unwrap_or(true))?,
+        b.full(b.shape(input), Scalar::Bool(true), DType::Bool)?,
+    ))
+}
+
+/// From `specs/ops/activation/prelu.yaml`.
+#[aten("aten::prelu(Tensor self, Tensor weight) -> Tensor")]
+pub fn prelu(b: &Builder, input: Tensor, weight: Tensor) -> Result<Tensor> {
+    if b.numel(weight) == 1 {
+        b.rule(1);
+        return b.add(qnn::Prelu { input, alpha: helpers::reshape(b, weight, &[])? });
+    }
+    b.rule(2);
+    helpers::channels_first(
+        b,
+        b.add(qnn::Prelu { input: helpers::channels_last(b, input)?, alpha: weight })?,
+    )
+}
+
 /// From `specs/ops/activation/relu.yaml`.
 #[aten("aten::relu(Tensor self) -> Tensor")]
 pub fn relu(b: &Builder, input: Tensor) -> Result<Tensor> {
@@ -16,4 +309,105 @@ pub fn relu(b: &Builder, input: Tensor) -> Result<Tensor> {
         lhs: input,
         rhs: helpers::number_as(b, input, Scalar::Int(0))?,
     })
+}
+
+/// From `specs/ops/activation/relu6.yaml`.
+#[aten("aten::relu6(Tensor self) -> Tensor")]
+pub fn relu6(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::hardtanh(b, input, Scalar::Int(0), Scalar::Int(6))
+}
+
+/// From `specs/ops/activation/selu.yaml`.
+#[aten("aten::selu(Tensor self) -> Tensor")]
+pub fn selu(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::elu(
+        b,
+        input,
+        Scalar::Float(1.6732632423543772),
+        Scalar::Float(1.0507009873554805),
+        Scalar::Int(1),
+    )
+}
+
+/// From `specs/ops/activation/sigmoid.yaml`.
+#[aten("aten::sigmoid(Tensor self) -> Tensor")]
+pub fn sigmoid(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::Sigmoid { input: helpers::as_float(b, input)? })
+}
+
+/// From `specs/ops/activation/silu.yaml`.
+#[aten("aten::silu(Tensor self) -> Tensor")]
+pub fn silu(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::multiply(b, input, aten::sigmoid(b, input)?)
+}
+
+/// From `specs/ops/activation/softmax.yaml`.
+#[aten("aten::softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor")]
+pub fn softmax_int(b: &Builder, input: Tensor, dim: i64, dtype: Option<DType>) -> Result<Tensor> {
+    b.rule(1);
+    helpers::move_axis(
+        b,
+        b.add(qnn::Softmax {
+            input: helpers::move_axis(b, helpers::cast_or_keep(b, input, dtype)?, dim, -1)?,
+        })?,
+        -1,
+        dim,
+    )
+}
+
+/// From `specs/ops/activation/softplus.yaml`.
+#[aten("aten::softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor")]
+pub fn softplus(b: &Builder, input: Tensor, beta: Scalar, threshold: Scalar) -> Result<Tensor> {
+    if threshold.float() >= 15.0 {
+        b.rule(1);
+        let x = helpers::scaled(b, input, beta)?;
+        let smooth = helpers::scaled(
+            b,
+            helpers::add(b, aten::relu(b, x)?, helpers::log1p_of_decay(b, x)?)?,
+            Scalar::Float(1.0 / beta.float()),
+        )?;
+        return Ok(smooth);
+    }
+    b.rule(2);
+    let x = helpers::scaled(b, input, beta)?;
+    let smooth = helpers::scaled(
+        b,
+        helpers::add(b, aten::relu(b, x)?, helpers::log1p_of_decay(b, x)?)?,
+        Scalar::Float(1.0 / beta.float()),
+    )?;
+    helpers::choose(b, helpers::greater(b, x, b.number(threshold))?, input, smooth)
+}
+
+/// From `specs/ops/activation/softshrink.yaml`.
+#[aten("aten::softshrink(Tensor self, Scalar lambd=0.5) -> Tensor")]
+pub fn softshrink(b: &Builder, input: Tensor, lambd: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    helpers::subtract(
+        b,
+        input,
+        aten::clamp(b, input, Some(Scalar::Float(-lambd.float())), Some(lambd))?,
+    )
+}
+
+/// From `specs/ops/activation/tanh.yaml`.
+#[aten("aten::tanh(Tensor self) -> Tensor")]
+pub fn tanh(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::Tanh { input: helpers::as_float(b, input)? })
+}
+
+/// From `specs/ops/activation/threshold.yaml`.
+#[aten("aten::threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor")]
+pub fn threshold(b: &Builder, input: Tensor, threshold: Scalar, value: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    helpers::choose(
+        b,
+        aten::le_tensor(b, input, helpers::number_as(b, input, threshold)?)?,
+        helpers::number_as(b, input, value)?,
+        input,
+    )
 }

@@ -4,12 +4,369 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/arithmetic/abs.yaml`.
+#[aten("aten::abs(Tensor self) -> Tensor")]
+pub fn abs(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::ElementWiseAbs { input })
+}
+
+/// From `specs/ops/arithmetic/absolute.yaml`.
+#[aten("aten::absolute(Tensor self) -> Tensor")]
+pub fn absolute(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::abs(b, input)
+}
+
+/// From `specs/ops/arithmetic/add.yaml`.
+#[aten("aten::add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor")]
+pub fn add_scalar(b: &Builder, input: Tensor, other: Scalar, alpha: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::add_tensor(b, input, b.number(other), alpha)
+}
+
 /// From `specs/ops/arithmetic/add.yaml`.
 #[aten("aten::add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor")]
 pub fn add_tensor(b: &Builder, input: Tensor, other: Tensor, alpha: Scalar) -> Result<Tensor> {
     b.rule(1);
     let (lhs, rhs) = helpers::promoted(b, input, other)?;
     helpers::add(b, lhs, helpers::scaled(b, rhs, alpha)?)
+}
+
+/// From `specs/ops/arithmetic/addcdiv.yaml`.
+#[aten("aten::addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor")]
+pub fn addcdiv(
+    b: &Builder,
+    input: Tensor,
+    tensor1: Tensor,
+    tensor2: Tensor,
+    value: Scalar,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::add_tensor(b, input, helpers::divide(b, tensor1, tensor2)?, value)
+}
+
+/// From `specs/ops/arithmetic/addcmul.yaml`.
+#[aten("aten::addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor")]
+pub fn addcmul(
+    b: &Builder,
+    input: Tensor,
+    tensor1: Tensor,
+    tensor2: Tensor,
+    value: Scalar,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::add_tensor(b, input, helpers::multiply(b, tensor1, tensor2)?, value)
+}
+
+/// From `specs/ops/arithmetic/ceil.yaml`.
+#[aten("aten::ceil(Tensor self) -> Tensor")]
+pub fn ceil(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::ElementWiseCeil { input })
+}
+
+/// From `specs/ops/arithmetic/clamp.yaml`.
+#[aten("aten::clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor")]
+pub fn clamp_tensor(
+    b: &Builder,
+    input: Tensor,
+    min: Option<Tensor>,
+    max: Option<Tensor>,
+) -> Result<Tensor> {
+    b.rule(1);
+    let raised = b.map_some(min, |bound| aten::maximum(b, input, bound))?.unwrap_or(input);
+    Ok(b.map_some(max, |bound| aten::minimum(b, raised, bound))?.unwrap_or(raised))
+}
+
+/// From `specs/ops/arithmetic/clamp.yaml`.
+#[aten("aten::clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor")]
+pub fn clamp(
+    b: &Builder,
+    input: Tensor,
+    min: Option<Scalar>,
+    max: Option<Scalar>,
+) -> Result<Tensor> {
+    let low = b.map_some(min, |bound| Ok(bound.float()))?.unwrap_or(-f64::INFINITY);
+    let high = b.map_some(max, |bound| Ok(bound.float()))?.unwrap_or(f64::INFINITY);
+    if !b.dtype(input).is_float() || f64::is_nan(low) || f64::is_nan(high) || low >= high {
+        b.rule(1);
+        let raised =
+            b.map_some(min, |bound| aten::maximum(b, input, b.number(bound)))?.unwrap_or(input);
+        return Ok(b
+            .map_some(max, |bound| aten::minimum(b, raised, b.number(bound)))?
+            .unwrap_or(raised));
+    }
+    if low == 0.0 && high == f64::INFINITY {
+        b.rule(2);
+        return b.add(qnn::Relu { input });
+    }
+    b.rule(3);
+    b.add(qnn::ReluMinMax { input, min_value: low, max_value: high })
+}
+
+/// From `specs/ops/arithmetic/clamp_max.yaml`.
+#[aten("aten::clamp_max.Tensor(Tensor self, Tensor max) -> Tensor")]
+pub fn clamp_max_tensor(b: &Builder, input: Tensor, max: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::minimum(b, input, max)
+}
+
+/// From `specs/ops/arithmetic/clamp_max.yaml`.
+#[aten("aten::clamp_max(Tensor self, Scalar max) -> Tensor")]
+pub fn clamp_max(b: &Builder, input: Tensor, max: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::clamp(b, input, None, Some(max))
+}
+
+/// From `specs/ops/arithmetic/clamp_min.yaml`.
+#[aten("aten::clamp_min.Tensor(Tensor self, Tensor min) -> Tensor")]
+pub fn clamp_min_tensor(b: &Builder, input: Tensor, min: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::maximum(b, input, min)
+}
+
+/// From `specs/ops/arithmetic/clamp_min.yaml`.
+#[aten("aten::clamp_min(Tensor self, Scalar min) -> Tensor")]
+pub fn clamp_min(b: &Builder, input: Tensor, min: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::clamp(b, input, Some(min), None)
+}
+
+/// From `specs/ops/arithmetic/clip.yaml`.
+#[aten("aten::clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor")]
+pub fn clip_tensor(
+    b: &Builder,
+    input: Tensor,
+    min: Option<Tensor>,
+    max: Option<Tensor>,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::clamp_tensor(b, input, min, max)
+}
+
+/// From `specs/ops/arithmetic/clip.yaml`.
+#[aten("aten::clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor")]
+pub fn clip(
+    b: &Builder,
+    input: Tensor,
+    min: Option<Scalar>,
+    max: Option<Scalar>,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::clamp(b, input, min, max)
+}
+
+/// From `specs/ops/arithmetic/div.yaml`.
+#[aten("aten::div.Scalar(Tensor self, Scalar other) -> Tensor")]
+pub fn div_scalar(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    helpers::divide(b, input, b.number(other))
+}
+
+/// From `specs/ops/arithmetic/div.yaml`.
+#[aten("aten::div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor")]
+pub fn div_scalar_mode(
+    b: &Builder,
+    input: Tensor,
+    other: Scalar,
+    rounding_mode: Option<&str>,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::div_tensor_mode(b, input, b.number(other), rounding_mode)
+}
+
+/// From `specs/ops/arithmetic/div.yaml`.
+#[aten("aten::div.Tensor(Tensor self, Tensor other) -> Tensor")]
+pub fn div_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::divide(b, input, other)
+}
+
+/// From `specs/ops/arithmetic/div.yaml`.
+#[aten("aten::div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor")]
+pub fn div_tensor_mode(
+    b: &Builder,
+    input: Tensor,
+    other: Tensor,
+    rounding_mode: Option<&str>,
+) -> Result<Tensor> {
+    let mode = rounding_mode.unwrap_or("true");
+    if mode == "true" {
+        b.rule(1);
+        return helpers::divide(b, input, other);
+    }
+    if mode == "floor" {
+        b.rule(2);
+        return aten::floor_divide(b, input, other);
+    }
+    if b.result_type(input, other).is_float() {
+        b.rule(3);
+        let (lhs, rhs) = helpers::promoted(b, input, other)?;
+        return helpers::multiply(
+            b,
+            helpers::multiply(
+                b,
+                aten::floor_divide(b, aten::abs(b, lhs)?, aten::abs(b, rhs)?)?,
+                aten::sign(b, lhs)?,
+            )?,
+            helpers::choose(
+                b,
+                helpers::less(b, rhs, b.number(Scalar::Int(0)))?,
+                b.number(Scalar::Int(-1)),
+                b.number(Scalar::Int(1)),
+            )?,
+        );
+    }
+    b.rule(4);
+    let (lhs, rhs) = helpers::promoted(b, input, other)?;
+    b.add(qnn::ElementWiseDivide { lhs, rhs })
+}
+
+/// From `specs/ops/arithmetic/divide.yaml`.
+#[aten("aten::divide.Scalar(Tensor self, Scalar other) -> Tensor")]
+pub fn divide_scalar(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::div_scalar(b, input, other)
+}
+
+/// From `specs/ops/arithmetic/divide.yaml`.
+#[aten("aten::divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor")]
+pub fn divide_scalar_mode(
+    b: &Builder,
+    input: Tensor,
+    other: Scalar,
+    rounding_mode: Option<&str>,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::div_scalar_mode(b, input, other, rounding_mode)
+}
+
+/// From `specs/ops/arithmetic/divide.yaml`.
+#[aten("aten::divide.Tensor(Tensor self, Tensor other) -> Tensor")]
+pub fn divide_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::div_tensor(b, input, other)
+}
+
+/// From `specs/ops/arithmetic/divide.yaml`.
+#[aten("aten::divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor")]
+pub fn divide_tensor_mode(
+    b: &Builder,
+    input: Tensor,
+    other: Tensor,
+    rounding_mode: Option<&str>,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::div_tensor_mode(b, input, other, rounding_mode)
+}
+
+/// From `specs/ops/arithmetic/fix.yaml`.
+#[aten("aten::fix(Tensor self) -> Tensor")]
+pub fn fix(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::trunc(b, input)
+}
+
+/// From `specs/ops/arithmetic/floor.yaml`.
+#[aten("aten::floor(Tensor self) -> Tensor")]
+pub fn floor(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::ElementWiseFloor { input })
+}
+
+/// From `specs/ops/arithmetic/floor_divide.yaml`.
+#[aten("aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor")]
+pub fn floor_divide_scalar(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::floor_divide(b, input, b.number(other))
+}
+
+/// From `specs/ops/arithmetic/floor_divide.yaml`.
+#[aten("aten::floor_divide(Tensor self, Tensor other) -> Tensor")]
+pub fn floor_divide(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Ok(helpers::floored_division(b, input, other)?.0)
+}
+
+/// From `specs/ops/arithmetic/fmod.yaml`.
+#[aten("aten::fmod.Scalar(Tensor self, Scalar other) -> Tensor")]
+pub fn fmod_scalar(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::fmod_tensor(b, input, b.number(other))
+}
+
+/// From `specs/ops/arithmetic/fmod.yaml`.
+#[aten("aten::fmod.Tensor(Tensor self, Tensor other) -> Tensor")]
+pub fn fmod_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    let (lhs, rhs) = helpers::promoted(b, input, other)?;
+    helpers::multiply(
+        b,
+        aten::remainder_tensor(b, aten::abs(b, lhs)?, aten::abs(b, rhs)?)?,
+        aten::sign(b, lhs)?,
+    )
+}
+
+/// From `specs/ops/arithmetic/frac.yaml`.
+#[aten("aten::frac(Tensor self) -> Tensor")]
+pub fn frac(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::subtract(b, input, aten::trunc(b, input)?)
+}
+
+/// From `specs/ops/arithmetic/hypot.yaml`.
+#[aten("aten::hypot(Tensor self, Tensor other) -> Tensor")]
+pub fn hypot(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    let (a, b_) = (aten::abs(b, input)?, aten::abs(b, other)?);
+    let ratio = helpers::smaller_over_larger(b, a, b_)?;
+    helpers::multiply(
+        b,
+        aten::maximum(b, a, b_)?,
+        aten::sqrt(
+            b,
+            helpers::add(b, helpers::multiply(b, ratio, ratio)?, b.number(Scalar::Int(1)))?,
+        )?,
+    )
+}
+
+/// From `specs/ops/arithmetic/lerp.yaml`.
+#[aten("aten::lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor")]
+pub fn lerp_scalar(b: &Builder, input: Tensor, end: Tensor, weight: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::lerp_tensor(b, input, end, b.number(weight))
+}
+
+/// From `specs/ops/arithmetic/lerp.yaml`.
+#[aten("aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor")]
+pub fn lerp_tensor(b: &Builder, input: Tensor, end: Tensor, weight: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::add(b, input, helpers::multiply(b, helpers::subtract(b, end, input)?, weight)?)
+}
+
+/// From `specs/ops/arithmetic/maximum.yaml`.
+#[aten("aten::maximum(Tensor self, Tensor other) -> Tensor")]
+pub fn maximum(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    if i64::max(b.rank(input), b.rank(other)) > 4 {
+        b.rule(1);
+        return helpers::choose(b, aten::lt_tensor(b, input, other)?, other, input);
+    }
+    b.rule(2);
+    let (lhs, rhs) = helpers::promoted(b, input, other)?;
+    b.add(qnn::ElementWiseMaximum { lhs, rhs })
+}
+
+/// From `specs/ops/arithmetic/minimum.yaml`.
+#[aten("aten::minimum(Tensor self, Tensor other) -> Tensor")]
+pub fn minimum(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    if i64::max(b.rank(input), b.rank(other)) > 4 {
+        b.rule(1);
+        return helpers::choose(b, aten::gt_tensor(b, input, other)?, other, input);
+    }
+    b.rule(2);
+    let (lhs, rhs) = helpers::promoted(b, input, other)?;
+    b.add(qnn::ElementWiseMinimum { lhs, rhs })
 }
 
 /// From `specs/ops/arithmetic/mul.yaml`.
@@ -26,9 +383,304 @@ pub fn mul_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
     helpers::multiply(b, input, other)
 }
 
+/// From `specs/ops/arithmetic/multiply.yaml`.
+#[aten("aten::multiply.Scalar(Tensor self, Scalar other) -> Tensor")]
+pub fn multiply_scalar(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::mul_scalar(b, input, other)
+}
+
+/// From `specs/ops/arithmetic/multiply.yaml`.
+#[aten("aten::multiply.Tensor(Tensor self, Tensor other) -> Tensor")]
+pub fn multiply_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::mul_tensor(b, input, other)
+}
+
+/// From `specs/ops/arithmetic/neg.yaml`.
+#[aten("aten::neg(Tensor self) -> Tensor")]
+pub fn neg(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::negate(b, input)
+}
+
+/// From `specs/ops/arithmetic/negative.yaml`.
+#[aten("aten::negative(Tensor self) -> Tensor")]
+pub fn negative(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::neg(b, input)
+}
+
+/// From `specs/ops/arithmetic/positive.yaml`.
+#[aten("aten::positive(Tensor(a) self) -> Tensor(a)")]
+pub fn positive(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Ok(input)
+}
+
+/// From `specs/ops/arithmetic/positive.yaml`.
+pub fn write_through_positive(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/arithmetic/pow.yaml`.
+#[aten("aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor")]
+pub fn pow_scalar(b: &Builder, input: Scalar, exponent: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::pow_tensor_tensor(b, b.number(input), exponent)
+}
+
+/// From `specs/ops/arithmetic/pow.yaml`.
+#[aten("aten::pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor")]
+pub fn pow_tensor_scalar(b: &Builder, input: Tensor, exponent: Scalar) -> Result<Tensor> {
+    let power = exponent.float();
+    if power == 0.0 {
+        b.rule(1);
+        let base = helpers::cast(b, input, b.result_type(input, b.number(exponent)))?;
+        return b.full(b.shape(base), Scalar::Int(1), b.dtype(base));
+    }
+    if power == 1.0 {
+        b.rule(2);
+        let base = helpers::cast(b, input, b.result_type(input, b.number(exponent)))?;
+        return Ok(base);
+    }
+    if power == 0.5 {
+        b.rule(3);
+        let base = helpers::cast(b, input, b.result_type(input, b.number(exponent)))?;
+        return aten::sqrt(b, base);
+    }
+    if power == -0.5 {
+        b.rule(4);
+        let base = helpers::cast(b, input, b.result_type(input, b.number(exponent)))?;
+        return aten::rsqrt(b, base);
+    }
+    let base = helpers::cast(b, input, b.result_type(input, b.number(exponent)))?;
+    if b.dtype(base).is_float() && (power == -1.0 || power == -2.0) {
+        b.rule(5);
+        return aten::pow_tensor_scalar(b, aten::reciprocal(b, base)?, Scalar::Float(-power));
+    }
+    if power > 0.0 && power == f64::floor(power) && (power <= 4.0 || !b.dtype(base).is_float()) {
+        b.rule(6);
+        let root = aten::pow_tensor_scalar(b, base, Scalar::Int(b.quotient(power as i64, 2)?))?;
+        return if b.remainder(power as i64, 2)? == 0 {
+            helpers::multiply(b, root, root)
+        } else {
+            helpers::multiply(b, helpers::multiply(b, root, root)?, base)
+        };
+    }
+    b.rule(7);
+    aten::pow_tensor_tensor(b, base, b.number(exponent))
+}
+
+/// From `specs/ops/arithmetic/pow.yaml`.
+#[aten("aten::pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor")]
+pub fn pow_tensor_tensor(b: &Builder, input: Tensor, exponent: Tensor) -> Result<Tensor> {
+    let operands = helpers::promoted(b, input, exponent)?;
+    if helpers::holds_integers(b, operands.0)? && !(b.is_constant(input) && b.is_constant(exponent))
+    {
+        b.rule(1);
+        return helpers::integer_power(b, operands.0, operands.1);
+    }
+    b.rule(2);
+    b.add(qnn::ElementWisePower { lhs: operands.0, rhs: operands.1 })
+}
+
+/// From `specs/ops/arithmetic/reciprocal.yaml`.
+#[aten("aten::reciprocal(Tensor self) -> Tensor")]
+pub fn reciprocal(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::divide(b, b.number(Scalar::Int(1)), input)
+}
+
+/// From `specs/ops/arithmetic/remainder.yaml`.
+#[aten("aten::remainder.Scalar(Tensor self, Scalar other) -> Tensor")]
+pub fn remainder_scalar(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::remainder_tensor(b, input, b.number(other))
+}
+
+/// From `specs/ops/arithmetic/remainder.yaml`.
+#[aten("aten::remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor")]
+pub fn remainder_scalar_tensor(b: &Builder, input: Scalar, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::remainder_tensor(b, b.number(input), other)
+}
+
+/// From `specs/ops/arithmetic/remainder.yaml`.
+#[aten("aten::remainder.Tensor(Tensor self, Tensor other) -> Tensor")]
+pub fn remainder_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Ok(helpers::floored_division(b, input, other)?.1)
+}
+
+/// From `specs/ops/arithmetic/round.yaml`.
+#[aten("aten::round.decimals(Tensor self, *, int decimals) -> Tensor")]
+pub fn round_decimals(b: &Builder, input: Tensor, decimals: i64) -> Result<Tensor> {
+    if decimals == 0 {
+        b.rule(1);
+        return aten::round(b, input);
+    }
+    if b.precision() == Precision::Fp16 && i64::abs(decimals) > 4 && !b.is_constant(input) {
+        b.rule(2);
+        return Err(b.reject(
+            "10 to the power of {decimals} is beyond fp16",
+            "precision == fp16 && abs(decimals) > 4 && !is_constant(self)",
+            &[("decimals", &decimals), ("self", &input), ("precision", &b.precision())],
+        ));
+    }
+    if decimals > 0 {
+        b.rule(3);
+        let scale = f64::powf(10.0, decimals as f64);
+        let whole = aten::trunc(b, input)?;
+        return helpers::add(
+            b,
+            whole,
+            helpers::divide(
+                b,
+                aten::round(
+                    b,
+                    helpers::multiply(
+                        b,
+                        helpers::subtract(b, input, whole)?,
+                        b.number(Scalar::Float(scale)),
+                    )?,
+                )?,
+                b.number(Scalar::Float(scale)),
+            )?,
+        );
+    }
+    b.rule(4);
+    let scale = f64::powf(10.0, decimals as f64);
+    helpers::multiply(
+        b,
+        aten::round(b, helpers::divide(b, input, b.number(Scalar::Float(1.0 / scale)))?)?,
+        b.number(Scalar::Float(1.0 / scale)),
+    )
+}
+
+/// From `specs/ops/arithmetic/round.yaml`.
+#[aten("aten::round(Tensor self) -> Tensor")]
+pub fn round(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::ElementWiseRound { input })
+}
+
+/// From `specs/ops/arithmetic/rsqrt.yaml`.
+#[aten("aten::rsqrt(Tensor self) -> Tensor")]
+pub fn rsqrt(b: &Builder, input: Tensor) -> Result<Tensor> {
+    if b.precision() == Precision::Fp16 {
+        b.rule(1);
+        let x = helpers::as_float(b, input)?;
+        return helpers::choose(
+            b,
+            helpers::equal(b, x, b.number(Scalar::Int(0)))?,
+            b.number(Scalar::Float(f64::INFINITY)),
+            b.add(qnn::ElementWiseRsqrt { input: x })?,
+        );
+    }
+    b.rule(2);
+    let x = helpers::as_float(b, input)?;
+    b.add(qnn::ElementWiseRsqrt { input: x })
+}
+
+/// From `specs/ops/arithmetic/rsub.yaml`.
+#[aten("aten::rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor")]
+pub fn rsub_scalar(b: &Builder, input: Tensor, other: Scalar, alpha: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::sub_tensor(b, b.number(other), input, alpha)
+}
+
+/// From `specs/ops/arithmetic/rsub.yaml`.
+#[aten("aten::rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor")]
+pub fn rsub_tensor(b: &Builder, input: Tensor, other: Tensor, alpha: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::sub_tensor(b, other, input, alpha)
+}
+
+/// From `specs/ops/arithmetic/sgn.yaml`.
+#[aten("aten::sgn(Tensor self) -> Tensor")]
+pub fn sgn(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::sign(b, input)
+}
+
+/// From `specs/ops/arithmetic/sign.yaml`.
+#[aten("aten::sign(Tensor self) -> Tensor")]
+pub fn sign(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    b.add(qnn::ElementWiseSign { input })
+}
+
 /// From `specs/ops/arithmetic/sqrt.yaml`.
 #[aten("aten::sqrt(Tensor self) -> Tensor")]
 pub fn sqrt(b: &Builder, input: Tensor) -> Result<Tensor> {
     b.rule(1);
     b.add(qnn::ElementWiseSquareRoot { input: helpers::as_float(b, input)? })
+}
+
+/// From `specs/ops/arithmetic/square.yaml`.
+#[aten("aten::square(Tensor self) -> Tensor")]
+pub fn square(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::pow_tensor_scalar(b, input, Scalar::Int(2))
+}
+
+/// From `specs/ops/arithmetic/sub.yaml`.
+#[aten("aten::sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor")]
+pub fn sub_scalar(b: &Builder, input: Tensor, other: Scalar, alpha: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::sub_tensor(b, input, b.number(other), alpha)
+}
+
+/// From `specs/ops/arithmetic/sub.yaml`.
+#[aten("aten::sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor")]
+pub fn sub_tensor(b: &Builder, input: Tensor, other: Tensor, alpha: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    let (lhs, rhs) = helpers::promoted(b, input, other)?;
+    helpers::subtract(b, lhs, helpers::scaled(b, rhs, alpha)?)
+}
+
+/// From `specs/ops/arithmetic/subtract.yaml`.
+#[aten("aten::subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor")]
+pub fn subtract_scalar(b: &Builder, input: Tensor, other: Scalar, alpha: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::sub_scalar(b, input, other, alpha)
+}
+
+/// From `specs/ops/arithmetic/subtract.yaml`.
+#[aten("aten::subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor")]
+pub fn subtract_tensor(b: &Builder, input: Tensor, other: Tensor, alpha: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::sub_tensor(b, input, other, alpha)
+}
+
+/// From `specs/ops/arithmetic/true_divide.yaml`.
+#[aten("aten::true_divide.Scalar(Tensor self, Scalar other) -> Tensor")]
+pub fn true_divide_scalar(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::div_scalar(b, input, other)
+}
+
+/// From `specs/ops/arithmetic/true_divide.yaml`.
+#[aten("aten::true_divide.Tensor(Tensor self, Tensor other) -> Tensor")]
+pub fn true_divide_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::div_tensor(b, input, other)
+}
+
+/// From `specs/ops/arithmetic/trunc.yaml`.
+#[aten("aten::trunc(Tensor self) -> Tensor")]
+pub fn trunc(b: &Builder, input: Tensor) -> Result<Tensor> {
+    if b.dtype(input).is_float() {
+        b.rule(1);
+        return helpers::choose(
+            b,
+            helpers::less(b, input, b.number(Scalar::Int(0)))?,
+            aten::ceil(b, input)?,
+            aten::floor(b, input)?,
+        );
+    }
+    b.rule(2);
+    Ok(input)
 }

@@ -4,6 +4,27 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/convert/assert_async.yaml`.
+#[aten("aten::_assert_async(Tensor self) -> ()", ignore("self"))]
+pub fn _assert_async(b: &Builder) -> Result<()> {
+    b.rule(1);
+    Ok(())
+}
+
+/// From `specs/ops/convert/assert_async.yaml`.
+#[aten("aten::_assert_async.msg(Tensor self, str assert_msg) -> ()", ignore("self", "assert_msg"))]
+pub fn _assert_async_msg(b: &Builder) -> Result<()> {
+    b.rule(1);
+    Ok(())
+}
+
+/// From `specs/ops/convert/assert_scalar.yaml`.
+#[aten("aten::_assert_scalar(Scalar self, str assert_msg) -> ()", ignore("self", "assert_msg"))]
+pub fn _assert_scalar(b: &Builder) -> Result<()> {
+    b.rule(1);
+    Ok(())
+}
+
 /// From `specs/ops/convert/assert.yaml`.
 #[aten(
     "aten::_assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()",
@@ -24,6 +45,19 @@ pub fn _to_copy(b: &Builder, input: Tensor, dtype: Option<DType>) -> Result<Tens
     helpers::cast_or_keep(b, input, dtype)
 }
 
+/// From `specs/ops/convert/alias.yaml`.
+#[aten("aten::alias(Tensor(a) self) -> Tensor(a)")]
+pub fn alias(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Ok(input)
+}
+
+/// From `specs/ops/convert/alias.yaml`.
+pub fn write_through_alias(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
 /// From `specs/ops/convert/clone.yaml`.
 #[aten(
     "aten::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor",
@@ -34,6 +68,22 @@ pub fn clone(b: &Builder, input: Tensor) -> Result<Tensor> {
     Ok(input)
 }
 
+/// From `specs/ops/convert/contiguous.yaml`.
+#[aten(
+    "aten::contiguous(Tensor(a) self, *, MemoryFormat memory_format=0) -> Tensor(a)",
+    ignore("memory_format")
+)]
+pub fn contiguous(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Ok(input)
+}
+
+/// From `specs/ops/convert/contiguous.yaml`.
+pub fn write_through_contiguous(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
 /// From `specs/ops/convert/copy.yaml`.
 #[aten(
     "aten::copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor",
@@ -42,6 +92,55 @@ pub fn clone(b: &Builder, input: Tensor) -> Result<Tensor> {
 pub fn copy(b: &Builder, input: Tensor, src: Tensor) -> Result<Tensor> {
     b.rule(1);
     helpers::expand(b, helpers::cast(b, src, b.dtype(input))?, b.shape(input))
+}
+
+/// From `specs/ops/convert/detach.yaml`.
+#[aten("aten::detach(Tensor(a) self) -> Tensor(a)")]
+pub fn detach(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Ok(input)
+}
+
+/// From `specs/ops/convert/detach.yaml`.
+pub fn write_through_detach(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/convert/resolve_conj.yaml`.
+#[aten("aten::resolve_conj(Tensor(a) self) -> Tensor(a)")]
+pub fn resolve_conj(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Ok(input)
+}
+
+/// From `specs/ops/convert/resolve_conj.yaml`.
+pub fn write_through_resolve_conj(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/convert/resolve_neg.yaml`.
+#[aten("aten::resolve_neg(Tensor(a) self) -> Tensor(a)")]
+pub fn resolve_neg(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Ok(input)
+}
+
+/// From `specs/ops/convert/resolve_neg.yaml`.
+pub fn write_through_resolve_neg(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/convert/sym_constrain_range_for_size.yaml`.
+#[aten(
+    "aten::sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()",
+    ignore("size", "min", "max")
+)]
+pub fn sym_constrain_range_for_size(b: &Builder) -> Result<()> {
+    b.rule(1);
+    Ok(())
 }
 
 /// From `specs/ops/convert/to.yaml`.
@@ -88,6 +187,35 @@ pub fn to_dtype_layout(b: &Builder, input: Tensor, dtype: Option<DType>) -> Resu
 
 /// From `specs/ops/convert/to.yaml`.
 pub fn write_through_to_dtype_layout(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/convert/to.yaml`.
+#[aten(
+    "aten::to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)",
+    ignore("non_blocking", "copy", "memory_format")
+)]
+pub fn to_other(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::cast(b, input, b.dtype(other))
+}
+
+/// From `specs/ops/convert/to.yaml`.
+pub fn write_through_to_other(call: &Call<'_>) -> Result<Tensor> {
+    let updated: Tensor = call.get("updated")?;
+    Ok(updated)
+}
+
+/// From `specs/ops/convert/type_as.yaml`.
+#[aten("aten::type_as(Tensor self, Tensor other) -> Tensor")]
+pub fn type_as(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::cast(b, input, b.dtype(other))
+}
+
+/// From `specs/ops/convert/type_as.yaml`.
+pub fn write_through_type_as(call: &Call<'_>) -> Result<Tensor> {
     let updated: Tensor = call.get("updated")?;
     Ok(updated)
 }

@@ -15,20 +15,26 @@ impl QnnOp<'_> for IsInf {
     fn def() -> &'static QnnOpDef {
         static DEF: QnnOpDef = QnnOpDef {
             name: "IsInf",
-            vendor_name: "IsInf",
+            vendor_name: "IsNan",
             spec: "specs/qnn/is_inf.yaml",
             layout: Layout::Elementwise,
             commutative: false,
-            inputs: &[InputDef::named("input")],
+            inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
             infer: |call| IsInf::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                IsInf::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 1,
             quant: &[],
-            support: &[],
+            support: &[SupportRow {
+                sdk: Interval::at_least(SdkVersion::new([2, 37])),
+                source: Some("https://github.com/pytorch/executorch/tree/main/backends/qualcomm"),
+                ..SupportRow::of(&[WireType::Float, WireType::Bool])
+            }],
         };
         &DEF
     }
@@ -40,5 +46,25 @@ impl IsInf {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(DType::Bool, output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { input } = self;
+        b.fall_back::<Tensor>("IsInf", || {
+            if b.sdk().compare_to(SdkVersion::new([2, 37])).is_lt() {
+                b.rule(1);
+                let magnitude = b.add(qnn::ElementWiseAbs {
+                    input: b.add(qnn::ReluMinMax {
+                        input,
+                        min_value: -65504.0,
+                        max_value: 65504.0,
+                    })?,
+                })?;
+                return Ok(Some(b.add(qnn::ElementWiseEqual {
+                    lhs: magnitude,
+                    rhs: helpers::number_as(b, input, Scalar::Int(65504))?,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

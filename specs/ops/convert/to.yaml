@@ -49,3 +49,13 @@
   cases:
     - randn(4), "cpu", f32
     - randint(9, [4]), "cpu", f32
+
+- op: aten::to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  ignore:
+    non_blocking, copy, memory_format: placement does not change values
+  rules:
+    - decompose: cast(self, dtype(other))
+  write_back: updated
+  cases:
+    - randn(4), randn(2)
+    - randint(9, [4]), randn(2)

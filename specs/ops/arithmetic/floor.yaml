@@ -1,0 +1,6 @@
+- op: aten::floor(Tensor self) -> Tensor
+  rules:
+    - decompose: qnn.ElementWiseFloor(self)
+  cases:
+    - randint(-20, 20, [12]) / 4
+    - randint(-9, 9, [3])

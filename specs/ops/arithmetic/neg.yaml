@@ -1,0 +1,7 @@
+- op: aten::neg(Tensor self) -> Tensor
+  rules:
+    - decompose: -self
+  cases:
+    - randn(2, 3)
+    - randint(-9, 9, [4])
+    - randn(2, 1, 2, 3, 2)

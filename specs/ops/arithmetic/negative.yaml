@@ -1,0 +1,5 @@
+- op: aten::negative(Tensor self) -> Tensor
+  rules:
+    - decompose: aten.neg(self)
+  cases:
+    - randn(6) * 2

@@ -1,0 +1,5 @@
+- op: aten::sgn(Tensor self) -> Tensor
+  rules:
+    - decompose: aten.sign(self)
+  cases:
+    - randn(6) * 2

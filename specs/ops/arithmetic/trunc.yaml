@@ -1,0 +1,8 @@
+- op: aten::trunc(Tensor self) -> Tensor
+  rules:
+    - when: is_float(dtype(self))
+      decompose: choose(self < 0, aten.ceil(self), aten.floor(self))
+    - decompose: self
+  cases:
+    - randint(-20, 20, [12]) / 4
+    - randint(-9, 9, [3])

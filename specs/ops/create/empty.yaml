@@ -1,0 +1,9 @@
+# Its contents are undefined, so zeros will do.
+- op: aten::empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  ignore:
+    layout, device, pin_memory, memory_format: placement does not change values
+  rules:
+    - decompose: full(size, 0, dtype.unwrap_or(f32))
+  cases:
+    - "[2, 3]"
+    - "[3], dtype = i64"

@@ -1,0 +1,6 @@
+- op: aten::lift_fresh(Tensor(a) self) -> Tensor(a)
+  rules:
+    - decompose: self
+  write_back: updated
+  cases:
+    - randn(2, 3)

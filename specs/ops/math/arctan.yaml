@@ -1,0 +1,5 @@
+- op: aten::arctan(Tensor self) -> Tensor
+  rules:
+    - decompose: aten.atan(self)
+  cases:
+    - rand(6) * 1.8 - 0.9

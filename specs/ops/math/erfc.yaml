@@ -1,0 +1,5 @@
+- op: aten::erfc(Tensor self) -> Tensor
+  rules:
+    - decompose: 1 - aten.erf(self)
+  cases:
+    - randn(4, 4) * 2

@@ -1,0 +1,12 @@
+- op: aten::log1p(Tensor self) -> Tensor
+  rules:
+    # Near zero, `1 + x` drops the digits of `x`, so a series takes over.
+    - decompose: |
+        let x = as_float(self);
+        let small = aten.clamp(x, -0.0625, 0.0625);
+        let series = small * polynomial(small, [-0.25, 1.0 / 3, -0.5, 1.0]);
+        choose(aten.abs(x) < 0.0625, series, aten.log(x + 1))
+  cases:
+    - rand(2, 3) * 9 - 0.5
+    - randn(8) / 64
+    - tensor([-1, 0, 5])

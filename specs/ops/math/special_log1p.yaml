@@ -1,0 +1,5 @@
+- op: aten::special_log1p(Tensor self) -> Tensor
+  rules:
+    - decompose: aten.log1p(self)
+  cases:
+    - rand(6) * 2 - 0.5
