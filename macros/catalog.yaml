@@ -1704,6 +1704,149 @@ ops/math/xlogy.yaml:
   - decompose: |-
       let (x, y) = promoted_floats(self, other);
       choose(x == 0, 0, choose(y == 0, aten.sign(x) * -inf, x * aten.log(y)))
+ops/matmul/addbmm.yaml:
+- op: aten::addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: plus_multiple(aten.tensordot(batch1, times(batch2, alpha), [0, 2], [0, 1]), self, beta)
+ops/matmul/addmm.yaml:
+- op: aten::addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+  rules:
+  - when: beta != 0 && is_constant(self) && is_constant(mat2)
+    decompose: aten.linear(mat1, transposed_matrices(times(mat2, alpha)), times(self, beta))
+  - decompose: plus_multiple(aten.matmul(mat1, times(mat2, alpha)), self, beta)
+ops/matmul/addmv.yaml:
+- op: aten::addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: plus_multiple(aten.matmul(mat, times(vec, alpha)), self, beta)
+ops/matmul/baddbmm.yaml:
+- op: aten::baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+  rules:
+  - decompose: plus_multiple(aten.matmul(batch1, times(batch2, alpha)), self, beta)
+ops/matmul/bilinear.yaml:
+- op: aten::bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
+  rules:
+  - decompose: |-
+      let result = aten.einsum("...i,oij,...j->...o", [input1, weight, input2]);
+      if let Some(bias) = bias { result + bias } else { result }
+ops/matmul/bmm.yaml:
+- op: aten::bmm(Tensor self, Tensor mat2) -> Tensor
+  rules:
+  - decompose: aten.matmul(self, mat2)
+ops/matmul/dot.yaml:
+- op: aten::dot(Tensor self, Tensor tensor) -> Tensor
+  rules:
+  - decompose: aten.matmul(self, tensor)
+ops/matmul/einsum.yaml:
+- op: aten::einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
+  ignore:
+    path: the order of the products does not change the result
+  let:
+    sides: equation.split("->")
+    labels: zip(sides[0].split(","), tensors).map(|(term, x)| einsum_labels(term, rank(x)))
+    used: labels.flatten().sorted()
+    ellipsis: used.unique().filter(|label| label < 0)
+  rules:
+  - when: len(sides) == 2
+    decompose: |-
+      let letters = len(einsum_labels(sides[1], 0));
+      contract(tensors, labels, einsum_labels(sides[1], letters + len(ellipsis)))
+  - decompose: |-
+      let single = used.filter(|label| label >= 0 && len(used.filter(|own| own == label)) == 1);
+      contract(tensors, labels, ellipsis + single)
+ops/matmul/helpers.yaml:
+- fn: 'times(x: Tensor, factor: Scalar) -> Tensor'
+  doc: The product in the dtype of `x`, with no node for a factor of 1.
+  body: if factor == 1 { x } else { x * number_as(x, factor) }
+- fn: 'plus_multiple(x: Tensor, addend: Tensor, beta: Scalar) -> Tensor'
+  doc: '`x + beta * addend`. If `beta` is 0 then `addend` is not read, and its NaNs do not spread.'
+  body: if beta == 0 { x } else { x + times(addend, beta) }
+- fn: 'einsum_labels(term: str, axes: int) -> [int]'
+  doc: The labels of one term of an equation. Those of an ellipsis count up to -1, so that they broadcast from the right.
+  body: |-
+    let runs = term.split("...").map(|run| code_points(run).filter(|code| code != code_points(" ")[0]));
+    if len(runs) == 1 { runs[0] } else { runs[0] + (len(runs.flatten()) - axes..0) + runs[1] }
+- fn: 'label_sizes(x: Tensor, labels: [int], wanted: [int]) -> [int]'
+  doc: The sizes of the axes with the wanted labels.
+  body: wanted.map(|label| size(x, labels.position(label)))
+- fn: 'distinctly_labelled(x: Tensor, labels: [int]) -> (Tensor, [int])'
+  doc: Takes the diagonal of axes that share a label, and drops those of size 1, which broadcast.
+  body: |-
+    let long = (0..rank(x)).filter(|axis| size(x, axis) != 1).map(|axis| labels[axis]);
+    let distinct = long.unique();
+    let sizes = label_sizes(x, labels, distinct);
+    if distinct == long {
+      (qnn.Reshape(x, sizes), distinct)
+    } else {
+      let places = zip(distinct, sizes).fold([0], |starts, (label, length)| {
+        let axes = (0..rank(x)).filter(|axis| labels[axis] == label);
+        let stride = axes.map(|axis| product(shape(x)[axis + 1..])).sum();
+        starts.map(|start| (0..length).map(|at| start + at * stride)).flatten()
+      });
+      (qnn.Reshape(qnn.Gather(reshape(x, [-1]), vector(places), 0), sizes), distinct)
+    }
+- fn: 'summed_to_labels(x: Tensor, labels: [int], needed: [int]) -> (Tensor, [int])'
+  doc: Sums over the axes whose labels are not needed.
+  body: |-
+    let axes = (0..rank(x)).filter(|axis| !needed.contains(labels[axis]));
+    let total = if axes.is_empty() { x } else { aten.sum.dim_IntList(x, axes, dtype = dtype(x)) };
+    (total, labels.filter(|label| needed.contains(label)))
+- fn: 'grouped_by_labels(x: Tensor, labels: [int], groups: [[int]]) -> Tensor'
+  doc: It with one axis for each group of labels.
+  body: |-
+    let ordered = qnn.Transpose(x, groups.flatten().map(|label| labels.position(label)));
+    qnn.Reshape(ordered, groups.map(|group| label_sizes(x, labels, group).product()))
+- fn: 'contract_pair(lhs: (Tensor, [int]), rhs: (Tensor, [int]), needed: [int]) -> (Tensor, [int])'
+  doc: One matrix product that sums over all labels but the needed ones.
+  body: |-
+    let (left, ours) = summed_to_labels(lhs.0, lhs.1, needed + rhs.1);
+    let (right, theirs) = summed_to_labels(rhs.0, rhs.1, needed + lhs.1);
+    let batch = ours.filter(|label| theirs.contains(label) && needed.contains(label));
+    let inner = ours.filter(|label| !needed.contains(label));
+    let rows = ours.filter(|label| !theirs.contains(label));
+    let columns = theirs.filter(|label| !ours.contains(label));
+    let tall = grouped_by_labels(left, ours, batch.map(|label| [label]) + [rows, inner]);
+    let wide = grouped_by_labels(right, theirs, batch.map(|label| [label]) + [inner, columns]);
+    let result = if inner.is_empty() { aten.mul.Tensor(tall, wide) } else { aten.matmul(tall, wide) };
+    let sizes = label_sizes(left, ours, batch + rows) + label_sizes(right, theirs, columns);
+    (qnn.Reshape(result, sizes), batch + rows + columns)
+- fn: 'contract(tensors: [Tensor], labels: [[int]], output: [int]) -> Tensor'
+  doc: Multiplies labelled tensors from left to right, and sums over the labels that `output` lacks.
+  body: |-
+    let operands = zip(tensors, labels).map(|(x, own)| distinctly_labelled(x, own));
+    let (whole, remaining) = (1..len(operands)).fold(operands[0], |so_far, at| {
+      contract_pair(so_far, operands[at], output + operands[at + 1..].map(|later| later.1).flatten())
+    });
+    let (total, kept) = summed_to_labels(whole, remaining, output);
+    grouped_by_labels(total, kept, output.map(|label| kept.filter(|own| own == label)))
+- fn: 'shared_heads(x: Tensor, heads: int) -> Tensor'
+  doc: Keys or values, with each head repeated for its group of query heads.
+  body: |-
+    let group = heads / size(x, -3);
+    if group == 1 { x } else { qnn.Gather(x, vector((0..heads).map(|head| head / group)), rank(x) - 3) }
+- fn: 'masked_scores(scores: Tensor, mask: Tensor) -> Tensor'
+  doc: Attention scores under a bool or an additive mask. When quantized, hidden scores stay near the others, whose range they share.
+  body: |-
+    if dtype(mask) == bool {
+      let fill = if precision == fp16 { number_as(scores, -65504) } else { aten.amin(scores, [-1], true) - 20 };
+      choose(mask, scores, fill)
+    } else if precision == fp16 {
+      scores + cast(mask, dtype(scores))
+    } else {
+      let finite = qnn.ReluMinMax(cast(mask, dtype(scores)), -65504, inf);
+      scores + qnn.ReluMinMax(finite - aten.amax(finite, [-1], true), -100, 0)
+    }
+- fn: 'zero_where_all_masked(attended: Tensor, mask: Tensor) -> Tensor'
+  doc: Zeroes the result of each query that may see no key, as PyTorch does.
+  body: |-
+    let sees_any = aten.amax(if dtype(mask) == bool { mask } else { mask > -inf }, [-1], true);
+    let is_needless = is_constant(mask) && !ints(cast(sees_any, i64)).contains(0);
+    if is_needless { attended } else { choose(sees_any, attended, 0) }
+ops/matmul/inner.yaml:
+- op: aten::inner(Tensor self, Tensor other) -> Tensor
+  rules:
+  - when: rank(self) == 0 || rank(other) == 0
+    decompose: aten.mul.Tensor(self, other)
+  - decompose: aten.tensordot(self, other, [-1], [-1])
 ops/matmul/linear.yaml:
 - op: aten::linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
   let:
@@ -1714,6 +1857,58 @@ ops/matmul/linear.yaml:
   - decompose: |-
       let product = qnn.Reshape(aten.linear(input, as_rows(weight)), sizes);
       if let Some(bias) = bias { product + bias } else { product }
+ops/matmul/matmul.yaml:
+- op: aten::matmul(Tensor self, Tensor other) -> Tensor
+  rules:
+  - when: rank(other) == 1
+    decompose: qnn.Reshape(aten.matmul(self, qnn.Reshape(other, shape(other) + [1])), shape(self)[..-1])
+  - when: rank(other) == 2 && is_constant(other)
+    decompose: aten.linear(self, transposed_matrices(other))
+  - when: rank(self) == 1
+    decompose: qnn.Reshape(qnn.MatMul(as_rows(self), other), shape(other).remove(-2))
+  - decompose: qnn.MatMul(self, other)
+ops/matmul/mm.yaml:
+- op: aten::mm(Tensor self, Tensor mat2) -> Tensor
+  rules:
+  - decompose: aten.matmul(self, mat2)
+ops/matmul/mv.yaml:
+- op: aten::mv(Tensor self, Tensor vec) -> Tensor
+  rules:
+  - decompose: aten.matmul(self, vec)
+ops/matmul/outer.yaml:
+- op: aten::outer(Tensor self, Tensor vec2) -> Tensor
+  rules:
+  - decompose: aten.mul.Tensor(qnn.Reshape(self, shape(self) + [1]), vec2)
+ops/matmul/scaled_dot_product_attention.yaml:
+- op: aten::scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0., bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
+  let:
+    keys: if enable_gqa { shared_heads(key, size(query, -3)) } else { key }
+    values: if enable_gqa { shared_heads(value, size(query, -3)) } else { value }
+    queries: times(query, scale.unwrap_or(1.0 / sqrt(size(query, -1))))
+    scores: qnn.MatMul(queries, keys, transpose_in1 = true)
+    is_past: reshape(vector(0..size(query, -2)), [-1, 1]) >= vector(0..size(key, -2))
+  rules:
+  - when: dropout_p != 0
+    reject: a dropout of {dropout_p} is random; export the model in eval mode
+  - when: size(key, -2) == 0 || (attn_mask.is_none() && !is_causal)
+    decompose: qnn.MatMul(qnn.Softmax(scores), values)
+  - when: attn_mask.is_none()
+    decompose: qnn.MatMul(qnn.Softmax(masked_scores(scores, is_past)), values)
+  - decompose: |-
+      let given = attn_mask.unwrap();
+      let mask = if !is_causal { given } else if dtype(given) == bool { given & is_past } else { choose(is_past, given, -inf) };
+      zero_where_all_masked(qnn.MatMul(qnn.Softmax(masked_scores(scores, mask)), values), mask)
+ops/matmul/tensordot.yaml:
+- op: aten::tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
+  let:
+    ours: dims_self.map(|dim| wrap_dim(self, dim))
+    theirs: dims_other.map(|dim| wrap_dim(other, dim))
+  rules:
+  - decompose: |-
+      let left = 0..rank(self);
+      let right = (0..rank(other))
+        .map(|axis| if theirs.contains(axis) { ours[theirs.position(axis)] } else { rank(self) + axis });
+      contract([self, other], [left, right], (left + right).filter(|label| !ours.contains(label)))
 ops/norm/batch_norm.yaml:
 - op: aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
   ignore:
@@ -1799,6 +1994,334 @@ ops/pool/max_pool.yaml:
       qnn.PoolMax2d(channels_last(self), window, steps, pads).channels_first()
   quant:
     output: same_as(self)
+ops/recurrent/gru.yaml:
+- op: aten::gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
+  rules:
+  - when: train && dropout != 0 && num_layers > 1
+    reject: a dropout of {dropout} is random; export the model in eval mode
+  - decompose: |-
+      let (output, ends) =
+        recurrent_layers("gru", input, [hx], params, has_biases, num_layers, bidirectional, batch_first);
+      (output, ends[0])
+- op: aten::gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+  rules:
+  - decompose: recurrent_step("gru", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
+ops/recurrent/helpers.yaml:
+- fn: 'gate_of(gates: Tensor, index: int, of: int) -> Tensor'
+  doc: One of so many equal parts of the last axis.
+  body: |-
+    let width = size(gates, -1) / of;
+    part(gates, rank(gates) - 1, index * width, (index + 1) * width)
+- fn: 'recurrent_step(cell: str, fed: Tensor, state: [Tensor], weight: Tensor, bias: Tensor?) -> [Tensor]'
+  doc: The next state of a cell. `fed` is the input, already projected.
+  body: |-
+    let recalled = aten.linear(state[0], weight, bias);
+    if cell == "lstm" {
+      let gates = fed + recalled;
+      let open = [0, 1, 3].map(|index| qnn.Sigmoid(gate_of(gates, index, 4)));
+      let memory = open[1] * state[1] + open[0] * qnn.Tanh(gate_of(gates, 2, 4));
+      [open[2] * qnn.Tanh(memory), memory]
+    } else if cell == "gru" {
+      let open = [0, 1].map(|index| qnn.Sigmoid(gate_of(fed, index, 3) + gate_of(recalled, index, 3)));
+      let fresh = qnn.Tanh(gate_of(fed, 2, 3) + open[0] * gate_of(recalled, 2, 3));
+      [fresh + open[1] * (state[0] - fresh)]
+    } else if cell == "tanh" {
+      [qnn.Tanh(fed + recalled)]
+    } else {
+      [qnn.Relu(fed + recalled)]
+    }
+- fn: 'recurrent_pass(cell: str, x: Tensor, start: [Tensor], params: [Tensor], has_biases: bool, backwards: bool) -> (Tensor, [Tensor])'
+  doc: Unrolls one direction of one layer over [time, batch, features]. Gives its outputs and its last state.
+  body: |-
+    let (steps, batch) = (size(x, 0), size(x, 1));
+    let biases = [2, 3].map(|at| if has_biases { params[at] } else { None });
+    let has_projection = len(params) % 2 == 1;
+    let fed = aten.linear(as_rows(x), params[0], biases[0]);
+    let times = if backwards { (0..steps).reversed() } else { 0..steps };
+    let states = times.fold([start], |so_far, time| {
+      let now = part(fed, 0, time * batch, (time + 1) * batch);
+      let next = recurrent_step(cell, now, so_far[-1], params[1], biases[1]);
+      so_far + [if has_projection { next.replace(0, aten.linear(next[0], params[-1])) } else { next }]
+    });
+    let outputs = qnn.Concat(times.map(|time| states[time + 1][0]), 0);
+    (qnn.Reshape(outputs, [steps, batch, size(outputs, 1)]), states[-1])
+- fn: 'recurrent_layers(cell: str, input: Tensor, starts: [Tensor], params: [Tensor], has_biases: bool, layers: int, bidirectional: bool, batch_first: bool) -> (Tensor, [Tensor])'
+  doc: A whole recurrent network. Gives the outputs of its last layer, and the last states of all layers, stacked.
+  body: |-
+    let directions = 1 + int(bidirectional);
+    let each = len(params) / (layers * directions);
+    let sequence = if batch_first { move_axis(input, 0, 1) } else { input };
+    let (outputs, ends) = (0..layers).fold((sequence, repeat(starts, 0)), |(x, so_far), layer| {
+      let passes = (0..directions).map(|direction| {
+        let at = layer * directions + direction;
+        let start = starts.map(|stacked| as_rows(part(stacked, 0, at, at + 1)));
+        recurrent_pass(cell, x, start, params[at * each..(at + 1) * each], has_biases, direction == 1)
+      });
+      (qnn.Concat(passes.map(|pass| pass.0), 2), so_far + passes.map(|pass| pass.1))
+    });
+    let stacked = enumerate(starts).map(|(at, start)| qnn.Reshape(qnn.Concat(ends.map(|end| end[at]), 0), shape(start)));
+    (if batch_first { move_axis(outputs, 0, 1) } else { outputs }, stacked)
+ops/recurrent/lstm.yaml:
+- op: aten::lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
+  rules:
+  - when: train && dropout != 0 && num_layers > 1
+    reject: a dropout of {dropout} is random; export the model in eval mode
+  - decompose: |-
+      let (output, ends) =
+        recurrent_layers("lstm", input, hx, params, has_biases, num_layers, bidirectional, batch_first);
+      (output, ends[0], ends[1])
+- op: aten::lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let state = recurrent_step("lstm", aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh);
+      (state[0], state[1])
+ops/recurrent/rnn_relu.yaml:
+- op: aten::rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
+  rules:
+  - when: train && dropout != 0 && num_layers > 1
+    reject: a dropout of {dropout} is random; export the model in eval mode
+  - decompose: |-
+      let (output, ends) =
+        recurrent_layers("relu", input, [hx], params, has_biases, num_layers, bidirectional, batch_first);
+      (output, ends[0])
+- op: aten::rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+  rules:
+  - decompose: recurrent_step("relu", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
+ops/recurrent/rnn_tanh.yaml:
+- op: aten::rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
+  rules:
+  - when: train && dropout != 0 && num_layers > 1
+    reject: a dropout of {dropout} is random; export the model in eval mode
+  - decompose: |-
+      let (output, ends) =
+        recurrent_layers("tanh", input, [hx], params, has_biases, num_layers, bidirectional, batch_first);
+      (output, ends[0])
+- op: aten::rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+  rules:
+  - decompose: recurrent_step("tanh", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
+ops/reduce/all.yaml:
+- op: aten::all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+  let:
+    axes: if dim.is_some() && dim.unwrap().is_empty() { [] } else { axes_or_all(self, dim) }
+  rules:
+  - when: count(self, axes) == 0
+    decompose: full(reduced_shape(self, axes, keepdim), true, truth_dtype(self))
+  - decompose: cast(reduced(qnn.ReduceMin(cast(self, bool), axes), axes, keepdim), truth_dtype(self))
+- op: aten::all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+  rules:
+  - decompose: aten.all.dims(self, [dim], keepdim)
+- op: aten::all(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.all.dims(self)
+ops/reduce/amax.yaml:
+- op: aten::amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+  let:
+    axes: axes_or_all(self, dim)
+  rules:
+  - decompose: reduced(qnn.ReduceMax(self, axes), axes, keepdim)
+ops/reduce/amin.yaml:
+- op: aten::amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+  let:
+    axes: axes_or_all(self, dim)
+  rules:
+  - decompose: reduced(qnn.ReduceMin(self, axes), axes, keepdim)
+ops/reduce/aminmax.yaml:
+- op: aten::aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
+  let:
+    axes: axes_or_all(self, dim.map(|axis| [axis]))
+  rules:
+  - decompose: (aten.amin(self, axes, keepdim), aten.amax(self, axes, keepdim))
+ops/reduce/any.yaml:
+- op: aten::any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+  let:
+    axes: if dim.is_some() && dim.unwrap().is_empty() { [] } else { axes_or_all(self, dim) }
+  rules:
+  - when: count(self, axes) == 0
+    decompose: full(reduced_shape(self, axes, keepdim), false, truth_dtype(self))
+  - decompose: cast(reduced(qnn.ReduceMax(cast(self, bool), axes), axes, keepdim), truth_dtype(self))
+- op: aten::any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+  rules:
+  - decompose: aten.any.dims(self, [dim], keepdim)
+- op: aten::any(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.any.dims(self)
+ops/reduce/argmax.yaml:
+- op: aten::argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+  let:
+    axes: axes_or_all(self, dim.map(|axis| [axis]))
+  rules:
+  - when: count(self, axes) == 1
+    decompose: full(reduced_shape(self, axes, keepdim), 0, i64)
+  - decompose: |-
+      let places = if dim.is_some() { qnn.Argmax(self, axes[0]) } else { qnn.Argmax(reshape(self, [-1]), 0) };
+      cast(qnn.Reshape(places, reduced_shape(self, axes, keepdim)), i64)
+ops/reduce/argmin.yaml:
+- op: aten::argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+  let:
+    axes: axes_or_all(self, dim.map(|axis| [axis]))
+  rules:
+  - when: count(self, axes) == 1
+    decompose: full(reduced_shape(self, axes, keepdim), 0, i64)
+  - decompose: |-
+      let places = if dim.is_some() { qnn.Argmin(self, axes[0]) } else { qnn.Argmin(reshape(self, [-1]), 0) };
+      cast(qnn.Reshape(places, reduced_shape(self, axes, keepdim)), i64)
+ops/reduce/cdist.yaml:
+- op: aten::_cdist_forward(Tensor x1, Tensor x2, float p, int? compute_mode) -> Tensor
+  ignore:
+    compute_mode: chooses only how PyTorch computes the same distances
+  rules:
+  - decompose: |-
+      let rows = qnn.Reshape(x1, shape(x1).insert(rank(x1) - 1, 1));
+      let columns = qnn.Reshape(x2, shape(x2).insert(rank(x2) - 2, 1));
+      aten.linalg_vector_norm(rows - columns, p, [-1])
+- op: aten::cdist(Tensor x1, Tensor x2, float p=2., int? compute_mode=None) -> Tensor
+  rules:
+  - decompose: aten._cdist_forward(x1, x2, p, compute_mode)
+ops/reduce/cosine_similarity.yaml:
+- op: aten::cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
+  rules:
+  - decompose: |-
+      let units = [x1, x2].map(|x| {
+        let whole = expand(cast(x, result_type(x1, x2)), broadcast(shape(x1), shape(x2)));
+        whole / qnn.ReluMinMax(aten.linalg_vector_norm(whole, 2, [dim], true), eps, inf)
+      });
+      aten.sum.dim_IntList(units[0] * units[1], [dim])
+ops/reduce/count_nonzero.yaml:
+- op: aten::count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
+  rules:
+  - decompose: aten.sum.dim_IntList(cast(self, bool), dim)
+- op: aten::count_nonzero(Tensor self, int? dim=None) -> Tensor
+  rules:
+  - decompose: aten.sum.dim_IntList(cast(self, bool), dim.map(|axis| [axis]))
+ops/reduce/cumprod.yaml:
+- op: aten::cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+  let:
+    axis: wrap_dim(self, dim)
+    length: size(self, axis)
+    result: total_dtype(self, dtype)
+  rules:
+  - decompose: |-
+      let shifts = (0..31).map(|step| int(pow(2, step))).filter(|shift| shift < length);
+      let products = shifts.fold(total_terms(self, result), |x, shift| {
+        let ones = full(shape(x).replace(axis, shift), 1, dtype(x));
+        x * join([ones, part(x, axis, 0, length - shift)], axis)
+      });
+      cast(products, result)
+ops/reduce/cumsum.yaml:
+- op: aten::cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+  let:
+    axis: wrap_dim(self, dim)
+    result: total_dtype(self, dtype)
+    terms: total_terms(self, result)
+  rules:
+  - when: is_float(result) || dtype(self) == bool
+    decompose: cast(qnn.CumulativeSum(terms, axis), result)
+  - decompose: |-
+      let (coarse, fine) = coarse_and_fine(terms);
+      cast(qnn.CumulativeSum(coarse, axis) + qnn.CumulativeSum(fine, axis), result)
+ops/reduce/diff.yaml:
+- op: aten::diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
+  let:
+    axis: wrap_dim(self, dim)
+    parts: '[prepend, self, append].filter(|x| x.is_some()).map(|x| x.unwrap())'
+    common: parts.fold(dtype(self), |so_far, x| promote(so_far, dtype(x)))
+  rules:
+  - when: n == 0
+    decompose: self
+  - decompose: |-
+      let whole = join(parts.map(|x| cast(x, common)), axis);
+      (0..min(n, size(whole, axis))).fold(whole, |x, _| {
+        let (later, earlier) = (part(x, axis, 1, size(x, axis)), part(x, axis, 0, size(x, axis) - 1));
+        if common == bool { qnn.ElementWiseXor(later, earlier) } else { later - earlier }
+      })
+ops/reduce/helpers.yaml:
+- fn: 'reduced(kept: Tensor, axes: [int], keepdim: bool) -> Tensor'
+  doc: What a QNN reduction gave, without the reduced axes unless they are to be kept.
+  body: qnn.Reshape(kept, reduced_shape(kept, axes, keepdim))
+- fn: 'total_dtype(x: Tensor, asked: dtype?) -> dtype'
+  doc: The dtype of a sum or a product. Integers and bools widen to `i64`.
+  body: asked.unwrap_or(if is_float(dtype(x)) { dtype(x) } else { i64 })
+- fn: 'total_terms(x: Tensor, of: dtype) -> Tensor'
+  doc: It in the dtype `of`, and then in one that can hold a running total.
+  body: cast(cast(x, of), total_dtype(cast(x, of), None))
+- fn: 'coarse_and_fine(x: Tensor) -> (Tensor, Tensor)'
+  doc: Integers as a multiple of 128 and the rest. The HTP adds and sorts integers in f32, which holds either part exactly, and the sum of up to 2^17 rests.
+  body: |-
+    let fine = qnn.ElementWiseMod(x, number_as(x, 128));
+    (x - fine, fine)
+- fn: 'peak_magnitude(x: Tensor, axes: [int]) -> Tensor'
+  doc: The largest magnitude over these axes, brought into the normal range of fp16.
+  body: qnn.ReluMinMax(qnn.ReduceMax(qnn.ElementWiseAbs(x), axes), 1.0 / 16384, 65504)
+- fn: 'mean_square_over(x: Tensor, axes: [int], peak: Tensor) -> Tensor'
+  doc: The mean square divided by `peak`. No step exceeds `peak`, whereas a plain square overflows fp16 from 256 on.
+  body: |-
+    let shrunk = x * qnn.ElementWiseRsqrt(peak);
+    qnn.ReduceMean(shrunk * shrunk, axes)
+- fn: 'mean_of_squares(x: Tensor, axes: [int]) -> Tensor'
+  doc: The mean square over these axes, which are kept. It is finite in fp16 wherever the result is.
+  body: |-
+    if precision == fp16 {
+      let peak = peak_magnitude(x, axes);
+      mean_square_over(x, axes, peak) * peak
+    } else {
+      qnn.ReduceMean(x * x, axes)
+    }
+- fn: 'root_mean_square(x: Tensor, axes: [int]) -> Tensor'
+  doc: The root of `mean_of_squares`, even where that is beyond fp16.
+  body: |-
+    if precision == fp16 {
+      let peak = peak_magnitude(x, axes);
+      qnn.ElementWiseSquareRoot(mean_square_over(x, axes, peak)) * qnn.ElementWiseSquareRoot(peak)
+    } else {
+      qnn.ElementWiseSquareRoot(mean_of_squares(x, axes))
+    }
+- fn: 'power_norm(x: Tensor, axes: [int], p: float) -> Tensor'
+  doc: The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
+  body: |-
+    let sizes = qnn.ElementWiseAbs(x);
+    let dominant = if p > 0 { qnn.ReduceMax(sizes, axes) } else { qnn.ReduceMin(sizes, axes) };
+    let unit = qnn.ReluMinMax(dominant, 1.0 / 16384, 65504);
+    let total = qnn.ReduceSum(qnn.ElementWisePower(sizes / unit, number_as(x, p)), axes);
+    qnn.ElementWisePower(total, number_as(x, 1.0 / p)) * unit
+- fn: 'truth_dtype(x: Tensor) -> dtype'
+  doc: The dtype that `any` and `all` give.
+  body: if dtype(x) == u8 { u8 } else { bool }
+ops/reduce/linalg_norm.yaml:
+- op: aten::linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  let:
+    axes: dim.unwrap_or(0..rank(self))
+    p: float(ord.unwrap_or(2))
+  rules:
+  - when: ord.is_none() || len(axes) != 2
+    decompose: aten.linalg_vector_norm(self, p, axes, keepdim, dtype = dtype)
+  - when: abs(p) == 2
+    reject: this norm of a matrix is a singular value, which the HTP cannot compute
+  - decompose: |-
+      let (summed, compared) = if abs(p) == 1 { (axes[0], axes[1]) } else { (axes[1], axes[0]) };
+      let sums = aten.linalg_vector_norm(self, 1, [summed], true, dtype = dtype);
+      reduced(aten.linalg_vector_norm(sums, p * inf, [compared], true), axes_or_all(self, axes), keepdim)
+ops/reduce/logsumexp.yaml:
+- op: aten::logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+  let:
+    x: as_float(self)
+    axes: axes_or_all(self, dim)
+  rules:
+  - when: count(self, axes) == 0
+    decompose: full(reduced_shape(self, axes, keepdim), -inf, dtype(x))
+  - decompose: |-
+      let peak = qnn.ReduceMax(x, axes);
+      let total = qnn.ReduceSum(qnn.ElementWiseExp(x - qnn.ReluMinMax(peak, -3e38, 3e38)), axes);
+      reduced(qnn.ElementWiseLog(total) + peak, axes, keepdim)
+ops/reduce/max.yaml:
+- op: aten::max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+  rules:
+  - decompose: (aten.amax(self, [dim], keepdim), aten.argmax(self, dim, keepdim))
+- op: aten::max(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.amax(self)
+- op: aten::max.other(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMaximum(lhs, rhs)
 ops/reduce/mean.yaml:
 - op: aten::mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   let:
@@ -1812,6 +2335,71 @@ ops/reduce/mean.yaml:
 - op: aten::mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
   rules:
   - decompose: aten.mean.dim(self, None, dtype = dtype)
+ops/reduce/min.yaml:
+- op: aten::min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+  rules:
+  - decompose: (aten.amin(self, [dim], keepdim), aten.argmin(self, dim, keepdim))
+- op: aten::min(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.amin(self)
+- op: aten::min.other(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMinimum(lhs, rhs)
+ops/reduce/norm.yaml:
+- op: aten::norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
+  rules:
+  - decompose: aten.linalg_vector_norm(self, p.unwrap_or(2), dim, keepdim, dtype = dtype)
+- op: aten::norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
+  rules:
+  - decompose: aten.linalg_vector_norm(self, p.unwrap_or(2), dim, keepdim)
+- op: aten::norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
+  rules:
+  - decompose: aten.linalg_vector_norm(self, p.unwrap_or(2), dtype = dtype)
+- op: aten::norm.Scalar(Tensor self, Scalar p=2) -> Tensor
+  rules:
+  - decompose: aten.linalg_vector_norm(self, p)
+ops/reduce/pairwise_distance.yaml:
+- op: aten::pairwise_distance(Tensor x1, Tensor x2, float p=2., float eps=9.9999999999999995e-07, bool keepdim=False) -> Tensor
+  rules:
+  - decompose: aten.linalg_vector_norm(x1 - x2 + eps, p, [-1], keepdim)
+ops/reduce/pdist.yaml:
+- op: aten::_pdist_forward(Tensor self, float p=2.) -> Tensor
+  let:
+    n: size(self, 0)
+  rules:
+  - decompose: |-
+      let firsts = vector((0..n).map(|row| repeat(row, n - 1 - row)).flatten());
+      let seconds = vector((0..n).map(|row| row + 1..n).flatten());
+      aten.linalg_vector_norm(qnn.Gather(self, firsts, 0) - qnn.Gather(self, seconds, 0), p, [1])
+- op: aten::pdist(Tensor self, float p=2.) -> Tensor
+  rules:
+  - decompose: aten._pdist_forward(self, p)
+ops/reduce/prod.yaml:
+- op: aten::prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  let:
+    axes: axes_or_all(self, [dim])
+    result: total_dtype(self, dtype)
+  rules:
+  - decompose: cast(reduced(qnn.ReduceProd(total_terms(self, result), axes), axes, keepdim), result)
+- op: aten::prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
+  rules:
+  - decompose: aten.prod.dim_int(reshape(self, [-1]), 0, dtype = dtype)
+ops/reduce/sum.yaml:
+- op: aten::sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  let:
+    axes: axes_or_all(self, dim)
+    result: total_dtype(self, dtype)
+    terms: total_terms(self, result)
+  rules:
+  - when: is_float(result) || dtype(self) == bool
+    decompose: cast(reduced(qnn.ReduceSum(terms, axes), axes, keepdim), result)
+  - decompose: |-
+      let (coarse, fine) = coarse_and_fine(terms);
+      let total = qnn.ReduceSum(coarse, axes) + qnn.ReduceSum(fine, axes);
+      cast(reduced(total, axes, keepdim), result)
+- op: aten::sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
+  rules:
+  - decompose: aten.sum.dim_IntList(self, None, dtype = dtype)
 ops/reduce/var.yaml:
 - op: aten::var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
   let:
@@ -1819,17 +2407,130 @@ ops/reduce/var.yaml:
     n: count(self, axes)
     dof: n - correction.unwrap_or(1)
   rules:
-  - when: dof <= 0
+  - when: n == 0 || dof <= 0
     reject: the correction leaves no degrees of freedom among {n} elements
   - decompose: |-
-      let centered = self - aten.mean.dim(self, axes, true);
-      scaled(aten.mean.dim(centered * centered, axes, keepdim), float(n) / dof)
+      let centered = self - qnn.ReduceMean(self, axes);
+      reduced(scaled(mean_of_squares(centered, axes), float(n) / dof), axes, keepdim)
 - op: aten::var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
   rules:
   - decompose: aten.var.correction(self, dim, correction = int(unbiased), keepdim = keepdim)
 - op: aten::var(Tensor self, bool unbiased=True) -> Tensor
   rules:
   - decompose: aten.var.dim(self, None, unbiased)
+ops/reduce/var_mean.yaml:
+- op: aten::var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let variance = aten.var.correction(self, dim, correction = correction, keepdim = keepdim);
+      (variance, aten.mean.dim(self, dim, keepdim))
+- op: aten::var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+  rules:
+  - decompose: aten.var_mean.correction(self, dim, correction = int(unbiased), keepdim = keepdim)
+- op: aten::var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+  rules:
+  - decompose: aten.var_mean.dim(self, None, unbiased)
+ops/reduce/vector_norm.yaml:
+- op: aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  let:
+    x: cast_or_keep(self, dtype)
+    axes: axes_or_all(self, dim)
+    p: float(ord)
+  rules:
+  - when: count(self, axes) == 0
+    decompose: full(reduced_shape(self, axes, keepdim), 0, dtype(x))
+  - when: p == 2
+    decompose: reduced(scaled(root_mean_square(x, axes), sqrt(count(x, axes))), axes, keepdim)
+  - when: p == 1
+    decompose: aten.sum.dim_IntList(qnn.ElementWiseAbs(x), axes, keepdim)
+  - when: p == 0
+    decompose: aten.sum.dim_IntList(x != 0, axes, keepdim, dtype = dtype(x))
+  - when: p == inf
+    decompose: aten.amax(qnn.ElementWiseAbs(x), axes, keepdim)
+  - when: p == -inf
+    decompose: aten.amin(qnn.ElementWiseAbs(x), axes, keepdim)
+  - decompose: reduced(power_norm(x, axes, p), axes, keepdim)
+ops/refused/backward.yaml:
+- op: aten::_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
+  rules:
+  - reject: it computes gradients, and only inference is compiled; export the forward pass alone
+- op: aten::avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
+  rules:
+  - reject: it computes gradients, and only inference is compiled; export the forward pass alone
+- op: aten::convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+  rules:
+  - reject: it computes gradients, and only inference is compiled; export the forward pass alone
+- op: aten::embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
+  rules:
+  - reject: it computes gradients, and only inference is compiled; export the forward pass alone
+- op: aten::max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor
+  rules:
+  - reject: it computes gradients, and only inference is compiled; export the forward pass alone
+- op: aten::native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+  rules:
+  - reject: it computes gradients, and only inference is compiled; export the forward pass alone
+- op: aten::native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+  rules:
+  - reject: it computes gradients, and only inference is compiled; export the forward pass alone
+ops/refused/data_dependent.yaml:
+- op: aten::nonzero(Tensor self) -> Tensor
+  rules:
+  - reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead
+- op: aten::argwhere(Tensor self) -> Tensor
+  rules:
+  - reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead
+- op: aten::masked_select(Tensor self, Tensor mask) -> Tensor
+  rules:
+  - reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead
+- op: aten::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+  rules:
+  - reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead
+- op: aten::_unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+  rules:
+  - reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead
+- op: aten::bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
+  rules:
+  - reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead
+ops/refused/random.yaml:
+- op: aten::rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::randn(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::randperm(SymInt n, *, ScalarType? dtype=4, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::randint(SymInt high, SymInt[] size, *, ScalarType? dtype=4, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=4, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::normal.Tensor_float(Tensor mean, float std=1., *, Generator? generator=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
 ops/shape/cat.yaml:
 - op: aten::cat(Tensor[] tensors, int dim=0) -> Tensor
   let:
@@ -2012,6 +2713,78 @@ ops/shape/triu.yaml:
 - op: aten::triu(Tensor self, SymInt diagonal=0) -> Tensor
   rules:
   - decompose: choose(diagonal_numbers(size(self, -2), size(self, -1)) >= diagonal, self, number_as(self, 0))
+ops/signal/helpers.yaml:
+- fn: 'signal_frames(x: Tensor, start: int, width: int, hop: int, frames: int) -> Tensor'
+  doc: Cuts the last axis into frames that may overlap. It gathers the longest blocks that it can, to keep the index table short.
+  body: |-
+    let block = (1..width + 1).filter(|length| width % length == 0 && hop % length == 0)[-1];
+    let (batch, span) = (shape(x)[..-1], (frames - 1) * hop + width);
+    let blocks = qnn.Reshape(part(x, len(batch), start, start + span), batch + [span / block, block]);
+    let places = (0..frames).map(|frame| frame * hop / block..(frame * hop + width) / block).flatten();
+    qnn.Reshape(qnn.Gather(blocks, vector(places), len(batch)), batch + [frames, width])
+ops/signal/stft.yaml:
+- op: aten::stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+  ignore:
+    return_complex: a model with a complex tensor is refused before any rule is tried
+  let:
+    hop: hop_length.unwrap_or(n_fft / 4)
+    width: win_length.unwrap_or(n_fft)
+    frames: 1 + (size(self, -1) - n_fft) / hop
+    bins: if onesided.unwrap_or(true) { n_fft / 2 + 1 } else { n_fft }
+    taps: (n_fft - width) / 2..(n_fft - width) / 2 + width
+    angles: (0..bins).map(|bin| taps.map(|tap| -2 * pi * (bin * tap % n_fft) / n_fft)).flatten()
+  rules:
+  - when: align_to_window.unwrap_or(false) && width < n_fft
+    reject: align_to_window is not supported; pad the signal by half of n_fft - win_length instead
+  - decompose: |-
+      let phases = qnn.Reshape(vector(angles), [bins, 1, width]);
+      let waves = as_rows(qnn.Concat([qnn.ElementWiseCos(phases), qnn.ElementWiseSin(phases)], 1));
+      let basis = cast(if normalized { waves / sqrt(n_fft) } else { waves }, dtype(self));
+      let weights = if let Some(window) = window { basis * window } else { basis };
+      let spectra = aten.linear(signal_frames(self, taps[0], width, hop, frames), weights);
+      move_axis(qnn.Reshape(spectra, shape(self)[..-1] + [frames, bins, 2]), -3, -2)
+ops/sort/argsort.yaml:
+- op: aten::argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
+  rules:
+  - decompose: aten.sort(self, dim, descending).1
+- op: aten::argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
+  rules:
+  - decompose: aten.sort.stable(self, stable = stable, dim = dim, descending = descending).1
+ops/sort/helpers.yaml:
+- fn: 'best_of_last_axis(x: Tensor, k: int, largest: bool) -> (Tensor, Tensor)'
+  doc: The best `k` values and their indices, in stable order. Integers take two passes, as in a radix sort.
+  body: |-
+    let last = rank(x) - 1;
+    if is_float(dtype(x)) {
+      qnn.TopK(x, k, largest)
+    } else {
+      let (coarse, fine) = coarse_and_fine(cast(x, i64));
+      let by_fine = qnn.TopK(fine, size(x, last), largest).1;
+      let by_coarse = qnn.TopK(qnn.GatherElements(coarse, by_fine, last), k, largest).1;
+      let places = qnn.GatherElements(by_fine, by_coarse, last);
+      (qnn.GatherElements(x, places, last), places)
+    }
+ops/sort/sort.yaml:
+- op: aten::sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+  ignore:
+    stable: the order is always stable
+  rules:
+  - decompose: aten.topk(self, size(self, dim), dim, descending)
+- op: aten::sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+  rules:
+  - decompose: aten.topk(self, size(self, dim), dim, descending)
+ops/sort/topk.yaml:
+- op: aten::topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
+  ignore:
+    sorted: any order is right when it is false
+  rules:
+  - when: rank(self) == 0
+    decompose: (self, full([], 0, i64))
+  - decompose: |-
+      let (values, indices) = best_of_last_axis(move_axis(self, dim, -1), k, largest);
+      (move_axis(values, -1, dim), cast(move_axis(indices, -1, dim), i64))
+  quant:
+    values: same_as(self)
 ops/view/broadcast_tensors.yaml:
 - op: aten::broadcast_tensors(Tensor[] tensors) -> Tensor[]
   let:

@@ -852,6 +852,271 @@ pub fn smaller_over_larger(b: &Builder, a: Tensor, b_: Tensor) -> Result<Tensor>
     )
 }
 
+/// The product in the dtype of `x`, with no node for a factor of 1.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn times(b: &Builder, x: Tensor, factor: Scalar) -> Result<Tensor> {
+    if factor.float() == 1.0 {
+        Ok(x)
+    } else {
+        helpers::multiply(b, x, helpers::number_as(b, x, factor)?)
+    }
+}
+
+/// `x + beta * addend`. If `beta` is 0 then `addend` is not read, and its NaNs do not spread.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn plus_multiple(b: &Builder, x: Tensor, addend: Tensor, beta: Scalar) -> Result<Tensor> {
+    if beta.float() == 0.0 { Ok(x) } else { helpers::add(b, x, helpers::times(b, addend, beta)?) }
+}
+
+/// The labels of one term of an equation. Those of an ellipsis count up to -1, so that they broadcast from the right.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn einsum_labels<'b>(b: &'b Builder, term: &'b str, axes: i64) -> Result<&'b [i64]> {
+    let runs = b.map(b.split(term, "..."), |run| {
+        b.filter(b.code_points(run), |code| Ok(code != b.at(b.code_points(" "), 0)?))
+    })?;
+    if b.len(runs) == 1 {
+        b.at(runs, 0)
+    } else {
+        Ok(b.concat(
+            b.concat(b.at(runs, 0)?, b.range(b.len(b.flatten(runs)) - axes, 0)?),
+            b.at(runs, 1)?,
+        ))
+    }
+}
+
+/// The sizes of the axes with the wanted labels.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn label_sizes<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    labels: &'b [i64],
+    wanted: &'b [i64],
+) -> Result<&'b [i64]> {
+    b.map(wanted, |label| b.size(x, b.position(labels, label)?))
+}
+
+/// Takes the diagonal of axes that share a label, and drops those of size 1, which broadcast.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn distinctly_labelled<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    labels: &'b [i64],
+) -> Result<(Tensor, &'b [i64])> {
+    let long = b
+        .map(b.filter(b.range(0, b.rank(x))?, |axis| Ok(b.size(x, axis)? != 1))?, |axis| {
+            b.at(labels, axis)
+        })?;
+    let distinct = b.unique(long);
+    let sizes = helpers::label_sizes(b, x, labels, distinct)?;
+    if distinct == long {
+        Ok((b.add(qnn::Reshape { input: x, shape: sizes })?, distinct))
+    } else {
+        let places = b.fold(b.zip(distinct, sizes)?, b.list([0]), |starts, (label, length)| {
+            let axes = b.filter(b.range(0, b.rank(x))?, |axis| Ok(b.at(labels, axis)? == label))?;
+            let stride = b.sum(b.map(axes, |axis| Ok(b.product(b.skip(b.shape(x), axis + 1))))?);
+            Ok(b.flatten(
+                b.map(starts, |start| b.map(b.range(0, length)?, |at| Ok(start + at * stride)))?,
+            ))
+        })?;
+        Ok((
+            b.add(qnn::Reshape {
+                input: b.add(qnn::Gather {
+                    data: helpers::reshape(b, x, &[-1])?,
+                    indices: b.int_vector(places),
+                    axis: 0,
+                })?,
+                shape: sizes,
+            })?,
+            distinct,
+        ))
+    }
+}
+
+/// Sums over the axes whose labels are not needed.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn summed_to_labels<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    labels: &'b [i64],
+    needed: &'b [i64],
+) -> Result<(Tensor, &'b [i64])> {
+    let axes =
+        b.filter(b.range(0, b.rank(x))?, |axis| Ok(!b.contains(needed, b.at(labels, axis)?)))?;
+    let total = if axes.is_empty() {
+        x
+    } else {
+        aten::sum_dim_int_list(b, x, Some(axes), false, Some(b.dtype(x)))?
+    };
+    Ok((total, b.filter(labels, |label| Ok(b.contains(needed, label)))?))
+}
+
+/// It with one axis for each group of labels.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn grouped_by_labels(
+    b: &Builder,
+    x: Tensor,
+    labels: &[i64],
+    groups: &[&[i64]],
+) -> Result<Tensor> {
+    let ordered = b.add(qnn::Transpose {
+        input: x,
+        perm: b.map(b.flatten(groups), |label| b.position(labels, label))?,
+    })?;
+    b.add(qnn::Reshape {
+        input: ordered,
+        shape: b.map(groups, |group| Ok(b.product(helpers::label_sizes(b, x, labels, group)?)))?,
+    })
+}
+
+/// One matrix product that sums over all labels but the needed ones.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn contract_pair<'b>(
+    b: &'b Builder,
+    lhs: (Tensor, &'b [i64]),
+    rhs: (Tensor, &'b [i64]),
+    needed: &'b [i64],
+) -> Result<(Tensor, &'b [i64])> {
+    let (left, ours) = helpers::summed_to_labels(b, lhs.0, lhs.1, b.concat(needed, rhs.1))?;
+    let (right, theirs) = helpers::summed_to_labels(b, rhs.0, rhs.1, b.concat(needed, lhs.1))?;
+    let batch =
+        b.filter(ours, |label| Ok(b.contains(theirs, label) && b.contains(needed, label)))?;
+    let inner = b.filter(ours, |label| Ok(!b.contains(needed, label)))?;
+    let rows = b.filter(ours, |label| Ok(!b.contains(theirs, label)))?;
+    let columns = b.filter(theirs, |label| Ok(!b.contains(ours, label)))?;
+    let tall = helpers::grouped_by_labels(
+        b,
+        left,
+        ours,
+        b.concat(b.map(batch, |label| Ok(b.list([label])))?, b.list([rows, inner])),
+    )?;
+    let wide = helpers::grouped_by_labels(
+        b,
+        right,
+        theirs,
+        b.concat(b.map(batch, |label| Ok(b.list([label])))?, b.list([inner, columns])),
+    )?;
+    let result = if inner.is_empty() {
+        aten::mul_tensor(b, tall, wide)?
+    } else {
+        aten::matmul(b, tall, wide)?
+    };
+    let sizes = b.concat(
+        helpers::label_sizes(b, left, ours, b.concat(batch, rows))?,
+        helpers::label_sizes(b, right, theirs, columns)?,
+    );
+    Ok((
+        b.add(qnn::Reshape { input: result, shape: sizes })?,
+        b.concat(b.concat(batch, rows), columns),
+    ))
+}
+
+/// Multiplies labelled tensors from left to right, and sums over the labels that `output` lacks.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn contract(
+    b: &Builder,
+    tensors: &[Tensor],
+    labels: &[&[i64]],
+    output: &[i64],
+) -> Result<Tensor> {
+    let operands =
+        b.map(b.zip(tensors, labels)?, |(x, own)| helpers::distinctly_labelled(b, x, own))?;
+    let (whole, remaining) =
+        b.fold(b.range(1, b.len(operands))?, b.at(operands, 0)?, |so_far, at| {
+            helpers::contract_pair(
+                b,
+                so_far,
+                b.at(operands, at)?,
+                b.concat(output, b.flatten(b.map(b.skip(operands, at + 1), |later| Ok(later.1))?)),
+            )
+        })?;
+    let (total, kept) = helpers::summed_to_labels(b, whole, remaining, output)?;
+    helpers::grouped_by_labels(
+        b,
+        total,
+        kept,
+        b.map(output, |label| b.filter(kept, |own| Ok(own == label)))?,
+    )
+}
+
+/// Keys or values, with each head repeated for its group of query heads.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn shared_heads(b: &Builder, x: Tensor, heads: i64) -> Result<Tensor> {
+    let group = b.quotient(heads, b.size(x, -3)?)?;
+    if group == 1 {
+        Ok(x)
+    } else {
+        b.add(qnn::Gather {
+            data: x,
+            indices: b.int_vector(b.map(b.range(0, heads)?, |head| b.quotient(head, group))?),
+            axis: b.rank(x) - 3,
+        })
+    }
+}
+
+/// Attention scores under a bool or an additive mask. When quantized, hidden scores stay near the others, whose range they share.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn masked_scores(b: &Builder, scores: Tensor, mask: Tensor) -> Result<Tensor> {
+    if b.dtype(mask) == DType::Bool {
+        let fill = if b.precision() == Precision::Fp16 {
+            helpers::number_as(b, scores, Scalar::Int(-65504))?
+        } else {
+            helpers::subtract(b, aten::amin(b, scores, &[-1], true)?, b.number(Scalar::Int(20)))?
+        };
+        helpers::choose(b, mask, scores, fill)
+    } else if b.precision() == Precision::Fp16 {
+        helpers::add(b, scores, helpers::cast(b, mask, b.dtype(scores))?)
+    } else {
+        let finite = b.add(qnn::ReluMinMax {
+            input: helpers::cast(b, mask, b.dtype(scores))?,
+            min_value: -65504.0,
+            max_value: f64::INFINITY,
+        })?;
+        helpers::add(
+            b,
+            scores,
+            b.add(qnn::ReluMinMax {
+                input: helpers::subtract(b, finite, aten::amax(b, finite, &[-1], true)?)?,
+                min_value: -100.0,
+                max_value: 0.0,
+            })?,
+        )
+    }
+}
+
+/// Zeroes the result of each query that may see no key, as PyTorch does.
+///
+/// From `specs/ops/matmul/helpers.yaml`.
+pub fn zero_where_all_masked(b: &Builder, attended: Tensor, mask: Tensor) -> Result<Tensor> {
+    let sees_any = aten::amax(
+        b,
+        if b.dtype(mask) == DType::Bool {
+            mask
+        } else {
+            helpers::greater(b, mask, b.number(Scalar::Float(-f64::INFINITY)))?
+        },
+        &[-1],
+        true,
+    )?;
+    let is_needless =
+        b.is_constant(mask) && !b.contains(b.ints(helpers::cast(b, sees_any, DType::I64)?)?, 0);
+    if is_needless {
+        Ok(attended)
+    } else {
+        helpers::choose(b, sees_any, attended, b.number(Scalar::Int(0)))
+    }
+}
+
 /// The `[before, after]` of each axis, from PyTorch's list, which starts at the last axis.
 ///
 /// From `specs/ops/pad/helpers.yaml`.
@@ -885,6 +1150,288 @@ pub fn crop_negative_pads(b: &Builder, x: Tensor, pad: &[i64]) -> Result<Tensor>
         ranges: b
             .map(cuts, |(cut, length)| Ok(b.list([-b.at(cut, 0)?, length + b.at(cut, 1)?, 1])))?,
     })
+}
+
+/// One of so many equal parts of the last axis.
+///
+/// From `specs/ops/recurrent/helpers.yaml`.
+pub fn gate_of(b: &Builder, gates: Tensor, index: i64, of: i64) -> Result<Tensor> {
+    let width = b.quotient(b.size(gates, -1)?, of)?;
+    helpers::part(b, gates, b.rank(gates) - 1, index * width, (index + 1) * width)
+}
+
+/// The next state of a cell. `fed` is the input, already projected.
+///
+/// From `specs/ops/recurrent/helpers.yaml`.
+pub fn recurrent_step<'b>(
+    b: &'b Builder,
+    cell: &'b str,
+    fed: Tensor,
+    state: &'b [Tensor],
+    weight: Tensor,
+    bias: Option<Tensor>,
+) -> Result<&'b [Tensor]> {
+    let recalled = aten::linear(b, b.at(state, 0)?, weight, bias)?;
+    if cell == "lstm" {
+        let gates = helpers::add(b, fed, recalled)?;
+        let open = b.map(&[0, 1, 3], |index| {
+            b.add(qnn::Sigmoid { input: helpers::gate_of(b, gates, index, 4)? })
+        })?;
+        let memory = helpers::add(
+            b,
+            helpers::multiply(b, b.at(open, 1)?, b.at(state, 1)?)?,
+            helpers::multiply(
+                b,
+                b.at(open, 0)?,
+                b.add(qnn::Tanh { input: helpers::gate_of(b, gates, 2, 4)? })?,
+            )?,
+        )?;
+        Ok(b.list([
+            helpers::multiply(b, b.at(open, 2)?, b.add(qnn::Tanh { input: memory })?)?,
+            memory,
+        ]))
+    } else if cell == "gru" {
+        let open = b.map(&[0, 1], |index| {
+            b.add(qnn::Sigmoid {
+                input: helpers::add(
+                    b,
+                    helpers::gate_of(b, fed, index, 3)?,
+                    helpers::gate_of(b, recalled, index, 3)?,
+                )?,
+            })
+        })?;
+        let fresh = b.add(qnn::Tanh {
+            input: helpers::add(
+                b,
+                helpers::gate_of(b, fed, 2, 3)?,
+                helpers::multiply(b, b.at(open, 0)?, helpers::gate_of(b, recalled, 2, 3)?)?,
+            )?,
+        })?;
+        Ok(b.list([helpers::add(
+            b,
+            fresh,
+            helpers::multiply(b, b.at(open, 1)?, helpers::subtract(b, b.at(state, 0)?, fresh)?)?,
+        )?]))
+    } else if cell == "tanh" {
+        Ok(b.list([b.add(qnn::Tanh { input: helpers::add(b, fed, recalled)? })?]))
+    } else {
+        Ok(b.list([b.add(qnn::Relu { input: helpers::add(b, fed, recalled)? })?]))
+    }
+}
+
+/// Unrolls one direction of one layer over [time, batch, features]. Gives its outputs and its last state.
+///
+/// From `specs/ops/recurrent/helpers.yaml`.
+pub fn recurrent_pass<'b>(
+    b: &'b Builder,
+    cell: &'b str,
+    x: Tensor,
+    start: &'b [Tensor],
+    params: &'b [Tensor],
+    has_biases: bool,
+    backwards: bool,
+) -> Result<(Tensor, &'b [Tensor])> {
+    let (steps, batch) = (b.size(x, 0)?, b.size(x, 1)?);
+    let biases =
+        b.map(&[2, 3], |at| if has_biases { Ok(Some(b.at(params, at)?)) } else { Ok(None) })?;
+    let has_projection = b.remainder(b.len(params), 2)? == 1;
+    let fed = aten::linear(b, helpers::as_rows(b, x)?, b.at(params, 0)?, b.at(biases, 0)?)?;
+    let times = if backwards { b.reversed(b.range(0, steps)?) } else { b.range(0, steps)? };
+    let states = b.fold(times, b.list([start]), |so_far, time| {
+        let now = helpers::part(b, fed, 0, time * batch, (time + 1) * batch)?;
+        let next = helpers::recurrent_step(
+            b,
+            cell,
+            now,
+            b.at(so_far, -1)?,
+            b.at(params, 1)?,
+            b.at(biases, 1)?,
+        )?;
+        Ok(b.concat(
+            so_far,
+            b.list([if has_projection {
+                b.replace(next, 0, aten::linear(b, b.at(next, 0)?, b.at(params, -1)?, None)?)?
+            } else {
+                next
+            }]),
+        ))
+    })?;
+    let outputs = b.add(qnn::Concat {
+        inputs: b.map(times, |time| b.at(b.at(states, time + 1)?, 0))?,
+        axis: 0,
+    })?;
+    Ok((
+        b.add(qnn::Reshape { input: outputs, shape: &[steps, batch, b.size(outputs, 1)?] })?,
+        b.at(states, -1)?,
+    ))
+}
+
+/// A whole recurrent network. Gives the outputs of its last layer, and the last states of all layers, stacked.
+///
+/// From `specs/ops/recurrent/helpers.yaml`.
+#[allow(clippy::too_many_arguments)]
+pub fn recurrent_layers<'b>(
+    b: &'b Builder,
+    cell: &'b str,
+    input: Tensor,
+    starts: &'b [Tensor],
+    params: &'b [Tensor],
+    has_biases: bool,
+    layers: i64,
+    bidirectional: bool,
+    batch_first: bool,
+) -> Result<(Tensor, &'b [Tensor])> {
+    let directions = 1 + i64::from(bidirectional);
+    let each = b.quotient(b.len(params), layers * directions)?;
+    let sequence = if batch_first { helpers::move_axis(b, input, 0, 1)? } else { input };
+    let (outputs, ends) =
+        b.fold(b.range(0, layers)?, (sequence, b.repeat(starts, 0)?), |(x, so_far), layer| {
+            let passes = b.map(b.range(0, directions)?, |direction| {
+                let at = layer * directions + direction;
+                let start = b.map(starts, |stacked| {
+                    helpers::as_rows(b, helpers::part(b, stacked, 0, at, at + 1)?)
+                })?;
+                helpers::recurrent_pass(
+                    b,
+                    cell,
+                    x,
+                    start,
+                    b.between(params, at * each, (at + 1) * each),
+                    has_biases,
+                    direction == 1,
+                )
+            })?;
+            Ok((
+                b.add(qnn::Concat { inputs: b.map(passes, |pass| Ok(pass.0))?, axis: 2 })?,
+                b.concat(so_far, b.map(passes, |pass| Ok(pass.1))?),
+            ))
+        })?;
+    let stacked = b.map(b.enumerate(starts), |(at, start)| {
+        b.add(qnn::Reshape {
+            input: b.add(qnn::Concat { inputs: b.map(ends, |end| b.at(end, at))?, axis: 0 })?,
+            shape: b.shape(start),
+        })
+    })?;
+    Ok((if batch_first { helpers::move_axis(b, outputs, 0, 1)? } else { outputs }, stacked))
+}
+
+/// What a QNN reduction gave, without the reduced axes unless they are to be kept.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn reduced(b: &Builder, kept: Tensor, axes: &[i64], keepdim: bool) -> Result<Tensor> {
+    b.add(qnn::Reshape { input: kept, shape: helpers::reduced_shape(b, kept, axes, keepdim)? })
+}
+
+/// The dtype of a sum or a product. Integers and bools widen to `i64`.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn total_dtype(b: &Builder, x: Tensor, asked: Option<DType>) -> Result<DType> {
+    Ok(asked.unwrap_or(if b.dtype(x).is_float() { b.dtype(x) } else { DType::I64 }))
+}
+
+/// It in the dtype `of`, and then in one that can hold a running total.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn total_terms(b: &Builder, x: Tensor, of: DType) -> Result<Tensor> {
+    helpers::cast(
+        b,
+        helpers::cast(b, x, of)?,
+        helpers::total_dtype(b, helpers::cast(b, x, of)?, None)?,
+    )
+}
+
+/// Integers as a multiple of 128 and the rest. The HTP adds and sorts integers in f32, which holds either part exactly, and the sum of up to 2^17 rests.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn coarse_and_fine(b: &Builder, x: Tensor) -> Result<(Tensor, Tensor)> {
+    let fine =
+        b.add(qnn::ElementWiseMod { lhs: x, rhs: helpers::number_as(b, x, Scalar::Int(128))? })?;
+    Ok((helpers::subtract(b, x, fine)?, fine))
+}
+
+/// The largest magnitude over these axes, brought into the normal range of fp16.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn peak_magnitude(b: &Builder, x: Tensor, axes: &[i64]) -> Result<Tensor> {
+    b.add(qnn::ReluMinMax {
+        input: b.add(qnn::ReduceMax { input: b.add(qnn::ElementWiseAbs { input: x })?, axes })?,
+        min_value: 1.0 / 16384.0,
+        max_value: 65504.0,
+    })
+}
+
+/// The mean square divided by `peak`. No step exceeds `peak`, whereas a plain square overflows fp16 from 256 on.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn mean_square_over(b: &Builder, x: Tensor, axes: &[i64], peak: Tensor) -> Result<Tensor> {
+    let shrunk = helpers::multiply(b, x, b.add(qnn::ElementWiseRsqrt { input: peak })?)?;
+    b.add(qnn::ReduceMean { input: helpers::multiply(b, shrunk, shrunk)?, axes })
+}
+
+/// The mean square over these axes, which are kept. It is finite in fp16 wherever the result is.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn mean_of_squares(b: &Builder, x: Tensor, axes: &[i64]) -> Result<Tensor> {
+    if b.precision() == Precision::Fp16 {
+        let peak = helpers::peak_magnitude(b, x, axes)?;
+        helpers::multiply(b, helpers::mean_square_over(b, x, axes, peak)?, peak)
+    } else {
+        b.add(qnn::ReduceMean { input: helpers::multiply(b, x, x)?, axes })
+    }
+}
+
+/// The root of `mean_of_squares`, even where that is beyond fp16.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn root_mean_square(b: &Builder, x: Tensor, axes: &[i64]) -> Result<Tensor> {
+    if b.precision() == Precision::Fp16 {
+        let peak = helpers::peak_magnitude(b, x, axes)?;
+        helpers::multiply(
+            b,
+            b.add(qnn::ElementWiseSquareRoot {
+                input: helpers::mean_square_over(b, x, axes, peak)?,
+            })?,
+            b.add(qnn::ElementWiseSquareRoot { input: peak })?,
+        )
+    } else {
+        b.add(qnn::ElementWiseSquareRoot { input: helpers::mean_of_squares(b, x, axes)? })
+    }
+}
+
+/// The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn power_norm(b: &Builder, x: Tensor, axes: &[i64], p: f64) -> Result<Tensor> {
+    let sizes = b.add(qnn::ElementWiseAbs { input: x })?;
+    let dominant = if p > 0.0 {
+        b.add(qnn::ReduceMax { input: sizes, axes })?
+    } else {
+        b.add(qnn::ReduceMin { input: sizes, axes })?
+    };
+    let unit =
+        b.add(qnn::ReluMinMax { input: dominant, min_value: 1.0 / 16384.0, max_value: 65504.0 })?;
+    let total = b.add(qnn::ReduceSum {
+        input: b.add(qnn::ElementWisePower {
+            lhs: helpers::divide(b, sizes, unit)?,
+            rhs: helpers::number_as(b, x, Scalar::Float(p))?,
+        })?,
+        axes,
+    })?;
+    helpers::multiply(
+        b,
+        b.add(qnn::ElementWisePower {
+            lhs: total,
+            rhs: helpers::number_as(b, x, Scalar::Float(1.0 / p))?,
+        })?,
+        unit,
+    )
+}
+
+/// The dtype that `any` and `all` give.
+///
+/// From `specs/ops/reduce/helpers.yaml`.
+pub fn truth_dtype(b: &Builder, x: Tensor) -> Result<DType> {
+    if b.dtype(x) == DType::U8 { Ok(DType::U8) } else { Ok(DType::Bool) }
 }
 
 /// For each element of a matrix, how far it lies above the main diagonal.
@@ -936,6 +1483,69 @@ pub fn column_places(
         0,
     )?;
     helpers::reshape(b, b.int_vector(places), &[b.product(kernel), -1])
+}
+
+/// Cuts the last axis into frames that may overlap. It gathers the longest blocks that it can, to keep the index table short.
+///
+/// From `specs/ops/signal/helpers.yaml`.
+pub fn signal_frames(
+    b: &Builder,
+    x: Tensor,
+    start: i64,
+    width: i64,
+    hop: i64,
+    frames: i64,
+) -> Result<Tensor> {
+    let block = b.at(
+        b.filter(b.range(1, width + 1)?, |length| {
+            Ok(b.remainder(width, length)? == 0 && b.remainder(hop, length)? == 0)
+        })?,
+        -1,
+    )?;
+    let (batch, span) = (b.take(b.shape(x), -1), (frames - 1) * hop + width);
+    let blocks = b.add(qnn::Reshape {
+        input: helpers::part(b, x, b.len(batch), start, start + span)?,
+        shape: b.concat(batch, &[b.quotient(span, block)?, block]),
+    })?;
+    let places = b.flatten(b.map(b.range(0, frames)?, |frame| {
+        b.range(b.quotient(frame * hop, block)?, b.quotient(frame * hop + width, block)?)
+    })?);
+    b.add(qnn::Reshape {
+        input: b.add(qnn::Gather {
+            data: blocks,
+            indices: b.int_vector(places),
+            axis: b.len(batch),
+        })?,
+        shape: b.concat(batch, &[frames, width]),
+    })
+}
+
+/// The best `k` values and their indices, in stable order. Integers take two passes, as in a radix sort.
+///
+/// From `specs/ops/sort/helpers.yaml`.
+pub fn best_of_last_axis(
+    b: &Builder,
+    x: Tensor,
+    k: i64,
+    largest: bool,
+) -> Result<(Tensor, Tensor)> {
+    let last = b.rank(x) - 1;
+    if b.dtype(x).is_float() {
+        b.add(qnn::TopK { input: x, k, largest })
+    } else {
+        let (coarse, fine) = helpers::coarse_and_fine(b, helpers::cast(b, x, DType::I64)?)?;
+        let by_fine = b.add(qnn::TopK { input: fine, k: b.size(x, last)?, largest })?.1;
+        let by_coarse = b
+            .add(qnn::TopK {
+                input: b.add(qnn::GatherElements { data: coarse, indices: by_fine, axis: last })?,
+                k,
+                largest,
+            })?
+            .1;
+        let places =
+            b.add(qnn::GatherElements { data: by_fine, indices: by_coarse, axis: last })?;
+        Ok((b.add(qnn::GatherElements { data: x, indices: places, axis: last })?, places))
+    }
 }
 
 /// Exchanges two axes.

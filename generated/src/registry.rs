@@ -295,6 +295,27 @@ static OPS: &[OpDef] = &[
         ..aten::DUNDER_XOR_TENSOR
     },
     OpDef {
+        spec: "specs/ops/refused/backward.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        ..aten::_ADAPTIVE_AVG_POOL2D_BACKWARD
+    },
+    OpDef {
         spec: "specs/ops/convert/assert_async.yaml",
         rules: &[Rule { when: None, then: "()" }],
         qnn_ops: &[],
@@ -319,6 +340,33 @@ static OPS: &[OpDef] = &[
         ..aten::_ASSERT_TENSOR_METADATA
     },
     OpDef {
+        spec: "specs/ops/reduce/cdist.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let rows = qnn.Reshape(x1, shape(x1).insert(rank(x1) - 1, 1)); let columns = qnn.Reshape(x2, shape(x2).insert(rank(x2) - 2, 1)); aten.linalg_vector_norm(rows - columns, p, [-1])",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::_CDIST_FORWARD
+    },
+    OpDef {
         spec: "specs/ops/activation/log_softmax.yaml",
         rules: &[Rule {
             when: None,
@@ -335,6 +383,34 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Concat", "StridedSlice"],
         ..aten::_PAD_CIRCULAR
+    },
+    OpDef {
+        spec: "specs/ops/reduce/pdist.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let firsts = vector((0..n).map(|row| repeat(row, n - 1 - row)).flatten()); let seconds = vector((0..n).map(|row| row + 1..n).flatten()); aten.linalg_vector_norm(qnn.Gather(self, firsts, 0) - qnn.Gather(self, seconds, 0), p, [1])",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "Gather",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::_PDIST_FORWARD
     },
     OpDef {
         spec: "specs/ops/activation/prelu_kernel.yaml",
@@ -373,6 +449,27 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "cast_or_keep(self, dtype)" }],
         qnn_ops: &["Cast"],
         ..aten::_TO_COPY
+    },
+    OpDef {
+        spec: "specs/ops/refused/data_dependent.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        ..aten::_UNIQUE2
     },
     OpDef {
         spec: "specs/ops/index/index.yaml",
@@ -491,6 +588,34 @@ static OPS: &[OpDef] = &[
         ..aten::ADD_TENSOR
     },
     OpDef {
+        spec: "specs/ops/matmul/addbmm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "plus_multiple(aten.tensordot(batch1, times(batch2, alpha), [0, 2], [0, 1]), self, beta)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Gather",
+            "MatMul",
+            "ReduceSum",
+            "Reshape",
+            "Transpose",
+        ],
+        twins: &[("aten.addbmm_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::ADDBMM
+    },
+    OpDef {
         spec: "specs/ops/arithmetic/addcdiv.yaml",
         rules: &[Rule {
             when: None,
@@ -511,6 +636,60 @@ static OPS: &[OpDef] = &[
         ..aten::ADDCMUL
     },
     OpDef {
+        spec: "specs/ops/matmul/addmm.yaml",
+        rules: &[
+            Rule {
+                when: Some("beta != 0 && is_constant(self) && is_constant(mat2)"),
+                then: "aten.linear(mat1, transposed_matrices(times(mat2, alpha)), times(self, beta))",
+            },
+            Rule {
+                when: None,
+                then: "plus_multiple(aten.matmul(mat1, times(mat2, alpha)), self, beta)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "FullyConnected",
+            "MatMul",
+            "Reshape",
+            "Transpose",
+        ],
+        twins: &[("aten.addmm_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::ADDMM
+    },
+    OpDef {
+        spec: "specs/ops/matmul/addmv.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "plus_multiple(aten.matmul(mat, times(vec, alpha)), self, beta)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "FullyConnected",
+            "MatMul",
+            "Reshape",
+            "Transpose",
+        ],
+        twins: &[("aten.addmv_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::ADDMV
+    },
+    OpDef {
         spec: "specs/ops/convert/alias.yaml",
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
@@ -519,11 +698,86 @@ static OPS: &[OpDef] = &[
         ..aten::ALIAS
     },
     OpDef {
+        spec: "specs/ops/reduce/all.yaml",
+        rules: &[Rule { when: None, then: "aten.all.dims(self)" }],
+        qnn_ops: &["Cast", "ReduceMin", "Reshape"],
+        ..aten::ALL
+    },
+    OpDef {
+        spec: "specs/ops/reduce/all.yaml",
+        rules: &[Rule { when: None, then: "aten.all.dims(self, [dim], keepdim)" }],
+        qnn_ops: &["Cast", "ReduceMin", "Reshape"],
+        ..aten::ALL_DIM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/all.yaml",
+        rules: &[
+            Rule {
+                when: Some("count(self, axes) == 0"),
+                then: "full(reduced_shape(self, axes, keepdim), true, truth_dtype(self))",
+            },
+            Rule {
+                when: None,
+                then: "cast(reduced(qnn.ReduceMin(cast(self, bool), axes), axes, keepdim), truth_dtype(self))",
+            },
+        ],
+        qnn_ops: &["Cast", "ReduceMin", "Reshape"],
+        ..aten::ALL_DIMS
+    },
+    OpDef {
         spec: "specs/ops/activation/alpha_dropout.yaml",
         rules: &[Rule { when: None, then: "aten.dropout(input, p, train)" }],
         qnn_ops: &[],
         write_back: Some(aten::write_through_alpha_dropout),
         ..aten::ALPHA_DROPOUT
+    },
+    OpDef {
+        spec: "specs/ops/reduce/amax.yaml",
+        rules: &[Rule { when: None, then: "reduced(qnn.ReduceMax(self, axes), axes, keepdim)" }],
+        qnn_ops: &["ReduceMax", "Reshape"],
+        ..aten::AMAX
+    },
+    OpDef {
+        spec: "specs/ops/reduce/amin.yaml",
+        rules: &[Rule { when: None, then: "reduced(qnn.ReduceMin(self, axes), axes, keepdim)" }],
+        qnn_ops: &["ReduceMin", "Reshape"],
+        ..aten::AMIN
+    },
+    OpDef {
+        spec: "specs/ops/reduce/aminmax.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "(aten.amin(self, axes, keepdim), aten.amax(self, axes, keepdim))",
+        }],
+        qnn_ops: &["ReduceMax", "ReduceMin", "Reshape"],
+        ..aten::AMINMAX
+    },
+    OpDef {
+        spec: "specs/ops/reduce/any.yaml",
+        rules: &[Rule { when: None, then: "aten.any.dims(self)" }],
+        qnn_ops: &["Cast", "ReduceMax", "Reshape"],
+        ..aten::ANY
+    },
+    OpDef {
+        spec: "specs/ops/reduce/any.yaml",
+        rules: &[Rule { when: None, then: "aten.any.dims(self, [dim], keepdim)" }],
+        qnn_ops: &["Cast", "ReduceMax", "Reshape"],
+        ..aten::ANY_DIM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/any.yaml",
+        rules: &[
+            Rule {
+                when: Some("count(self, axes) == 0"),
+                then: "full(reduced_shape(self, axes, keepdim), false, truth_dtype(self))",
+            },
+            Rule {
+                when: None,
+                then: "cast(reduced(qnn.ReduceMax(cast(self, bool), axes), axes, keepdim), truth_dtype(self))",
+            },
+        ],
+        qnn_ops: &["Cast", "ReduceMax", "Reshape"],
+        ..aten::ANY_DIMS
     },
     OpDef {
         spec: "specs/ops/create/arange.yaml",
@@ -697,6 +951,86 @@ static OPS: &[OpDef] = &[
         ..aten::ARCTANH
     },
     OpDef {
+        spec: "specs/ops/reduce/argmax.yaml",
+        rules: &[
+            Rule {
+                when: Some("count(self, axes) == 1"),
+                then: "full(reduced_shape(self, axes, keepdim), 0, i64)",
+            },
+            Rule {
+                when: None,
+                then: "let places = if dim.is_some() { qnn.Argmax(self, axes[0]) } else { qnn.Argmax(reshape(self, [-1]), 0) }; cast(qnn.Reshape(places, reduced_shape(self, axes, keepdim)), i64)",
+            },
+        ],
+        qnn_ops: &["Argmax", "Cast", "Reshape"],
+        ..aten::ARGMAX
+    },
+    OpDef {
+        spec: "specs/ops/reduce/argmin.yaml",
+        rules: &[
+            Rule {
+                when: Some("count(self, axes) == 1"),
+                then: "full(reduced_shape(self, axes, keepdim), 0, i64)",
+            },
+            Rule {
+                when: None,
+                then: "let places = if dim.is_some() { qnn.Argmin(self, axes[0]) } else { qnn.Argmin(reshape(self, [-1]), 0) }; cast(qnn.Reshape(places, reduced_shape(self, axes, keepdim)), i64)",
+            },
+        ],
+        qnn_ops: &["Argmin", "Cast", "Reshape"],
+        ..aten::ARGMIN
+    },
+    OpDef {
+        spec: "specs/ops/sort/argsort.yaml",
+        rules: &[Rule { when: None, then: "aten.sort(self, dim, descending).1" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "GatherElements",
+            "TopK",
+            "Transpose",
+        ],
+        ..aten::ARGSORT
+    },
+    OpDef {
+        spec: "specs/ops/sort/argsort.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.sort.stable(self, stable = stable, dim = dim, descending = descending).1",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "GatherElements",
+            "TopK",
+            "Transpose",
+        ],
+        ..aten::ARGSORT_STABLE
+    },
+    OpDef {
+        spec: "specs/ops/refused/data_dependent.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        ..aten::ARGWHERE
+    },
+    OpDef {
         spec: "specs/ops/math/asin.yaml",
         rules: &[Rule {
             when: None,
@@ -830,6 +1164,51 @@ static OPS: &[OpDef] = &[
         ..aten::ATANH
     },
     OpDef {
+        spec: "specs/ops/refused/backward.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        ..aten::AVG_POOL2D_BACKWARD
+    },
+    OpDef {
+        spec: "specs/ops/matmul/baddbmm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "plus_multiple(aten.matmul(batch1, times(batch2, alpha)), self, beta)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "FullyConnected",
+            "MatMul",
+            "Reshape",
+            "Transpose",
+        ],
+        twins: &[("aten.baddbmm_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::BADDBMM
+    },
+    OpDef {
         spec: "specs/ops/norm/batch_norm.yaml",
         rules: &[
             Rule {
@@ -850,6 +1229,96 @@ static OPS: &[OpDef] = &[
             "Reshape",
         ],
         ..aten::BATCH_NORM
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::BERNOULLI
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::BERNOULLI_P
+    },
+    OpDef {
+        spec: "specs/ops/matmul/bilinear.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let result = aten.einsum(\"...i,oij,...j->...o\", [input1, weight, input2]); if let Some(bias) = bias { result + bias } else { result }",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Gather",
+            "MatMul",
+            "ReduceSum",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::BILINEAR
+    },
+    OpDef {
+        spec: "specs/ops/refused/data_dependent.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        ..aten::BINCOUNT
     },
     OpDef {
         spec: "specs/ops/logic/bitwise_and.yaml",
@@ -1070,6 +1539,18 @@ static OPS: &[OpDef] = &[
         ..aten::BITWISE_XOR_TENSOR
     },
     OpDef {
+        spec: "specs/ops/matmul/bmm.yaml",
+        rules: &[Rule { when: None, then: "aten.matmul(self, mat2)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "FullyConnected", "MatMul", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::BMM
+    },
+    OpDef {
         spec: "specs/ops/view/broadcast_tensors.yaml",
         rules: &[Rule { when: None, then: "tensors.map(|x| expand(x, sizes))" }],
         qnn_ops: &["Reshape", "Tile"],
@@ -1090,6 +1571,30 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Cast", "Concat"],
         ..aten::CAT
+    },
+    OpDef {
+        spec: "specs/ops/reduce/cdist.yaml",
+        rules: &[Rule { when: None, then: "aten._cdist_forward(x1, x2, p, compute_mode)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::CDIST
     },
     OpDef {
         spec: "specs/ops/arithmetic/ceil.yaml",
@@ -1340,6 +1845,27 @@ static OPS: &[OpDef] = &[
         ..aten::CONV2D
     },
     OpDef {
+        spec: "specs/ops/refused/backward.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        ..aten::CONVOLUTION_BACKWARD
+    },
+    OpDef {
         spec: "specs/ops/convert/copy.yaml",
         rules: &[Rule { when: None, then: "expand(cast(src, dtype(self)), shape(self))" }],
         qnn_ops: &["Cast", "Reshape", "Tile"],
@@ -1369,6 +1895,101 @@ static OPS: &[OpDef] = &[
         ],
         twins: &[("aten.cosh_.default", Form::InPlace)],
         ..aten::COSH
+    },
+    OpDef {
+        spec: "specs/ops/reduce/cosine_similarity.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let units = [x1, x2].map(|x| { let whole = expand(cast(x, result_type(x1, x2)), broadcast(shape(x1), shape(x2))); whole / qnn.ReluMinMax(aten.linalg_vector_norm(whole, 2, [dim], true), eps, inf) }); aten.sum.dim_IntList(units[0] * units[1], [dim])",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+            "Tile",
+        ],
+        ..aten::COSINE_SIMILARITY
+    },
+    OpDef {
+        spec: "specs/ops/reduce/count_nonzero.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.sum.dim_IntList(cast(self, bool), dim.map(|axis| [axis]))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::COUNT_NONZERO
+    },
+    OpDef {
+        spec: "specs/ops/reduce/count_nonzero.yaml",
+        rules: &[Rule { when: None, then: "aten.sum.dim_IntList(cast(self, bool), dim)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::COUNT_NONZERO_DIM_INT_LIST
+    },
+    OpDef {
+        spec: "specs/ops/reduce/cumprod.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let shifts = (0..31).map(|step| int(pow(2, step))).filter(|shift| shift < length); let products = shifts.fold(total_terms(self, result), |x, shift| { let ones = full(shape(x).replace(axis, shift), 1, dtype(x)); x * join([ones, part(x, axis, 0, length - shift)], axis) }); cast(products, result)",
+        }],
+        qnn_ops: &["Cast", "Concat", "ElementWiseMultiply", "StridedSlice"],
+        twins: &[("aten.cumprod_.default", Form::InPlace)],
+        ..aten::CUMPROD
+    },
+    OpDef {
+        spec: "specs/ops/reduce/cumsum.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_float(result) || dtype(self) == bool"),
+                then: "cast(qnn.CumulativeSum(terms, axis), result)",
+            },
+            Rule {
+                when: None,
+                then: "let (coarse, fine) = coarse_and_fine(terms); cast(qnn.CumulativeSum(coarse, axis) + qnn.CumulativeSum(fine, axis), result)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "CumulativeSum",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+        ],
+        twins: &[("aten.cumsum_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no CumulativeSum at this precision",
+        }],
+        ..aten::CUMSUM
     },
     OpDef {
         spec: "specs/ops/math/deg2rad.yaml",
@@ -1449,6 +2070,18 @@ static OPS: &[OpDef] = &[
             "Transpose",
         ],
         ..aten::DIAGONAL_SCATTER
+    },
+    OpDef {
+        spec: "specs/ops/reduce/diff.yaml",
+        rules: &[
+            Rule { when: Some("n == 0"), then: "self" },
+            Rule {
+                when: None,
+                then: "let whole = join(parts.map(|x| cast(x, common)), axis); (0..min(n, size(whole, axis))).fold(whole, |x, _| { let (later, earlier) = (part(x, axis, 1, size(x, axis)), part(x, axis, 0, size(x, axis) - 1)); if common == bool { qnn.ElementWiseXor(later, earlier) } else { later - earlier } })",
+            },
+        ],
+        qnn_ops: &["Cast", "Concat", "ElementWiseSubtract", "ElementWiseXor", "StridedSlice"],
+        ..aten::DIFF
     },
     OpDef {
         spec: "specs/ops/arithmetic/div.yaml",
@@ -1575,6 +2208,18 @@ static OPS: &[OpDef] = &[
         ..aten::DIVIDE_TENSOR_MODE
     },
     OpDef {
+        spec: "specs/ops/matmul/dot.yaml",
+        rules: &[Rule { when: None, then: "aten.matmul(self, tensor)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "FullyConnected", "MatMul", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::DOT
+    },
+    OpDef {
         spec: "specs/ops/activation/dropout.yaml",
         rules: &[
             Rule {
@@ -1595,6 +2240,39 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Cast", "Concat", "Reshape"],
         ..aten::DSTACK
+    },
+    OpDef {
+        spec: "specs/ops/matmul/einsum.yaml",
+        rules: &[
+            Rule {
+                when: Some("len(sides) == 2"),
+                then: "let letters = len(einsum_labels(sides[1], 0)); contract(tensors, labels, einsum_labels(sides[1], letters + len(ellipsis)))",
+            },
+            Rule {
+                when: None,
+                then: "let single = used.filter(|label| label >= 0 && len(used.filter(|own| own == label)) == 1); contract(tensors, labels, ellipsis + single)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Gather",
+            "MatMul",
+            "ReduceSum",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::EINSUM
     },
     OpDef {
         spec: "specs/ops/activation/elu.yaml",
@@ -1626,6 +2304,27 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "pick_slices(weight, 0, indices)" }],
         qnn_ops: &["Gather", "Reshape"],
         ..aten::EMBEDDING
+    },
+    OpDef {
+        spec: "specs/ops/refused/backward.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        ..aten::EMBEDDING_DENSE_BACKWARD
     },
     OpDef {
         spec: "specs/ops/create/empty.yaml",
@@ -2034,6 +2733,66 @@ static OPS: &[OpDef] = &[
         ..aten::GREATER_EQUAL_TENSOR
     },
     OpDef {
+        spec: "specs/ops/recurrent/gru.yaml",
+        rules: &[
+            Rule {
+                when: Some("train && dropout != 0 && num_layers > 1"),
+                then: "reject: a dropout of {dropout} is random; export the model in eval mode",
+            },
+            Rule {
+                when: None,
+                then: "let (output, ends) = recurrent_layers(\"gru\", input, [hx], params, has_biases, num_layers, bidirectional, batch_first); (output, ends[0])",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Relu",
+            "Reshape",
+            "Sigmoid",
+            "StridedSlice",
+            "Tanh",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::GRU_INPUT
+    },
+    OpDef {
+        spec: "specs/ops/recurrent/gru.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "recurrent_step(\"gru\", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Relu",
+            "Reshape",
+            "Sigmoid",
+            "StridedSlice",
+            "Tanh",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::GRU_CELL
+    },
+    OpDef {
         spec: "specs/ops/logic/gt.yaml",
         rules: &[Rule { when: None, then: "aten.gt.Tensor(self, other)" }],
         qnn_ops: &["Cast", "ElementWiseGreater", "ReluMinMax"],
@@ -2285,6 +3044,36 @@ static OPS: &[OpDef] = &[
         ..aten::INDEX_SELECT
     },
     OpDef {
+        spec: "specs/ops/matmul/inner.yaml",
+        rules: &[
+            Rule {
+                when: Some("rank(self) == 0 || rank(other) == 0"),
+                then: "aten.mul.Tensor(self, other)",
+            },
+            Rule { when: None, then: "aten.tensordot(self, other, [-1], [-1])" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Gather",
+            "MatMul",
+            "ReduceSum",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::INNER
+    },
+    OpDef {
         spec: "specs/ops/logic/isfinite.yaml",
         rules: &[Rule { when: None, then: "!(aten.isnan(self) | aten.isinf(self))" }],
         qnn_ops: &["Cast", "ElementWiseNot", "ElementWiseOr", "IsInf", "IsNan"],
@@ -2420,6 +3209,93 @@ static OPS: &[OpDef] = &[
         twins: &[("aten.lift_fresh_copy.default", Form::Copy)],
         write_back: Some(aten::write_through_lift_fresh),
         ..aten::LIFT_FRESH
+    },
+    OpDef {
+        spec: "specs/ops/reduce/linalg_norm.yaml",
+        rules: &[
+            Rule {
+                when: Some("ord.is_none() || len(axes) != 2"),
+                then: "aten.linalg_vector_norm(self, p, axes, keepdim, dtype = dtype)",
+            },
+            Rule {
+                when: Some("abs(p) == 2"),
+                then: "reject: this norm of a matrix is a singular value, which the HTP cannot compute",
+            },
+            Rule {
+                when: None,
+                then: "let (summed, compared) = if abs(p) == 1 { (axes[0], axes[1]) } else { (axes[1], axes[0]) }; let sums = aten.linalg_vector_norm(self, 1, [summed], true, dtype = dtype); reduced(aten.linalg_vector_norm(sums, p * inf, [compared], true), axes_or_all(self, axes), keepdim)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::LINALG_NORM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/vector_norm.yaml",
+        rules: &[
+            Rule {
+                when: Some("count(self, axes) == 0"),
+                then: "full(reduced_shape(self, axes, keepdim), 0, dtype(x))",
+            },
+            Rule {
+                when: Some("p == 2"),
+                then: "reduced(scaled(root_mean_square(x, axes), sqrt(count(x, axes))), axes, keepdim)",
+            },
+            Rule {
+                when: Some("p == 1"),
+                then: "aten.sum.dim_IntList(qnn.ElementWiseAbs(x), axes, keepdim)",
+            },
+            Rule {
+                when: Some("p == 0"),
+                then: "aten.sum.dim_IntList(x != 0, axes, keepdim, dtype = dtype(x))",
+            },
+            Rule {
+                when: Some("p == inf"),
+                then: "aten.amax(qnn.ElementWiseAbs(x), axes, keepdim)",
+            },
+            Rule {
+                when: Some("p == -inf"),
+                then: "aten.amin(qnn.ElementWiseAbs(x), axes, keepdim)",
+            },
+            Rule { when: None, then: "reduced(power_norm(x, axes, p), axes, keepdim)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::LINALG_VECTOR_NORM
     },
     OpDef {
         spec: "specs/ops/matmul/linear.yaml",
@@ -2676,6 +3552,97 @@ static OPS: &[OpDef] = &[
         ..aten::LOGIT
     },
     OpDef {
+        spec: "specs/ops/reduce/logsumexp.yaml",
+        rules: &[
+            Rule {
+                when: Some("count(self, axes) == 0"),
+                then: "full(reduced_shape(self, axes, keepdim), -inf, dtype(x))",
+            },
+            Rule {
+                when: None,
+                then: "let peak = qnn.ReduceMax(x, axes); let total = qnn.ReduceSum(qnn.ElementWiseExp(x - qnn.ReluMinMax(peak, -3e38, 3e38)), axes); reduced(qnn.ElementWiseLog(total) + peak, axes, keepdim)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseLog",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no ElementWiseLog at this precision",
+        }],
+        ..aten::LOGSUMEXP
+    },
+    OpDef {
+        spec: "specs/ops/recurrent/lstm.yaml",
+        rules: &[
+            Rule {
+                when: Some("train && dropout != 0 && num_layers > 1"),
+                then: "reject: a dropout of {dropout} is random; export the model in eval mode",
+            },
+            Rule {
+                when: None,
+                then: "let (output, ends) = recurrent_layers(\"lstm\", input, hx, params, has_biases, num_layers, bidirectional, batch_first); (output, ends[0], ends[1])",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Relu",
+            "Reshape",
+            "Sigmoid",
+            "StridedSlice",
+            "Tanh",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::LSTM_INPUT
+    },
+    OpDef {
+        spec: "specs/ops/recurrent/lstm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let state = recurrent_step(\"lstm\", aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh); (state[0], state[1])",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Relu",
+            "Reshape",
+            "Sigmoid",
+            "StridedSlice",
+            "Tanh",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::LSTM_CELL
+    },
+    OpDef {
         spec: "specs/ops/logic/lt.yaml",
         rules: &[Rule { when: None, then: "aten.lt.Tensor(self, other)" }],
         qnn_ops: &["Cast", "ElementWiseLess", "ReluMinMax"],
@@ -2746,11 +3713,82 @@ static OPS: &[OpDef] = &[
         ..aten::MASKED_SCATTER
     },
     OpDef {
+        spec: "specs/ops/refused/data_dependent.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        ..aten::MASKED_SELECT
+    },
+    OpDef {
+        spec: "specs/ops/matmul/matmul.yaml",
+        rules: &[
+            Rule {
+                when: Some("rank(other) == 1"),
+                then: "qnn.Reshape(aten.matmul(self, qnn.Reshape(other, shape(other) + [1])), shape(self)[..-1])",
+            },
+            Rule {
+                when: Some("rank(other) == 2 && is_constant(other)"),
+                then: "aten.linear(self, transposed_matrices(other))",
+            },
+            Rule {
+                when: Some("rank(self) == 1"),
+                then: "qnn.Reshape(qnn.MatMul(as_rows(self), other), shape(other).remove(-2))",
+            },
+            Rule { when: None, then: "qnn.MatMul(self, other)" },
+        ],
+        qnn_ops: &["Cast", "ElementWiseAdd", "FullyConnected", "MatMul", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::MATMUL
+    },
+    OpDef {
         spec: "specs/ops/view/t.yaml",
         rules: &[Rule { when: None, then: "aten.t(self)" }],
         qnn_ops: &["Transpose"],
         write_back: Some(aten::write_through_matrix_h),
         ..aten::MATRIX_H
+    },
+    OpDef {
+        spec: "specs/ops/reduce/max.yaml",
+        rules: &[Rule { when: None, then: "aten.amax(self)" }],
+        qnn_ops: &["ReduceMax", "Reshape"],
+        ..aten::MAX
+    },
+    OpDef {
+        spec: "specs/ops/reduce/max.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "(aten.amax(self, [dim], keepdim), aten.argmax(self, dim, keepdim))",
+        }],
+        qnn_ops: &["Argmax", "Cast", "ReduceMax", "Reshape"],
+        ..aten::MAX_DIM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/max.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMaximum(lhs, rhs)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMaximum"],
+        ..aten::MAX_OTHER
     },
     OpDef {
         spec: "specs/ops/pool/max_pool.yaml",
@@ -2767,6 +3805,27 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["PoolMax2d", "Transpose"],
         quant: &["output: same_as(self)"],
         ..aten::MAX_POOL2D
+    },
+    OpDef {
+        spec: "specs/ops/refused/backward.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        ..aten::MAX_POOL2D_WITH_INDICES_BACKWARD
     },
     OpDef {
         spec: "specs/ops/arithmetic/maximum.yaml",
@@ -2826,6 +3885,30 @@ static OPS: &[OpDef] = &[
         ..aten::MESHGRID_INDEXING
     },
     OpDef {
+        spec: "specs/ops/reduce/min.yaml",
+        rules: &[Rule { when: None, then: "aten.amin(self)" }],
+        qnn_ops: &["ReduceMin", "Reshape"],
+        ..aten::MIN
+    },
+    OpDef {
+        spec: "specs/ops/reduce/min.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "(aten.amin(self, [dim], keepdim), aten.argmin(self, dim, keepdim))",
+        }],
+        qnn_ops: &["Argmin", "Cast", "ReduceMin", "Reshape"],
+        ..aten::MIN_DIM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/min.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMinimum(lhs, rhs)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMinimum"],
+        ..aten::MIN_OTHER
+    },
+    OpDef {
         spec: "specs/ops/arithmetic/minimum.yaml",
         rules: &[
             Rule {
@@ -2861,6 +3944,18 @@ static OPS: &[OpDef] = &[
         ],
         twins: &[("aten.mish_.default", Form::InPlace)],
         ..aten::MISH
+    },
+    OpDef {
+        spec: "specs/ops/matmul/mm.yaml",
+        rules: &[Rule { when: None, then: "aten.matmul(self, mat2)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "FullyConnected", "MatMul", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::MM
     },
     OpDef {
         spec: "specs/ops/view/movedim.yaml",
@@ -2908,6 +4003,27 @@ static OPS: &[OpDef] = &[
         ..aten::MUL_TENSOR
     },
     OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::MULTINOMIAL
+    },
+    OpDef {
         spec: "specs/ops/arithmetic/multiply.yaml",
         rules: &[Rule { when: None, then: "aten.mul.Scalar(self, other)" }],
         qnn_ops: &["Cast", "ElementWiseMultiply"],
@@ -2920,6 +4036,18 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Cast", "ElementWiseMultiply"],
         twins: &[("aten.multiply_.Tensor", Form::InPlace)],
         ..aten::MULTIPLY_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/matmul/mv.yaml",
+        rules: &[Rule { when: None, then: "aten.matmul(self, vec)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "FullyConnected", "MatMul", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::MV
     },
     OpDef {
         spec: "specs/ops/logic/nan_to_num.yaml",
@@ -2967,6 +4095,48 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &[],
         ..aten::NATIVE_DROPOUT
+    },
+    OpDef {
+        spec: "specs/ops/refused/backward.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        ..aten::NATIVE_GROUP_NORM_BACKWARD
+    },
+    OpDef {
+        spec: "specs/ops/refused/backward.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
+        }],
+        ..aten::NATIVE_LAYER_NORM_BACKWARD
     },
     OpDef {
         spec: "specs/ops/logic/ne.yaml",
@@ -3040,6 +4210,174 @@ static OPS: &[OpDef] = &[
         ..aten::NEW_ZEROS
     },
     OpDef {
+        spec: "specs/ops/refused/data_dependent.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        ..aten::NONZERO
+    },
+    OpDef {
+        spec: "specs/ops/reduce/norm.yaml",
+        rules: &[Rule { when: None, then: "aten.linalg_vector_norm(self, p)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::NORM_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/reduce/norm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.linalg_vector_norm(self, p.unwrap_or(2), dim, keepdim)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::NORM_SCALAR_OPT_DIM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/norm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.linalg_vector_norm(self, p.unwrap_or(2), dim, keepdim, dtype = dtype)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::NORM_SCALAR_OPT_DIM_DTYPE
+    },
+    OpDef {
+        spec: "specs/ops/reduce/norm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.linalg_vector_norm(self, p.unwrap_or(2), dtype = dtype)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::NORM_SCALAR_OPT_DTYPE
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::NORMAL_TENSOR_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::NORMAL_TENSOR_FLOAT
+    },
+    OpDef {
         spec: "specs/ops/logic/not_equal.yaml",
         rules: &[Rule { when: None, then: "aten.ne.Scalar(self, other)" }],
         qnn_ops: &[
@@ -3098,6 +4436,15 @@ static OPS: &[OpDef] = &[
         ..aten::ONES_LIKE
     },
     OpDef {
+        spec: "specs/ops/matmul/outer.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.mul.Tensor(qnn.Reshape(self, shape(self) + [1]), vec2)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "Reshape"],
+        ..aten::OUTER
+    },
+    OpDef {
         spec: "specs/ops/pad/pad.yaml",
         rules: &[
             Rule {
@@ -3116,6 +4463,58 @@ static OPS: &[OpDef] = &[
         ],
         qnn_ops: &["Concat", "EdgePad", "MirrorPad", "Pad", "StridedSlice"],
         ..aten::PAD
+    },
+    OpDef {
+        spec: "specs/ops/reduce/pairwise_distance.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.linalg_vector_norm(x1 - x2 + eps, p, [-1], keepdim)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::PAIRWISE_DISTANCE
+    },
+    OpDef {
+        spec: "specs/ops/reduce/pdist.yaml",
+        rules: &[Rule { when: None, then: "aten._pdist_forward(self, p)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "Gather",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::PDIST
     },
     OpDef {
         spec: "specs/ops/view/permute.yaml",
@@ -3277,11 +4676,197 @@ static OPS: &[OpDef] = &[
         ..aten::PRELU
     },
     OpDef {
+        spec: "specs/ops/reduce/prod.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.prod.dim_int(reshape(self, [-1]), 0, dtype = dtype)",
+        }],
+        qnn_ops: &["Cast", "ReduceProd", "Reshape"],
+        ..aten::PROD
+    },
+    OpDef {
+        spec: "specs/ops/reduce/prod.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "cast(reduced(qnn.ReduceProd(total_terms(self, result), axes), axes, keepdim), result)",
+        }],
+        qnn_ops: &["Cast", "ReduceProd", "Reshape"],
+        ..aten::PROD_DIM_INT
+    },
+    OpDef {
         spec: "specs/ops/math/rad2deg.yaml",
         rules: &[Rule { when: None, then: "self * (180 / pi)" }],
         qnn_ops: &["Cast", "ElementWiseMultiply"],
         twins: &[("aten.rad2deg_.default", Form::InPlace)],
         ..aten::RAD2DEG
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::RAND
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::RAND_LIKE
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::RANDINT
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::RANDINT_LOW
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::RANDINT_LIKE
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::RANDN
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::RANDN_LIKE
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::RANDPERM
     },
     OpDef {
         spec: "specs/ops/view/ravel.yaml",
@@ -3504,6 +5089,126 @@ static OPS: &[OpDef] = &[
         ..aten::RESOLVE_NEG
     },
     OpDef {
+        spec: "specs/ops/recurrent/rnn_relu.yaml",
+        rules: &[
+            Rule {
+                when: Some("train && dropout != 0 && num_layers > 1"),
+                then: "reject: a dropout of {dropout} is random; export the model in eval mode",
+            },
+            Rule {
+                when: None,
+                then: "let (output, ends) = recurrent_layers(\"relu\", input, [hx], params, has_biases, num_layers, bidirectional, batch_first); (output, ends[0])",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Relu",
+            "Reshape",
+            "Sigmoid",
+            "StridedSlice",
+            "Tanh",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::RNN_RELU_INPUT
+    },
+    OpDef {
+        spec: "specs/ops/recurrent/rnn_relu.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "recurrent_step(\"relu\", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Relu",
+            "Reshape",
+            "Sigmoid",
+            "StridedSlice",
+            "Tanh",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::RNN_RELU_CELL
+    },
+    OpDef {
+        spec: "specs/ops/recurrent/rnn_tanh.yaml",
+        rules: &[
+            Rule {
+                when: Some("train && dropout != 0 && num_layers > 1"),
+                then: "reject: a dropout of {dropout} is random; export the model in eval mode",
+            },
+            Rule {
+                when: None,
+                then: "let (output, ends) = recurrent_layers(\"tanh\", input, [hx], params, has_biases, num_layers, bidirectional, batch_first); (output, ends[0])",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Relu",
+            "Reshape",
+            "Sigmoid",
+            "StridedSlice",
+            "Tanh",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::RNN_TANH_INPUT
+    },
+    OpDef {
+        spec: "specs/ops/recurrent/rnn_tanh.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "recurrent_step(\"tanh\", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Relu",
+            "Reshape",
+            "Sigmoid",
+            "StridedSlice",
+            "Tanh",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::RNN_TANH_CELL
+    },
+    OpDef {
         spec: "specs/ops/shape/roll.yaml",
         rules: &[
             Rule { when: Some("numel(self) <= 1"), then: "self" },
@@ -3594,6 +5299,51 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "full([], s, dtype.unwrap_or(f32))" }],
         qnn_ops: &[],
         ..aten::SCALAR_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/matmul/scaled_dot_product_attention.yaml",
+        rules: &[
+            Rule {
+                when: Some("dropout_p != 0"),
+                then: "reject: a dropout of {dropout_p} is random; export the model in eval mode",
+            },
+            Rule {
+                when: Some("size(key, -2) == 0 || (attn_mask.is_none() && !is_causal)"),
+                then: "qnn.MatMul(qnn.Softmax(scores), values)",
+            },
+            Rule {
+                when: Some("attn_mask.is_none()"),
+                then: "qnn.MatMul(qnn.Softmax(masked_scores(scores, is_past)), values)",
+            },
+            Rule {
+                when: None,
+                then: "let given = attn_mask.unwrap(); let mask = if !is_causal { given } else if dtype(given) == bool { given & is_past } else { choose(is_past, given, -inf) }; zero_where_all_masked(qnn.MatMul(qnn.Softmax(masked_scores(scores, mask)), values), mask)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Gather",
+            "MatMul",
+            "ReduceMax",
+            "ReduceMin",
+            "ReluMinMax",
+            "Reshape",
+            "Softmax",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::SCALED_DOT_PRODUCT_ATTENTION
     },
     OpDef {
         spec: "specs/ops/index/scatter.yaml",
@@ -3841,6 +5591,32 @@ static OPS: &[OpDef] = &[
         ..aten::SOFTSHRINK
     },
     OpDef {
+        spec: "specs/ops/sort/sort.yaml",
+        rules: &[Rule { when: None, then: "aten.topk(self, size(self, dim), dim, descending)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "GatherElements",
+            "TopK",
+            "Transpose",
+        ],
+        ..aten::SORT
+    },
+    OpDef {
+        spec: "specs/ops/sort/sort.yaml",
+        rules: &[Rule { when: None, then: "aten.topk(self, size(self, dim), dim, descending)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "GatherElements",
+            "TopK",
+            "Transpose",
+        ],
+        ..aten::SORT_STABLE
+    },
+    OpDef {
         spec: "specs/ops/math/special_erf.yaml",
         rules: &[Rule { when: None, then: "aten.erf(self)" }],
         qnn_ops: &["Cast", "Erf"],
@@ -3997,6 +5773,40 @@ static OPS: &[OpDef] = &[
         ..aten::STACK
     },
     OpDef {
+        spec: "specs/ops/signal/stft.yaml",
+        rules: &[
+            Rule {
+                when: Some("align_to_window.unwrap_or(false) && width < n_fft"),
+                then: "reject: align_to_window is not supported; pad the signal by half of n_fft - win_length instead",
+            },
+            Rule {
+                when: None,
+                then: "let phases = qnn.Reshape(vector(angles), [bins, 1, width]); let waves = as_rows(qnn.Concat([qnn.ElementWiseCos(phases), qnn.ElementWiseSin(phases)], 1)); let basis = cast(if normalized { waves / sqrt(n_fft) } else { waves }, dtype(self)); let weights = if let Some(window) = window { basis * window } else { basis }; let spectra = aten.linear(signal_frames(self, taps[0], width, hop, frames), weights); move_axis(qnn.Reshape(spectra, shape(self)[..-1] + [frames, bins, 2]), -3, -2)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "FullyConnected",
+            "Gather",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::STFT
+    },
+    OpDef {
         spec: "specs/ops/arithmetic/sub.yaml",
         rules: &[Rule { when: None, then: "aten.sub.Tensor(self, other, alpha = alpha)" }],
         qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
@@ -4026,6 +5836,41 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
         twins: &[("aten.subtract_.Tensor", Form::InPlace)],
         ..aten::SUBTRACT_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/reduce/sum.yaml",
+        rules: &[Rule { when: None, then: "aten.sum.dim_IntList(self, None, dtype = dtype)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::SUM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/sum.yaml",
+        rules: &[
+            Rule {
+                when: Some("is_float(result) || dtype(self) == bool"),
+                then: "cast(reduced(qnn.ReduceSum(terms, axes), axes, keepdim), result)",
+            },
+            Rule {
+                when: None,
+                then: "let (coarse, fine) = coarse_and_fine(terms); let total = qnn.ReduceSum(coarse, axes) + qnn.ReduceSum(fine, axes); cast(reduced(total, axes, keepdim), result)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::SUM_DIM_INT_LIST
     },
     OpDef {
         spec: "specs/ops/view/transpose.yaml",
@@ -4121,6 +5966,33 @@ static OPS: &[OpDef] = &[
         ..aten::TENSOR_SPLIT_SECTIONS
     },
     OpDef {
+        spec: "specs/ops/matmul/tensordot.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let left = 0..rank(self); let right = (0..rank(other)) .map(|axis| if theirs.contains(axis) { ours[theirs.position(axis)] } else { rank(self) + axis }); contract([self, other], [left, right], (left + right).filter(|label| !ours.contains(label)))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Gather",
+            "MatMul",
+            "ReduceSum",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::TENSORDOT
+    },
+    OpDef {
         spec: "specs/ops/activation/threshold.yaml",
         rules: &[Rule {
             when: None,
@@ -4166,6 +6038,26 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Cast"],
         write_back: Some(aten::write_through_to_other),
         ..aten::TO_OTHER
+    },
+    OpDef {
+        spec: "specs/ops/sort/topk.yaml",
+        rules: &[
+            Rule { when: Some("rank(self) == 0"), then: "(self, full([], 0, i64))" },
+            Rule {
+                when: None,
+                then: "let (values, indices) = best_of_last_axis(move_axis(self, dim, -1), k, largest); (move_axis(values, -1, dim), cast(move_axis(indices, -1, dim), i64))",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "GatherElements",
+            "TopK",
+            "Transpose",
+        ],
+        quant: &["values: same_as(self)"],
+        ..aten::TOPK
     },
     OpDef {
         spec: "specs/ops/view/transpose.yaml",
@@ -4287,6 +6179,27 @@ static OPS: &[OpDef] = &[
         ..aten::UNFOLD
     },
     OpDef {
+        spec: "specs/ops/refused/data_dependent.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the shape of its result depends on the data, and the HTP needs static shapes; keep a mask and use torch.where instead",
+        }],
+        ..aten::UNIQUE_CONSECUTIVE
+    },
+    OpDef {
         spec: "specs/ops/view/chunk.yaml",
         rules: &[Rule { when: None, then: "pieces" }],
         qnn_ops: &["StridedSlice"],
@@ -4315,21 +6228,41 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/reduce/var.yaml",
         rules: &[
             Rule {
-                when: Some("dof <= 0"),
+                when: Some("n == 0 || dof <= 0"),
                 then: "reject: the correction leaves no degrees of freedom among {n} elements",
             },
             Rule {
                 when: None,
-                then: "let centered = self - aten.mean.dim(self, axes, true); scaled(aten.mean.dim(centered * centered, axes, keepdim), float(n) / dof)",
+                then: "let centered = self - qnn.ReduceMean(self, axes); reduced(scaled(mean_of_squares(centered, axes), float(n) / dof), axes, keepdim)",
             },
         ],
-        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
         ..aten::VAR_CORRECTION
     },
     OpDef {
         spec: "specs/ops/reduce/var.yaml",
         rules: &[Rule { when: None, then: "aten.var.dim(self, None, unbiased)" }],
-        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
         ..aten::VAR
     },
     OpDef {
@@ -4338,8 +6271,72 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "aten.var.correction(self, dim, correction = int(unbiased), keepdim = keepdim)",
         }],
-        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
         ..aten::VAR_DIM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/var_mean.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let variance = aten.var.correction(self, dim, correction = correction, keepdim = keepdim); (variance, aten.mean.dim(self, dim, keepdim))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::VAR_MEAN_CORRECTION
+    },
+    OpDef {
+        spec: "specs/ops/reduce/var_mean.yaml",
+        rules: &[Rule { when: None, then: "aten.var_mean.dim(self, None, unbiased)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::VAR_MEAN
+    },
+    OpDef {
+        spec: "specs/ops/reduce/var_mean.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.var_mean.correction(self, dim, correction = int(unbiased), keepdim = keepdim)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::VAR_MEAN_DIM
     },
     OpDef {
         spec: "specs/ops/view/view.yaml",

@@ -5,11 +5,98 @@
 qnnspec_macros::cases! {
     family = "matmul";
 
+    mod addbmm = "aten.addbmm.default" {
+        "randn(5), randn(2, 3, 4), randn(2, 4, 5), beta = 0.5, alpha = 2",
+    }
+
+    mod addmm = "aten.addmm.default" {
+        "constant(randn(5)), randn(3, 4), constant(randn(4, 5))",
+        "constant(randn(3, 1)), randn(3, 4), constant(randn(4, 5)), beta = 0.5, alpha = -2",
+        "randn(3, 5), randn(3, 4), randn(4, 5), beta = 2, alpha = 0.25",
+        "tensor([nan]), randn(3, 4), randn(4, 5), beta = 0",
+        "randint(9, [2]), randint(9, [3, 4]), randint(9, [4, 2]), beta = 3, alpha = 2",
+    }
+
+    mod addmv = "aten.addmv.default" {
+        "randn(3), randn(3, 4), randn(4), beta = 0.5, alpha = 2",
+    }
+
+    mod baddbmm = "aten.baddbmm.default" {
+        "randn(2, 1, 5), randn(2, 3, 4), randn(2, 4, 5), beta = 0.5, alpha = 0.125",
+        "randn(), randn(2, 3, 4), randn(2, 4, 5), beta = 0",
+    }
+
+    mod bilinear = "aten.bilinear.default" {
+        "randn(2, 3), randn(2, 4), constant(randn(5, 3, 4)), constant(randn(5))",
+    }
+
+    mod bmm = "aten.bmm.default" {
+        "randn(2, 3, 4), randn(2, 4, 5)",
+    }
+
+    mod dot = "aten.dot.default" {
+        "randn(5), randn(5)",
+    }
+
+    mod einsum = "aten.einsum.default" {
+        "\"bhqd,bhkd->bhqk\", [randn(2, 3, 4, 5), randn(2, 3, 6, 5)]",
+        "\"b t i, o i -> b t o\", [randn(2, 3, 4), constant(randn(5, 4))]",
+        "\"...ja,...aB\", [randn(2, 1, 3, 4), randn(3, 4, 2)]",
+        "\"i...i->...\", [randn(3, 2, 3)]",
+        "\"ij,jk,kl->li\", [randn(2, 3), randn(3, 4), randn(1, 5)]",
+        "\"i,j,->ji\", [randint(9, [2]), randint(9, [3]), tensor(2)]",
+    }
+
+    mod inner = "aten.inner.default" {
+        "randn(2, 3, 4), randn(5, 4)",
+        "randn(3), randn()",
+    }
+
     mod linear = "aten.linear.default" {
         "randn(2, 6), constant(randn(4, 6)), constant(randn(4))",
         "randn(2, 3, 6), randn(5, 6), randn(5)",
         "randn(6), constant(randn(4, 6))",
         "randn(3, 6), constant(randn(6))",
         "randn(3, 6), constant(randn(4, 6)), randn(3, 1)",
+    }
+
+    mod matmul = "aten.matmul.default" {
+        "randn(2, 1, 3, 4), randn(3, 4, 5)",
+        "randn(2, 3, 4), constant(randn(4, 5))",
+        "randn(2, 3, 4), randn(4)",
+        "randn(4), randn(2, 4, 3)",
+        "randn(2, 1, 2, 2, 3, 4), randn(3, 1, 2, 4, 2)",
+        "randint(-9, 9, [2, 3]), randint(-9, 9, [3, 4])",
+    }
+
+    mod mm = "aten.mm.default" {
+        "randn(3, 4), randn(4, 5)",
+        "randn(3, 4), constant(randn(4, 5))",
+        "randn(3, 0), randn(0, 2)",
+    }
+
+    mod mv = "aten.mv.default" {
+        "randn(3, 4), constant(randn(4))",
+    }
+
+    mod outer = "aten.outer.default" {
+        "randn(3), randn(4)",
+        "randint(9, [3]), constant(randn(2))",
+    }
+
+    mod scaled_dot_product_attention = "aten.scaled_dot_product_attention.default" {
+        "randn(2, 3, 4, 8), randn(2, 3, 5, 8), randn(2, 3, 5, 6)",
+        "randn(1, 4, 3, 8), randn(1, 2, 5, 8), randn(1, 2, 5, 8), is_causal = true, scale = 0.5, enable_gqa = true",
+        "randn(2, 2, 4), randn(2, 3, 4), randn(2, 3, 4), tensor([[true, false, true], [false, false, false]])",
+        "randn(2, 3, 4), randn(2, 2, 4), randn(2, 2, 4), tensor([[0.5, -1.0], [-inf, 0.0], [-inf, -inf]])",
+        "randn(2, 2, 4), randn(2, 2, 4), randn(2, 2, 4), constant(tensor([[0.0, -inf], [0.0, 0.0]]))",
+        "randn(2, 3, 4), randn(2, 3, 4), randn(2, 3, 4), dropout_p = 0.5" rejects "is random",
+    }
+
+    mod tensordot = "aten.tensordot.default" {
+        "randn(2, 3, 4), randn(4, 5, 3), [1, -1], [2, 0]",
+        "randn(2, 3), constant(randn(3, 2, 2)), [1], [0]",
+        "randn(2), randn(3), [], []",
+        "randn(2, 1), randn(3, 4), [1], [0]",
     }
 }

@@ -5,6 +5,170 @@
 qnnspec_macros::cases! {
     family = "reduce";
 
+    mod _cdist_forward = "aten._cdist_forward.default" {
+        "randn(3, 4) + 50, randn(5, 4) + 50, 2.0, None",
+        "randn(2, 1, 3, 4), randn(3, 2, 4), 1.0, 1",
+    }
+
+    mod _pdist_forward = "aten._pdist_forward.default" {
+        "randn(4, 3)",
+        "randn(1, 3)",
+    }
+
+    mod all = "aten.all.default" {
+        "tensor([[0.0, -0.25], [0.0, 0.0]])",
+        "randbool(3)",
+    }
+
+    mod all_dim = "aten.all.dim" {
+        "randint(-1, 2, [8, 2]) / 4, dim = -1",
+        "randbool(), dim = 0",
+    }
+
+    mod all_dims = "aten.all.dims" {
+        "randbool(2, 6, 1), dim = [0, -1], keepdim = true",
+        "randint(-1, 2, [6]) / 4, dim = []",
+        "randint(2, [6, 2]).to(u8), dim = [1]",
+        "randn(2, 0), dim = [1]",
+    }
+
+    mod amax = "aten.amax.default" {
+        "rand(3, 4, 5) - 2",
+        "randn(2, 3, 2, 2, 3, 2), dim = [-2, 1], keepdim = true",
+        "randn(), dim = [0]",
+        "randint(-99, 99, [3, 4]), dim = [0]",
+        "randbool(4, 2), dim = [1]",
+    }
+
+    mod amin = "aten.amin.default" {
+        "0.5 + rand(3, 4, 5)",
+        "randn(2, 3, 2, 2, 3, 2), dim = [-2, 1], keepdim = true",
+        "randn(), dim = [0]",
+        "randint(-99, 99, [3, 4]), dim = [0]",
+        "randbool(4, 2), dim = [1]",
+    }
+
+    mod aminmax = "aten.aminmax.default" {
+        "randn(3, 4)",
+        "randn(3, 4), dim = -1, keepdim = true",
+    }
+
+    mod any = "aten.any.default" {
+        "tensor([[0.0, -0.25], [0.0, 0.0]])",
+        "randbool(3)",
+    }
+
+    mod any_dim = "aten.any.dim" {
+        "randint(-1, 2, [8, 2]) / 4, dim = -1",
+        "randbool(), dim = 0",
+    }
+
+    mod any_dims = "aten.any.dims" {
+        "randbool(2, 6, 1), dim = [0, -1], keepdim = true",
+        "randint(-1, 2, [6]) / 4, dim = []",
+        "randint(2, [6, 2]).to(u8), dim = [1]",
+        "randn(2, 0), dim = [1]",
+    }
+
+    mod argmax = "aten.argmax.default" {
+        "randn(2, 3, 4), keepdim = true",
+        "randint(3, [4, 8]) / 2, dim = -1",
+        "randint(3, [8, 4]), dim = 0, keepdim = true",
+        "randn(2, 2, 3, 2, 2, 2), dim = 2",
+        "randn(), dim = 0",
+    }
+
+    mod argmin = "aten.argmin.default" {
+        "randn(2, 3, 4), keepdim = true",
+        "randint(3, [4, 8]) / 2, dim = -1",
+        "randint(3, [8, 4]), dim = 0, keepdim = true",
+        "randn(2, 2, 3, 2, 2, 2), dim = 2",
+        "randn(), dim = 0",
+    }
+
+    mod cdist = "aten.cdist.default" {
+        "randn(2, 3, 4), constant(randn(5, 4))",
+    }
+
+    mod cosine_similarity = "aten.cosine_similarity.default" {
+        "randn(3, 8) * 300, randn(3, 8)",
+        "randn(2, 3, 4), randn(3, 1), dim = -1, eps = 2.0",
+        "tensor([[0.0, 0.0], [1.0, 2.0]]), randn(2, 2)",
+    }
+
+    mod count_nonzero = "aten.count_nonzero.default" {
+        "randint(-1, 2, [3, 4])",
+        "randbool(3, 4), dim = -1",
+    }
+
+    mod count_nonzero_dim_int_list = "aten.count_nonzero.dim_IntList" {
+        "randint(-2, 2, [3, 4, 2]) / 4, dim = [0, -1]",
+    }
+
+    mod cumprod = "aten.cumprod.default" {
+        "randn(2, 5), dim = -1",
+        "randint(-9, 9, [4, 2]), dim = 0",
+        "randn(), dim = 0",
+    }
+
+    mod cumsum = "aten.cumsum.default" {
+        "randn(2, 5, 3), dim = -2",
+        "randn(2, 2, 3, 2, 2, 2), dim = 2",
+        "randn(), dim = 0",
+        "randbool(2, 6), dim = 1",
+        "tensor([16777217, 2, -5, -100000001]), dim = 0",
+    }
+
+    mod diff = "aten.diff.default" {
+        "randn(2, 5), n = 2",
+        "randint(9, [3, 2]), dim = 0, prepend = randint(9, [1, 2]), append = randn(2, 2)",
+        "randbool(6)",
+        "randn(3), n = 0, prepend = randn(2)",
+    }
+
+    mod linalg_norm = "aten.linalg_norm.default" {
+        "randn(2, 3, 4), dim = [-1], keepdim = true",
+        "randn(3, 4), ord = 1",
+        "randn(2, 3, 4), ord = -inf, dim = [2, 0]",
+        "randn(3, 4), ord = 2" rejects "singular value",
+    }
+
+    mod linalg_vector_norm = "aten.linalg_vector_norm.default" {
+        "randn(2, 3, 8) * 1000, dim = [-1], keepdim = true",
+        "tensor([[0.0, 0.0], [3.0, -4.0]]), dim = [1]",
+        "randn(3, 4), ord = 1",
+        "randint(-1, 2, [3, 4]) / 4, ord = 0, dim = [0]",
+        "randn(3, 4), ord = inf, dim = [1]",
+        "randn(), ord = -inf",
+        "randn(3, 4) * 100, ord = 3, dim = [1]",
+        "randn(3, 4), ord = -1.5, dim = [0]",
+        "randn(2, 0), dim = [1]",
+    }
+
+    mod logsumexp = "aten.logsumexp.default" {
+        "randn(2, 3, 4), dim = [0, -1]",
+        "randn(3, 5) * 200, dim = [1], keepdim = true",
+        "tensor([[0.5, -inf], [-inf, -inf]]), dim = [1]",
+        "randint(9, [4]), dim = [0]",
+        "randn(2, 0), dim = [1]",
+    }
+
+    mod max = "aten.max.default" {
+        "randn(3, 4)",
+    }
+
+    mod max_dim = "aten.max.dim" {
+        "randn(2, 3, 4), dim = -2",
+        "randbool(3, 4), dim = 1, keepdim = true",
+        "randn(), dim = 0",
+    }
+
+    mod max_other = "aten.max.other" {
+        "randn(3, 1), randn(4)",
+        "randn(3, 4), randint(-1, 2, [4])",
+        "randbool(6), randbool(6)",
+    }
+
     mod mean = "aten.mean.default" {
         "rand(3, 4)",
     }
@@ -18,11 +182,80 @@ qnnspec_macros::cases! {
         "randn(2, 0), dim = [1]" rejects "no elements",
     }
 
+    mod min = "aten.min.default" {
+        "randn(3, 4)",
+    }
+
+    mod min_dim = "aten.min.dim" {
+        "randn(2, 3, 4), dim = -2",
+        "randbool(3, 4), dim = 1, keepdim = true",
+        "randn(), dim = 0",
+    }
+
+    mod min_other = "aten.min.other" {
+        "randn(3, 1), randn(4)",
+        "randn(3, 4), randint(-1, 2, [4])",
+        "randbool(6), randbool(6)",
+    }
+
+    mod norm_scalar = "aten.norm.Scalar" {
+        "randn(3, 4)",
+    }
+
+    mod norm_scalar_opt_dim = "aten.norm.ScalarOpt_dim" {
+        "randn(3, 4), p = None, dim = [0]",
+    }
+
+    mod norm_scalar_opt_dim_dtype = "aten.norm.ScalarOpt_dim_dtype" {
+        "randn(3, 4), p = 1, dim = [-1], keepdim = true, dtype = f32",
+    }
+
+    mod norm_scalar_opt_dtype = "aten.norm.ScalarOpt_dtype" {
+        "randn(3, 4), p = inf, dtype = f32",
+    }
+
+    mod pairwise_distance = "aten.pairwise_distance.default" {
+        "randn(3, 4), randn(4)",
+        "randn(3, 4), randn(3, 4), p = 1.0, eps = 0.5, keepdim = true",
+    }
+
+    mod pdist = "aten.pdist.default" {
+        "randn(3, 5), p = inf",
+    }
+
+    mod prod = "aten.prod.default" {
+        "rand(2, 2) + 0.5",
+        "randbool(2)",
+    }
+
+    mod prod_dim_int = "aten.prod.dim_int" {
+        "randn(2, 5), dim = -1",
+        "randint(-9, 9, [3, 4]), dim = 0, keepdim = true",
+        "randn(), dim = 0",
+        "randn(2, 0), dim = 1",
+    }
+
+    mod sum = "aten.sum.default" {
+        "rand(3, 4)",
+        "randint(9, [5]), dtype = f32",
+        "randn(7) * 4, dtype = i32",
+    }
+
+    mod sum_dim_int_list = "aten.sum.dim_IntList" {
+        "randn(2, 3, 4), dim = [-1, 0]",
+        "randn(2, 3, 2, 2, 3, 2), dim = [1, 4], keepdim = true",
+        "randn(), dim = [0]",
+        "randn(2, 0), dim = [1]",
+        "randbool(3, 5), dim = []",
+        "tensor([[16777217, 2, -5], [-100000001, 3, 1]]), dim = [1]",
+    }
+
     mod var_correction = "aten.var.correction" {
         "randn(2, 3, 4), dim = [1], keepdim = true",
         "randn(2, 3, 4), dim = [0, -1], correction = 0",
         "randn(2, 6, 3), dim = [1], correction = 1.5",
         "randn(6)",
+        "tensor([500.0, 0.0, 1.0, -2.0, 3.0, 0.0, 1.0, 2.0])",
         "randn(2, 3), dim = []",
         "randn(1, 3), dim = [0]" rejects "no degrees of freedom",
     }
@@ -36,5 +269,17 @@ qnnspec_macros::cases! {
         "randn(2, 5), dim = [1], unbiased = false",
         "randn(4, 3, 2), dim = [-3], keepdim = true",
         "randn(2, 5), dim = None",
+    }
+
+    mod var_mean_correction = "aten.var_mean.correction" {
+        "randn(2, 3, 4), dim = [0, -1], correction = 0, keepdim = true",
+    }
+
+    mod var_mean = "aten.var_mean.default" {
+        "randn(2, 3)",
+    }
+
+    mod var_mean_dim = "aten.var_mean.dim" {
+        "randn(2, 5), dim = [1], unbiased = false",
     }
 }

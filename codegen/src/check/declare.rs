@@ -117,6 +117,8 @@ impl Declarations {
             error.help("name the folder in lower-case letters, digits and `_`, and not `rewrites`, `socs` or a Rust keyword");
         }
         let ignored = ignored_names(spec).map(|(_, name)| name).collect_vec();
+        // A spec that only rejects need not list its arguments, yet a builder cannot take them all.
+        let only_rejects = spec.rules.iter().all(|rule| rule.reject.is_some());
         let param = |argument: &Argument| Param {
             name: argument.name.clone(),
             ty: Type::from(&argument.ty),
@@ -125,7 +127,8 @@ impl Declarations {
                 .as_ref()
                 .map(|default| literal(&default.value).coerce(&Type::from(&argument.ty))),
             keyword_only: argument.keyword_only,
-            is_ignored: ignored.contains(&argument.name.as_str()),
+            is_ignored: ignored.contains(&argument.name.as_str())
+                || (only_rejects && Type::from(&argument.ty) == Type::Opaque),
         };
         let function = Function {
             name: schema.op_name(),

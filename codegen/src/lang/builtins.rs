@@ -110,6 +110,8 @@ const TABLE: &[(&str, Rust, &str)] = &[
     ("fold(list: [T], start: U, step: (U, T) -> U) -> U", Try("fold"), "`start`, stepped with each item in turn."),
     ("all(list: [T], test: (T) -> bool) -> bool", Try("all"), "Whether every item passes."),
     ("any(list: [T], test: (T) -> bool) -> bool", Try("any"), "Whether some item passes."),
+    ("split(text: str, separator: str) -> [str]", Builder("split"), "The pieces between the separators."),
+    ("code_points(text: str) -> [int]", Builder("code_points"), "The Unicode number of each character."),
     ("is_some(value: T?) -> bool", Method("is_some"), "Whether there is a value."),
     ("is_none(value: T?) -> bool", Method("is_none"), "Whether there is none."),
     ("unwrap(value: T?) -> T", Try("unwrap"), "The value, which must be there."),

@@ -4,6 +4,162 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/matmul/addbmm.yaml`.
+#[aten(
+    "aten::addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor"
+)]
+pub fn addbmm(
+    b: &Builder,
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    beta: Scalar,
+    alpha: Scalar,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::plus_multiple(
+        b,
+        aten::tensordot(b, batch1, helpers::times(b, batch2, alpha)?, &[0, 2], &[0, 1])?,
+        input,
+        beta,
+    )
+}
+
+/// From `specs/ops/matmul/addmm.yaml`.
+#[aten(
+    "aten::addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor"
+)]
+pub fn addmm(
+    b: &Builder,
+    input: Tensor,
+    mat1: Tensor,
+    mat2: Tensor,
+    beta: Scalar,
+    alpha: Scalar,
+) -> Result<Tensor> {
+    if beta.float() != 0.0 && b.is_constant(input) && b.is_constant(mat2) {
+        b.rule(1);
+        return aten::linear(
+            b,
+            mat1,
+            helpers::transposed_matrices(b, helpers::times(b, mat2, alpha)?)?,
+            Some(helpers::times(b, input, beta)?),
+        );
+    }
+    b.rule(2);
+    helpers::plus_multiple(b, aten::matmul(b, mat1, helpers::times(b, mat2, alpha)?)?, input, beta)
+}
+
+/// From `specs/ops/matmul/addmv.yaml`.
+#[aten(
+    "aten::addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor"
+)]
+pub fn addmv(
+    b: &Builder,
+    input: Tensor,
+    mat: Tensor,
+    vec: Tensor,
+    beta: Scalar,
+    alpha: Scalar,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::plus_multiple(b, aten::matmul(b, mat, helpers::times(b, vec, alpha)?)?, input, beta)
+}
+
+/// From `specs/ops/matmul/baddbmm.yaml`.
+#[aten(
+    "aten::baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor"
+)]
+pub fn baddbmm(
+    b: &Builder,
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    beta: Scalar,
+    alpha: Scalar,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::plus_multiple(
+        b,
+        aten::matmul(b, batch1, helpers::times(b, batch2, alpha)?)?,
+        input,
+        beta,
+    )
+}
+
+/// From `specs/ops/matmul/bilinear.yaml`.
+#[aten("aten::bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor")]
+pub fn bilinear(
+    b: &Builder,
+    input1: Tensor,
+    input2: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+) -> Result<Tensor> {
+    b.rule(1);
+    let result = aten::einsum(b, "...i,oij,...j->...o", &[input1, weight, input2])?;
+    if let Some(bias) = bias { helpers::add(b, result, bias) } else { Ok(result) }
+}
+
+/// From `specs/ops/matmul/bmm.yaml`.
+#[aten("aten::bmm(Tensor self, Tensor mat2) -> Tensor")]
+pub fn bmm(b: &Builder, input: Tensor, mat2: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::matmul(b, input, mat2)
+}
+
+/// From `specs/ops/matmul/dot.yaml`.
+#[aten("aten::dot(Tensor self, Tensor tensor) -> Tensor")]
+pub fn dot(b: &Builder, input: Tensor, tensor: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::matmul(b, input, tensor)
+}
+
+/// From `specs/ops/matmul/einsum.yaml`.
+#[aten(
+    "aten::einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor",
+    ignore("path")
+)]
+pub fn einsum(b: &Builder, equation: &str, tensors: &[Tensor]) -> Result<Tensor> {
+    let sides = b.split(equation, "->");
+    if b.len(sides) == 2 {
+        b.rule(1);
+        let labels = b.map(b.zip(b.split(b.at(sides, 0)?, ","), tensors)?, |(term, x)| {
+            helpers::einsum_labels(b, term, b.rank(x))
+        })?;
+        let used = b.sorted(b.flatten(labels));
+        let ellipsis = b.filter(b.unique(used), |label| Ok(label < 0))?;
+        let letters = b.len(helpers::einsum_labels(b, b.at(sides, 1)?, 0)?);
+        return helpers::contract(
+            b,
+            tensors,
+            labels,
+            helpers::einsum_labels(b, b.at(sides, 1)?, letters + b.len(ellipsis))?,
+        );
+    }
+    b.rule(2);
+    let labels = b.map(b.zip(b.split(b.at(sides, 0)?, ","), tensors)?, |(term, x)| {
+        helpers::einsum_labels(b, term, b.rank(x))
+    })?;
+    let used = b.sorted(b.flatten(labels));
+    let ellipsis = b.filter(b.unique(used), |label| Ok(label < 0))?;
+    let single = b.filter(used, |label| {
+        Ok(label >= 0 && b.len(b.filter(used, |own| Ok(own == label))?) == 1)
+    })?;
+    helpers::contract(b, tensors, labels, b.concat(ellipsis, single))
+}
+
+/// From `specs/ops/matmul/inner.yaml`.
+#[aten("aten::inner(Tensor self, Tensor other) -> Tensor")]
+pub fn inner(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    if b.rank(input) == 0 || b.rank(other) == 0 {
+        b.rule(1);
+        return aten::mul_tensor(b, input, other);
+    }
+    b.rule(2);
+    aten::tensordot(b, input, other, &[-1], &[-1])
+}
+
 /// From `specs/ops/matmul/linear.yaml`.
 #[aten("aten::linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor")]
 pub fn linear(b: &Builder, input: Tensor, weight: Tensor, bias: Option<Tensor>) -> Result<Tensor> {
@@ -26,4 +182,199 @@ pub fn linear(b: &Builder, input: Tensor, weight: Tensor, bias: Option<Tensor>) 
         shape: sizes,
     })?;
     if let Some(bias) = bias { helpers::add(b, product, bias) } else { Ok(product) }
+}
+
+/// From `specs/ops/matmul/matmul.yaml`.
+#[aten("aten::matmul(Tensor self, Tensor other) -> Tensor")]
+pub fn matmul(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    if b.rank(other) == 1 {
+        b.rule(1);
+        return b.add(qnn::Reshape {
+            input: aten::matmul(
+                b,
+                input,
+                b.add(qnn::Reshape { input: other, shape: b.concat(b.shape(other), &[1]) })?,
+            )?,
+            shape: b.take(b.shape(input), -1),
+        });
+    }
+    if b.rank(other) == 2 && b.is_constant(other) {
+        b.rule(2);
+        return aten::linear(b, input, helpers::transposed_matrices(b, other)?, None);
+    }
+    if b.rank(input) == 1 {
+        b.rule(3);
+        return b.add(qnn::Reshape {
+            input: b.add(qnn::MatMul {
+                lhs: helpers::as_rows(b, input)?,
+                rhs: other,
+                transpose_in0: false,
+                transpose_in1: false,
+            })?,
+            shape: b.remove(b.shape(other), -2)?,
+        });
+    }
+    b.rule(4);
+    b.add(qnn::MatMul { lhs: input, rhs: other, transpose_in0: false, transpose_in1: false })
+}
+
+/// From `specs/ops/matmul/mm.yaml`.
+#[aten("aten::mm(Tensor self, Tensor mat2) -> Tensor")]
+pub fn mm(b: &Builder, input: Tensor, mat2: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::matmul(b, input, mat2)
+}
+
+/// From `specs/ops/matmul/mv.yaml`.
+#[aten("aten::mv(Tensor self, Tensor vec) -> Tensor")]
+pub fn mv(b: &Builder, input: Tensor, vec: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::matmul(b, input, vec)
+}
+
+/// From `specs/ops/matmul/outer.yaml`.
+#[aten("aten::outer(Tensor self, Tensor vec2) -> Tensor")]
+pub fn outer(b: &Builder, input: Tensor, vec2: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::mul_tensor(b, b.add(qnn::Reshape { input, shape: b.concat(b.shape(input), &[1]) })?, vec2)
+}
+
+/// From `specs/ops/matmul/scaled_dot_product_attention.yaml`.
+#[aten(
+    "aten::scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0., bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor"
+)]
+pub fn scaled_dot_product_attention(
+    b: &Builder,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attn_mask: Option<Tensor>,
+    dropout_p: f64,
+    is_causal: bool,
+    scale: Option<f64>,
+    enable_gqa: bool,
+) -> Result<Tensor> {
+    if dropout_p != 0.0 {
+        b.rule(1);
+        return Err(b.reject(
+            "a dropout of {dropout_p} is random; export the model in eval mode",
+            "dropout_p != 0",
+            &[("dropout_p", &dropout_p)],
+        ));
+    }
+    if b.size(key, -2)? == 0 || attn_mask.is_none() && !is_causal {
+        b.rule(2);
+        let keys =
+            if enable_gqa { helpers::shared_heads(b, key, b.size(query, -3)?)? } else { key };
+        let values =
+            if enable_gqa { helpers::shared_heads(b, value, b.size(query, -3)?)? } else { value };
+        let queries = helpers::times(
+            b,
+            query,
+            Scalar::Float(scale.unwrap_or(1.0 / f64::sqrt(b.size(query, -1)? as f64))),
+        )?;
+        let scores = b.add(qnn::MatMul {
+            lhs: queries,
+            rhs: keys,
+            transpose_in0: false,
+            transpose_in1: true,
+        })?;
+        return b.add(qnn::MatMul {
+            lhs: b.add(qnn::Softmax { input: scores })?,
+            rhs: values,
+            transpose_in0: false,
+            transpose_in1: false,
+        });
+    }
+    if attn_mask.is_none() {
+        b.rule(3);
+        let keys =
+            if enable_gqa { helpers::shared_heads(b, key, b.size(query, -3)?)? } else { key };
+        let values =
+            if enable_gqa { helpers::shared_heads(b, value, b.size(query, -3)?)? } else { value };
+        let queries = helpers::times(
+            b,
+            query,
+            Scalar::Float(scale.unwrap_or(1.0 / f64::sqrt(b.size(query, -1)? as f64))),
+        )?;
+        let scores = b.add(qnn::MatMul {
+            lhs: queries,
+            rhs: keys,
+            transpose_in0: false,
+            transpose_in1: true,
+        })?;
+        let is_past = helpers::greater_or_equal(
+            b,
+            helpers::reshape(b, b.int_vector(b.range(0, b.size(query, -2)?)?), &[-1, 1])?,
+            b.int_vector(b.range(0, b.size(key, -2)?)?),
+        )?;
+        return b.add(qnn::MatMul {
+            lhs: b.add(qnn::Softmax { input: helpers::masked_scores(b, scores, is_past)? })?,
+            rhs: values,
+            transpose_in0: false,
+            transpose_in1: false,
+        });
+    }
+    b.rule(4);
+    let keys = if enable_gqa { helpers::shared_heads(b, key, b.size(query, -3)?)? } else { key };
+    let values =
+        if enable_gqa { helpers::shared_heads(b, value, b.size(query, -3)?)? } else { value };
+    let queries = helpers::times(
+        b,
+        query,
+        Scalar::Float(scale.unwrap_or(1.0 / f64::sqrt(b.size(query, -1)? as f64))),
+    )?;
+    let scores =
+        b.add(qnn::MatMul { lhs: queries, rhs: keys, transpose_in0: false, transpose_in1: true })?;
+    let is_past = helpers::greater_or_equal(
+        b,
+        helpers::reshape(b, b.int_vector(b.range(0, b.size(query, -2)?)?), &[-1, 1])?,
+        b.int_vector(b.range(0, b.size(key, -2)?)?),
+    )?;
+    let given = b.unwrap(attn_mask)?;
+    let mask = if !is_causal {
+        given
+    } else if b.dtype(given) == DType::Bool {
+        helpers::both(b, given, is_past)?
+    } else {
+        helpers::choose(b, is_past, given, b.number(Scalar::Float(-f64::INFINITY)))?
+    };
+    helpers::zero_where_all_masked(
+        b,
+        b.add(qnn::MatMul {
+            lhs: b.add(qnn::Softmax { input: helpers::masked_scores(b, scores, mask)? })?,
+            rhs: values,
+            transpose_in0: false,
+            transpose_in1: false,
+        })?,
+        mask,
+    )
+}
+
+/// From `specs/ops/matmul/tensordot.yaml`.
+#[aten("aten::tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor")]
+pub fn tensordot(
+    b: &Builder,
+    input: Tensor,
+    other: Tensor,
+    dims_self: &[i64],
+    dims_other: &[i64],
+) -> Result<Tensor> {
+    b.rule(1);
+    let ours = b.map(dims_self, |dim| b.wrap_dim(input, dim))?;
+    let theirs = b.map(dims_other, |dim| b.wrap_dim(other, dim))?;
+    let left = b.range(0, b.rank(input))?;
+    let right = b.map(b.range(0, b.rank(other))?, |axis| {
+        if b.contains(theirs, axis) {
+            b.at(ours, b.position(theirs, axis)?)
+        } else {
+            Ok(b.rank(input) + axis)
+        }
+    })?;
+    helpers::contract(
+        b,
+        &[input, other],
+        &[left, right],
+        b.filter(b.concat(left, right), |label| Ok(!b.contains(ours, label)))?,
+    )
 }

@@ -4,6 +4,560 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/reduce/cdist.yaml`.
+#[aten(
+    "aten::_cdist_forward(Tensor x1, Tensor x2, float p, int? compute_mode) -> Tensor",
+    ignore("compute_mode")
+)]
+pub fn _cdist_forward(b: &Builder, x1: Tensor, x2: Tensor, p: f64) -> Result<Tensor> {
+    b.rule(1);
+    let rows =
+        b.add(qnn::Reshape { input: x1, shape: b.insert(b.shape(x1), b.rank(x1) - 1, 1)? })?;
+    let columns =
+        b.add(qnn::Reshape { input: x2, shape: b.insert(b.shape(x2), b.rank(x2) - 2, 1)? })?;
+    aten::linalg_vector_norm(
+        b,
+        helpers::subtract(b, rows, columns)?,
+        Scalar::Float(p),
+        Some(b.list([-1])),
+        false,
+        None,
+    )
+}
+
+/// From `specs/ops/reduce/pdist.yaml`.
+#[aten("aten::_pdist_forward(Tensor self, float p=2.) -> Tensor")]
+pub fn _pdist_forward(b: &Builder, input: Tensor, p: f64) -> Result<Tensor> {
+    b.rule(1);
+    let n = b.size(input, 0)?;
+    let firsts = b.int_vector(b.flatten(b.map(b.range(0, n)?, |row| b.repeat(row, n - 1 - row))?));
+    let seconds = b.int_vector(b.flatten(b.map(b.range(0, n)?, |row| b.range(row + 1, n))?));
+    aten::linalg_vector_norm(
+        b,
+        helpers::subtract(
+            b,
+            b.add(qnn::Gather { data: input, indices: firsts, axis: 0 })?,
+            b.add(qnn::Gather { data: input, indices: seconds, axis: 0 })?,
+        )?,
+        Scalar::Float(p),
+        Some(b.list([1])),
+        false,
+        None,
+    )
+}
+
+/// From `specs/ops/reduce/all.yaml`.
+#[aten("aten::all(Tensor self) -> Tensor")]
+pub fn all(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::all_dims(b, input, None, false)
+}
+
+/// From `specs/ops/reduce/all.yaml`.
+#[aten("aten::all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor")]
+pub fn all_dim(b: &Builder, input: Tensor, dim: i64, keepdim: bool) -> Result<Tensor> {
+    b.rule(1);
+    aten::all_dims(b, input, Some(b.list([dim])), keepdim)
+}
+
+/// From `specs/ops/reduce/all.yaml`.
+#[aten("aten::all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor")]
+pub fn all_dims(b: &Builder, input: Tensor, dim: Option<&[i64]>, keepdim: bool) -> Result<Tensor> {
+    let axes = if dim.is_some() && b.unwrap(dim)?.is_empty() {
+        b.list([])
+    } else {
+        helpers::axes_or_all(b, input, dim)?
+    };
+    if helpers::count(b, input, axes)? == 0 {
+        b.rule(1);
+        return b.full(
+            helpers::reduced_shape(b, input, axes, keepdim)?,
+            Scalar::Bool(true),
+            helpers::truth_dtype(b, input)?,
+        );
+    }
+    b.rule(2);
+    helpers::cast(
+        b,
+        helpers::reduced(
+            b,
+            b.add(qnn::ReduceMin { input: helpers::cast(b, input, DType::Bool)?, axes })?,
+            axes,
+            keepdim,
+        )?,
+        helpers::truth_dtype(b, input)?,
+    )
+}
+
+/// From `specs/ops/reduce/amax.yaml`.
+#[aten("aten::amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor")]
+pub fn amax(b: &Builder, input: Tensor, dim: &[i64], keepdim: bool) -> Result<Tensor> {
+    b.rule(1);
+    let axes = helpers::axes_or_all(b, input, Some(dim))?;
+    helpers::reduced(b, b.add(qnn::ReduceMax { input, axes })?, axes, keepdim)
+}
+
+/// From `specs/ops/reduce/amin.yaml`.
+#[aten("aten::amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor")]
+pub fn amin(b: &Builder, input: Tensor, dim: &[i64], keepdim: bool) -> Result<Tensor> {
+    b.rule(1);
+    let axes = helpers::axes_or_all(b, input, Some(dim))?;
+    helpers::reduced(b, b.add(qnn::ReduceMin { input, axes })?, axes, keepdim)
+}
+
+/// From `specs/ops/reduce/aminmax.yaml`.
+#[aten(
+    "aten::aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)"
+)]
+pub fn aminmax(
+    b: &Builder,
+    input: Tensor,
+    dim: Option<i64>,
+    keepdim: bool,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    let axes = helpers::axes_or_all(b, input, b.map_some(dim, |axis| Ok(b.list([axis])))?)?;
+    Ok((aten::amin(b, input, axes, keepdim)?, aten::amax(b, input, axes, keepdim)?))
+}
+
+/// From `specs/ops/reduce/any.yaml`.
+#[aten("aten::any(Tensor self) -> Tensor")]
+pub fn any(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::any_dims(b, input, None, false)
+}
+
+/// From `specs/ops/reduce/any.yaml`.
+#[aten("aten::any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor")]
+pub fn any_dim(b: &Builder, input: Tensor, dim: i64, keepdim: bool) -> Result<Tensor> {
+    b.rule(1);
+    aten::any_dims(b, input, Some(b.list([dim])), keepdim)
+}
+
+/// From `specs/ops/reduce/any.yaml`.
+#[aten("aten::any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor")]
+pub fn any_dims(b: &Builder, input: Tensor, dim: Option<&[i64]>, keepdim: bool) -> Result<Tensor> {
+    let axes = if dim.is_some() && b.unwrap(dim)?.is_empty() {
+        b.list([])
+    } else {
+        helpers::axes_or_all(b, input, dim)?
+    };
+    if helpers::count(b, input, axes)? == 0 {
+        b.rule(1);
+        return b.full(
+            helpers::reduced_shape(b, input, axes, keepdim)?,
+            Scalar::Bool(false),
+            helpers::truth_dtype(b, input)?,
+        );
+    }
+    b.rule(2);
+    helpers::cast(
+        b,
+        helpers::reduced(
+            b,
+            b.add(qnn::ReduceMax { input: helpers::cast(b, input, DType::Bool)?, axes })?,
+            axes,
+            keepdim,
+        )?,
+        helpers::truth_dtype(b, input)?,
+    )
+}
+
+/// From `specs/ops/reduce/argmax.yaml`.
+#[aten("aten::argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor")]
+pub fn argmax(b: &Builder, input: Tensor, dim: Option<i64>, keepdim: bool) -> Result<Tensor> {
+    let axes = helpers::axes_or_all(b, input, b.map_some(dim, |axis| Ok(b.list([axis])))?)?;
+    if helpers::count(b, input, axes)? == 1 {
+        b.rule(1);
+        return b.full(
+            helpers::reduced_shape(b, input, axes, keepdim)?,
+            Scalar::Int(0),
+            DType::I64,
+        );
+    }
+    b.rule(2);
+    let places = if dim.is_some() {
+        b.add(qnn::Argmax { input, axis: b.at(axes, 0)? })?
+    } else {
+        b.add(qnn::Argmax { input: helpers::reshape(b, input, &[-1])?, axis: 0 })?
+    };
+    helpers::cast(
+        b,
+        b.add(qnn::Reshape {
+            input: places,
+            shape: helpers::reduced_shape(b, input, axes, keepdim)?,
+        })?,
+        DType::I64,
+    )
+}
+
+/// From `specs/ops/reduce/argmin.yaml`.
+#[aten("aten::argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor")]
+pub fn argmin(b: &Builder, input: Tensor, dim: Option<i64>, keepdim: bool) -> Result<Tensor> {
+    let axes = helpers::axes_or_all(b, input, b.map_some(dim, |axis| Ok(b.list([axis])))?)?;
+    if helpers::count(b, input, axes)? == 1 {
+        b.rule(1);
+        return b.full(
+            helpers::reduced_shape(b, input, axes, keepdim)?,
+            Scalar::Int(0),
+            DType::I64,
+        );
+    }
+    b.rule(2);
+    let places = if dim.is_some() {
+        b.add(qnn::Argmin { input, axis: b.at(axes, 0)? })?
+    } else {
+        b.add(qnn::Argmin { input: helpers::reshape(b, input, &[-1])?, axis: 0 })?
+    };
+    helpers::cast(
+        b,
+        b.add(qnn::Reshape {
+            input: places,
+            shape: helpers::reduced_shape(b, input, axes, keepdim)?,
+        })?,
+        DType::I64,
+    )
+}
+
+/// From `specs/ops/reduce/cdist.yaml`.
+#[aten("aten::cdist(Tensor x1, Tensor x2, float p=2., int? compute_mode=None) -> Tensor")]
+pub fn cdist(
+    b: &Builder,
+    x1: Tensor,
+    x2: Tensor,
+    p: f64,
+    compute_mode: Option<i64>,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::_cdist_forward(b, x1, x2, p)
+}
+
+/// From `specs/ops/reduce/cosine_similarity.yaml`.
+#[aten("aten::cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor")]
+pub fn cosine_similarity(
+    b: &Builder,
+    x1: Tensor,
+    x2: Tensor,
+    dim: i64,
+    eps: f64,
+) -> Result<Tensor> {
+    b.rule(1);
+    let units = b.map(&[x1, x2], |x| {
+        let whole = helpers::expand(
+            b,
+            helpers::cast(b, x, b.result_type(x1, x2))?,
+            b.broadcast(b.shape(x1), b.shape(x2))?,
+        )?;
+        helpers::divide(
+            b,
+            whole,
+            b.add(qnn::ReluMinMax {
+                input: aten::linalg_vector_norm(
+                    b,
+                    whole,
+                    Scalar::Int(2),
+                    Some(b.list([dim])),
+                    true,
+                    None,
+                )?,
+                min_value: eps,
+                max_value: f64::INFINITY,
+            })?,
+        )
+    })?;
+    aten::sum_dim_int_list(
+        b,
+        helpers::multiply(b, b.at(units, 0)?, b.at(units, 1)?)?,
+        Some(b.list([dim])),
+        false,
+        None,
+    )
+}
+
+/// From `specs/ops/reduce/count_nonzero.yaml`.
+#[aten("aten::count_nonzero(Tensor self, int? dim=None) -> Tensor")]
+pub fn count_nonzero(b: &Builder, input: Tensor, dim: Option<i64>) -> Result<Tensor> {
+    b.rule(1);
+    aten::sum_dim_int_list(
+        b,
+        helpers::cast(b, input, DType::Bool)?,
+        b.map_some(dim, |axis| Ok(b.list([axis])))?,
+        false,
+        None,
+    )
+}
+
+/// From `specs/ops/reduce/count_nonzero.yaml`.
+#[aten("aten::count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor")]
+pub fn count_nonzero_dim_int_list(b: &Builder, input: Tensor, dim: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    aten::sum_dim_int_list(b, helpers::cast(b, input, DType::Bool)?, Some(dim), false, None)
+}
+
+/// From `specs/ops/reduce/cumprod.yaml`.
+#[aten("aten::cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor")]
+pub fn cumprod(b: &Builder, input: Tensor, dim: i64, dtype: Option<DType>) -> Result<Tensor> {
+    b.rule(1);
+    let axis = b.wrap_dim(input, dim)?;
+    let length = b.size(input, axis)?;
+    let result = helpers::total_dtype(b, input, dtype)?;
+    let shifts = b.filter(
+        b.map(b.range(0, 31)?, |step| Ok(f64::powf(2.0, step as f64) as i64))?,
+        |shift| Ok(shift < length),
+    )?;
+    let products = b.fold(shifts, helpers::total_terms(b, input, result)?, |x, shift| {
+        let ones = b.full(b.replace(b.shape(x), axis, shift)?, Scalar::Int(1), b.dtype(x))?;
+        helpers::multiply(
+            b,
+            x,
+            helpers::join(b, &[ones, helpers::part(b, x, axis, 0, length - shift)?], axis)?,
+        )
+    })?;
+    helpers::cast(b, products, result)
+}
+
+/// From `specs/ops/reduce/cumsum.yaml`.
+#[aten("aten::cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor")]
+pub fn cumsum(b: &Builder, input: Tensor, dim: i64, dtype: Option<DType>) -> Result<Tensor> {
+    let result = helpers::total_dtype(b, input, dtype)?;
+    if result.is_float() || b.dtype(input) == DType::Bool {
+        b.rule(1);
+        let axis = b.wrap_dim(input, dim)?;
+        let terms = helpers::total_terms(b, input, result)?;
+        return helpers::cast(b, b.add(qnn::CumulativeSum { input: terms, axis })?, result);
+    }
+    b.rule(2);
+    let axis = b.wrap_dim(input, dim)?;
+    let terms = helpers::total_terms(b, input, result)?;
+    let (coarse, fine) = helpers::coarse_and_fine(b, terms)?;
+    helpers::cast(
+        b,
+        helpers::add(
+            b,
+            b.add(qnn::CumulativeSum { input: coarse, axis })?,
+            b.add(qnn::CumulativeSum { input: fine, axis })?,
+        )?,
+        result,
+    )
+}
+
+/// From `specs/ops/reduce/diff.yaml`.
+#[aten(
+    "aten::diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor"
+)]
+pub fn diff(
+    b: &Builder,
+    input: Tensor,
+    n: i64,
+    dim: i64,
+    prepend: Option<Tensor>,
+    append: Option<Tensor>,
+) -> Result<Tensor> {
+    if n == 0 {
+        b.rule(1);
+        return Ok(input);
+    }
+    b.rule(2);
+    let axis = b.wrap_dim(input, dim)?;
+    let parts =
+        b.map(b.filter(&[prepend, Some(input), append], |x| Ok(x.is_some()))?, |x| b.unwrap(x))?;
+    let common = b.fold(parts, b.dtype(input), |so_far, x| Ok(so_far.promote(b.dtype(x))))?;
+    let whole = helpers::join(b, b.map(parts, |x| helpers::cast(b, x, common))?, axis)?;
+    b.fold(b.range(0, i64::min(n, b.size(whole, axis)?))?, whole, |x, _| {
+        let (later, earlier) = (
+            helpers::part(b, x, axis, 1, b.size(x, axis)?)?,
+            helpers::part(b, x, axis, 0, b.size(x, axis)? - 1)?,
+        );
+        if common == DType::Bool {
+            b.add(qnn::ElementWiseXor { lhs: later, rhs: earlier })
+        } else {
+            helpers::subtract(b, later, earlier)
+        }
+    })
+}
+
+/// From `specs/ops/reduce/linalg_norm.yaml`.
+#[aten(
+    "aten::linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor"
+)]
+pub fn linalg_norm(
+    b: &Builder,
+    input: Tensor,
+    ord: Option<Scalar>,
+    dim: Option<&[i64]>,
+    keepdim: bool,
+    dtype: Option<DType>,
+) -> Result<Tensor> {
+    let axes = dim.unwrap_or(b.range(0, b.rank(input))?);
+    if ord.is_none() || b.len(axes) != 2 {
+        b.rule(1);
+        let p = ord.unwrap_or(Scalar::Int(2)).float();
+        return aten::linalg_vector_norm(b, input, Scalar::Float(p), Some(axes), keepdim, dtype);
+    }
+    let p = ord.unwrap_or(Scalar::Int(2)).float();
+    if f64::abs(p) == 2.0 {
+        b.rule(2);
+        return Err(b.reject(
+            "this norm of a matrix is a singular value, which the HTP cannot compute",
+            "abs(p) == 2",
+            &[("p", &p)],
+        ));
+    }
+    b.rule(3);
+    let (summed, compared) = if f64::abs(p) == 1.0 {
+        (b.at(axes, 0)?, b.at(axes, 1)?)
+    } else {
+        (b.at(axes, 1)?, b.at(axes, 0)?)
+    };
+    let sums =
+        aten::linalg_vector_norm(b, input, Scalar::Int(1), Some(b.list([summed])), true, dtype)?;
+    helpers::reduced(
+        b,
+        aten::linalg_vector_norm(
+            b,
+            sums,
+            Scalar::Float(p * f64::INFINITY),
+            Some(b.list([compared])),
+            true,
+            None,
+        )?,
+        helpers::axes_or_all(b, input, Some(axes))?,
+        keepdim,
+    )
+}
+
+/// From `specs/ops/reduce/vector_norm.yaml`.
+#[aten(
+    "aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor"
+)]
+pub fn linalg_vector_norm(
+    b: &Builder,
+    input: Tensor,
+    ord: Scalar,
+    dim: Option<&[i64]>,
+    keepdim: bool,
+    dtype: Option<DType>,
+) -> Result<Tensor> {
+    let axes = helpers::axes_or_all(b, input, dim)?;
+    if helpers::count(b, input, axes)? == 0 {
+        b.rule(1);
+        let x = helpers::cast_or_keep(b, input, dtype)?;
+        return b.full(
+            helpers::reduced_shape(b, input, axes, keepdim)?,
+            Scalar::Int(0),
+            b.dtype(x),
+        );
+    }
+    let p = ord.float();
+    if p == 2.0 {
+        b.rule(2);
+        let x = helpers::cast_or_keep(b, input, dtype)?;
+        return helpers::reduced(
+            b,
+            helpers::scaled(
+                b,
+                helpers::root_mean_square(b, x, axes)?,
+                Scalar::Float(f64::sqrt(helpers::count(b, x, axes)? as f64)),
+            )?,
+            axes,
+            keepdim,
+        );
+    }
+    if p == 1.0 {
+        b.rule(3);
+        let x = helpers::cast_or_keep(b, input, dtype)?;
+        return aten::sum_dim_int_list(
+            b,
+            b.add(qnn::ElementWiseAbs { input: x })?,
+            Some(axes),
+            keepdim,
+            None,
+        );
+    }
+    if p == 0.0 {
+        b.rule(4);
+        let x = helpers::cast_or_keep(b, input, dtype)?;
+        return aten::sum_dim_int_list(
+            b,
+            helpers::not_equal(b, x, b.number(Scalar::Int(0)))?,
+            Some(axes),
+            keepdim,
+            Some(b.dtype(x)),
+        );
+    }
+    if p == f64::INFINITY {
+        b.rule(5);
+        let x = helpers::cast_or_keep(b, input, dtype)?;
+        return aten::amax(b, b.add(qnn::ElementWiseAbs { input: x })?, axes, keepdim);
+    }
+    if p == -f64::INFINITY {
+        b.rule(6);
+        let x = helpers::cast_or_keep(b, input, dtype)?;
+        return aten::amin(b, b.add(qnn::ElementWiseAbs { input: x })?, axes, keepdim);
+    }
+    b.rule(7);
+    let x = helpers::cast_or_keep(b, input, dtype)?;
+    helpers::reduced(b, helpers::power_norm(b, x, axes, p)?, axes, keepdim)
+}
+
+/// From `specs/ops/reduce/logsumexp.yaml`.
+#[aten("aten::logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor")]
+pub fn logsumexp(b: &Builder, input: Tensor, dim: &[i64], keepdim: bool) -> Result<Tensor> {
+    let axes = helpers::axes_or_all(b, input, Some(dim))?;
+    if helpers::count(b, input, axes)? == 0 {
+        b.rule(1);
+        let x = helpers::as_float(b, input)?;
+        return b.full(
+            helpers::reduced_shape(b, input, axes, keepdim)?,
+            Scalar::Float(-f64::INFINITY),
+            b.dtype(x),
+        );
+    }
+    b.rule(2);
+    let x = helpers::as_float(b, input)?;
+    let peak = b.add(qnn::ReduceMax { input: x, axes })?;
+    let total = b.add(qnn::ReduceSum {
+        input: b.add(qnn::ElementWiseExp {
+            input: helpers::subtract(
+                b,
+                x,
+                b.add(qnn::ReluMinMax { input: peak, min_value: -3e38, max_value: 3e38 })?,
+            )?,
+        })?,
+        axes,
+    })?;
+    helpers::reduced(
+        b,
+        helpers::add(b, b.add(qnn::ElementWiseLog { input: total })?, peak)?,
+        axes,
+        keepdim,
+    )
+}
+
+/// From `specs/ops/reduce/max.yaml`.
+#[aten("aten::max(Tensor self) -> Tensor")]
+pub fn max(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::amax(b, input, &[], false)
+}
+
+/// From `specs/ops/reduce/max.yaml`.
+#[aten(
+    "aten::max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)"
+)]
+pub fn max_dim(b: &Builder, input: Tensor, dim: i64, keepdim: bool) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    Ok((aten::amax(b, input, &[dim], keepdim)?, aten::argmax(b, input, Some(dim), keepdim)?))
+}
+
+/// From `specs/ops/reduce/max.yaml`.
+#[aten("aten::max.other(Tensor self, Tensor other) -> Tensor")]
+pub fn max_other(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    let (lhs, rhs) = helpers::promoted(b, input, other)?;
+    b.add(qnn::ElementWiseMaximum { lhs, rhs })
+}
+
 /// From `specs/ops/reduce/mean.yaml`.
 #[aten("aten::mean(Tensor self, *, ScalarType? dtype=None) -> Tensor")]
 pub fn mean(b: &Builder, input: Tensor, dtype: Option<DType>) -> Result<Tensor> {
@@ -36,6 +590,184 @@ pub fn mean_dim(
     b.add(qnn::Reshape { input: mean, shape: helpers::reduced_shape(b, input, axes, keepdim)? })
 }
 
+/// From `specs/ops/reduce/min.yaml`.
+#[aten("aten::min(Tensor self) -> Tensor")]
+pub fn min(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::amin(b, input, &[], false)
+}
+
+/// From `specs/ops/reduce/min.yaml`.
+#[aten(
+    "aten::min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)"
+)]
+pub fn min_dim(b: &Builder, input: Tensor, dim: i64, keepdim: bool) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    Ok((aten::amin(b, input, &[dim], keepdim)?, aten::argmin(b, input, Some(dim), keepdim)?))
+}
+
+/// From `specs/ops/reduce/min.yaml`.
+#[aten("aten::min.other(Tensor self, Tensor other) -> Tensor")]
+pub fn min_other(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    let (lhs, rhs) = helpers::promoted(b, input, other)?;
+    b.add(qnn::ElementWiseMinimum { lhs, rhs })
+}
+
+/// From `specs/ops/reduce/norm.yaml`.
+#[aten("aten::norm.Scalar(Tensor self, Scalar p=2) -> Tensor")]
+pub fn norm_scalar(b: &Builder, input: Tensor, p: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::linalg_vector_norm(b, input, p, None, false, None)
+}
+
+/// From `specs/ops/reduce/norm.yaml`.
+#[aten(
+    "aten::norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor"
+)]
+pub fn norm_scalar_opt_dim(
+    b: &Builder,
+    input: Tensor,
+    p: Option<Scalar>,
+    dim: &[i64],
+    keepdim: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::linalg_vector_norm(b, input, p.unwrap_or(Scalar::Int(2)), Some(dim), keepdim, None)
+}
+
+/// From `specs/ops/reduce/norm.yaml`.
+#[aten(
+    "aten::norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor"
+)]
+pub fn norm_scalar_opt_dim_dtype(
+    b: &Builder,
+    input: Tensor,
+    p: Option<Scalar>,
+    dim: &[i64],
+    keepdim: bool,
+    dtype: DType,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::linalg_vector_norm(b, input, p.unwrap_or(Scalar::Int(2)), Some(dim), keepdim, Some(dtype))
+}
+
+/// From `specs/ops/reduce/norm.yaml`.
+#[aten("aten::norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor")]
+pub fn norm_scalar_opt_dtype(
+    b: &Builder,
+    input: Tensor,
+    p: Option<Scalar>,
+    dtype: DType,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::linalg_vector_norm(b, input, p.unwrap_or(Scalar::Int(2)), None, false, Some(dtype))
+}
+
+/// From `specs/ops/reduce/pairwise_distance.yaml`.
+#[aten(
+    "aten::pairwise_distance(Tensor x1, Tensor x2, float p=2., float eps=9.9999999999999995e-07, bool keepdim=False) -> Tensor"
+)]
+pub fn pairwise_distance(
+    b: &Builder,
+    x1: Tensor,
+    x2: Tensor,
+    p: f64,
+    eps: f64,
+    keepdim: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::linalg_vector_norm(
+        b,
+        helpers::add(b, helpers::subtract(b, x1, x2)?, b.number(Scalar::Float(eps)))?,
+        Scalar::Float(p),
+        Some(b.list([-1])),
+        keepdim,
+        None,
+    )
+}
+
+/// From `specs/ops/reduce/pdist.yaml`.
+#[aten("aten::pdist(Tensor self, float p=2.) -> Tensor")]
+pub fn pdist(b: &Builder, input: Tensor, p: f64) -> Result<Tensor> {
+    b.rule(1);
+    aten::_pdist_forward(b, input, p)
+}
+
+/// From `specs/ops/reduce/prod.yaml`.
+#[aten("aten::prod(Tensor self, *, ScalarType? dtype=None) -> Tensor")]
+pub fn prod(b: &Builder, input: Tensor, dtype: Option<DType>) -> Result<Tensor> {
+    b.rule(1);
+    aten::prod_dim_int(b, helpers::reshape(b, input, &[-1])?, 0, false, dtype)
+}
+
+/// From `specs/ops/reduce/prod.yaml`.
+#[aten(
+    "aten::prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor"
+)]
+pub fn prod_dim_int(
+    b: &Builder,
+    input: Tensor,
+    dim: i64,
+    keepdim: bool,
+    dtype: Option<DType>,
+) -> Result<Tensor> {
+    b.rule(1);
+    let axes = helpers::axes_or_all(b, input, Some(b.list([dim])))?;
+    let result = helpers::total_dtype(b, input, dtype)?;
+    helpers::cast(
+        b,
+        helpers::reduced(
+            b,
+            b.add(qnn::ReduceProd { input: helpers::total_terms(b, input, result)?, axes })?,
+            axes,
+            keepdim,
+        )?,
+        result,
+    )
+}
+
+/// From `specs/ops/reduce/sum.yaml`.
+#[aten("aten::sum(Tensor self, *, ScalarType? dtype=None) -> Tensor")]
+pub fn sum(b: &Builder, input: Tensor, dtype: Option<DType>) -> Result<Tensor> {
+    b.rule(1);
+    aten::sum_dim_int_list(b, input, None, false, dtype)
+}
+
+/// From `specs/ops/reduce/sum.yaml`.
+#[aten(
+    "aten::sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor"
+)]
+pub fn sum_dim_int_list(
+    b: &Builder,
+    input: Tensor,
+    dim: Option<&[i64]>,
+    keepdim: bool,
+    dtype: Option<DType>,
+) -> Result<Tensor> {
+    let result = helpers::total_dtype(b, input, dtype)?;
+    if result.is_float() || b.dtype(input) == DType::Bool {
+        b.rule(1);
+        let axes = helpers::axes_or_all(b, input, dim)?;
+        let terms = helpers::total_terms(b, input, result)?;
+        return helpers::cast(
+            b,
+            helpers::reduced(b, b.add(qnn::ReduceSum { input: terms, axes })?, axes, keepdim)?,
+            result,
+        );
+    }
+    b.rule(2);
+    let axes = helpers::axes_or_all(b, input, dim)?;
+    let terms = helpers::total_terms(b, input, result)?;
+    let (coarse, fine) = helpers::coarse_and_fine(b, terms)?;
+    let total = helpers::add(
+        b,
+        b.add(qnn::ReduceSum { input: coarse, axes })?,
+        b.add(qnn::ReduceSum { input: fine, axes })?,
+    )?;
+    helpers::cast(b, helpers::reduced(b, total, axes, keepdim)?, result)
+}
+
 /// From `specs/ops/reduce/var.yaml`.
 #[aten(
     "aten::var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor"
@@ -50,20 +782,25 @@ pub fn var_correction(
     let axes = helpers::axes_or_all(b, input, dim)?;
     let n = helpers::count(b, input, axes)?;
     let dof = Scalar::Int(n) - correction.unwrap_or(Scalar::Int(1));
-    if dof.float() <= 0.0 {
+    if n == 0 || dof.float() <= 0.0 {
         b.rule(1);
         return Err(b.reject(
             "the correction leaves no degrees of freedom among {n} elements",
-            "dof <= 0",
+            "n == 0 || dof <= 0",
             &[("n", &n), ("dof", &dof)],
         ));
     }
     b.rule(2);
-    let centered = helpers::subtract(b, input, aten::mean_dim(b, input, Some(axes), true, None)?)?;
-    helpers::scaled(
+    let centered = helpers::subtract(b, input, b.add(qnn::ReduceMean { input, axes })?)?;
+    helpers::reduced(
         b,
-        aten::mean_dim(b, helpers::multiply(b, centered, centered)?, Some(axes), keepdim, None)?,
-        Scalar::Float((n as f64) / dof.float()),
+        helpers::scaled(
+            b,
+            helpers::mean_of_squares(b, centered, axes)?,
+            Scalar::Float((n as f64) / dof.float()),
+        )?,
+        axes,
+        keepdim,
     )
 }
 
@@ -85,4 +822,42 @@ pub fn var_dim(
 ) -> Result<Tensor> {
     b.rule(1);
     aten::var_correction(b, input, dim, Some(Scalar::Int(i64::from(unbiased))), keepdim)
+}
+
+/// From `specs/ops/reduce/var_mean.yaml`.
+#[aten(
+    "aten::var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)"
+)]
+pub fn var_mean_correction(
+    b: &Builder,
+    input: Tensor,
+    dim: Option<&[i64]>,
+    correction: Option<Scalar>,
+    keepdim: bool,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    let variance = aten::var_correction(b, input, dim, correction, keepdim)?;
+    Ok((variance, aten::mean_dim(b, input, dim, keepdim, None)?))
+}
+
+/// From `specs/ops/reduce/var_mean.yaml`.
+#[aten("aten::var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)")]
+pub fn var_mean(b: &Builder, input: Tensor, unbiased: bool) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    aten::var_mean_dim(b, input, None, unbiased, false)
+}
+
+/// From `specs/ops/reduce/var_mean.yaml`.
+#[aten(
+    "aten::var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)"
+)]
+pub fn var_mean_dim(
+    b: &Builder,
+    input: Tensor,
+    dim: Option<&[i64]>,
+    unbiased: bool,
+    keepdim: bool,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    aten::var_mean_correction(b, input, dim, Some(Scalar::Int(i64::from(unbiased))), keepdim)
 }

@@ -7,6 +7,7 @@ mod constants;
 mod frames;
 mod lists;
 mod shapes;
+mod strings;
 
 use std::cell::{Cell, Ref, RefCell};
 use std::collections::HashMap;

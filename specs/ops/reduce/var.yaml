@@ -4,16 +4,17 @@
     n: count(self, axes)
     dof: n - correction.unwrap_or(1)
   rules:
-    - when: dof <= 0
+    - when: n == 0 || dof <= 0
       reject: the correction leaves no degrees of freedom among {n} elements
     - decompose: |
-        let centered = self - aten.mean.dim(self, axes, true);
-        scaled(aten.mean.dim(centered * centered, axes, keepdim), float(n) / dof)
+        let centered = self - qnn.ReduceMean(self, axes);
+        reduced(scaled(mean_of_squares(centered, axes), float(n) / dof), axes, keepdim)
   cases:
     - randn(2, 3, 4), dim = [1], keepdim = true
     - randn(2, 3, 4), dim = [0, -1], correction = 0
     - randn(2, 6, 3), dim = [1], correction = 1.5
     - randn(6)
+    - tensor([500.0, 0.0, 1.0, -2.0, 3.0, 0.0, 1.0, 2.0])
     - randn(2, 3), dim = []
     - { args: "randn(1, 3), dim = [0]", rejects: no degrees of freedom }
 

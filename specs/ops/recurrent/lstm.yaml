@@ -1,0 +1,36 @@
+- op: aten::lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
+  rules:
+    - when: train && dropout != 0 && num_layers > 1
+      reject: a dropout of {dropout} is random; export the model in eval mode
+    - decompose: |
+        let (output, ends) =
+          recurrent_layers("lstm", input, hx, params, has_biases, num_layers, bidirectional, batch_first);
+        (output, ends[0], ends[1])
+  cases:
+    - |
+      randn(3, 2, 4), [randn(1, 2, 3), randn(1, 2, 3)], [
+        constant(randn(12, 4) / 2), constant(randn(12, 3) / 2), constant(randn(12) / 2), constant(randn(12) / 2),
+      ], true, 1, 0.0, false, false, false
+    - |
+      randn(2, 2, 4), [randn(4, 2, 2), randn(4, 2, 3)], [
+        constant(randn(12, 4) / 2), constant(randn(12, 2) / 2), constant(randn(2, 3) / 2),
+        constant(randn(12, 4) / 2), constant(randn(12, 2) / 2), constant(randn(2, 3) / 2),
+        constant(randn(12, 4) / 2), constant(randn(12, 2) / 2), constant(randn(2, 3) / 2),
+        constant(randn(12, 4) / 2), constant(randn(12, 2) / 2), constant(randn(2, 3) / 2),
+      ], false, 2, 0.0, false, true, true
+    - rejects: is random
+      args: |
+        randn(1, 2, 4), [randn(2, 2, 3), randn(2, 2, 3)], [
+          constant(randn(12, 4) / 2), constant(randn(12, 3) / 2),
+          constant(randn(12, 3) / 2), constant(randn(12, 3) / 2),
+        ], false, 2, 0.5, true, false, false
+
+- op: aten::lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
+  rules:
+    - decompose: |
+        let state = recurrent_step("lstm", aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh);
+        (state[0], state[1])
+  cases:
+    - |
+      randn(2, 4), [randn(2, 3), randn(2, 3)],
+      constant(randn(12, 4) / 2), constant(randn(12, 3) / 2), constant(randn(12) / 2), constant(randn(12) / 2)
