@@ -558,6 +558,8 @@ ops/arithmetic/pow.yaml:
   - decompose: qnn.ElementWisePower(operands.0, operands.1)
 - op: aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor
   rules:
+  - when: precision == fp16 && is_float(dtype(exponent)) && self != 0
+    decompose: qnn.RawPower(number_as(exponent, self), exponent)
   - decompose: aten.pow.Tensor_Tensor(self, exponent)
 ops/arithmetic/reciprocal.yaml:
 - op: aten::reciprocal(Tensor self) -> Tensor

@@ -2421,6 +2421,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseSelect",
             "ElementWiseSign",
             "ElementWiseSubtract",
+            "RawPower",
             "ReluMinMax",
         ],
         twins: &[("aten.exp2_.default", Form::InPlace)],
@@ -4564,7 +4565,13 @@ static OPS: &[OpDef] = &[
     },
     OpDef {
         spec: "specs/ops/arithmetic/pow.yaml",
-        rules: &[Rule { when: None, then: "aten.pow.Tensor_Tensor(self, exponent)" }],
+        rules: &[
+            Rule {
+                when: Some("precision == fp16 && is_float(dtype(exponent)) && self != 0"),
+                then: "qnn.RawPower(number_as(exponent, self), exponent)",
+            },
+            Rule { when: None, then: "aten.pow.Tensor_Tensor(self, exponent)" },
+        ],
         qnn_ops: &[
             "Cast",
             "ElementWiseAbs",
@@ -4583,6 +4590,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseSelect",
             "ElementWiseSign",
             "ElementWiseSubtract",
+            "RawPower",
             "ReluMinMax",
         ],
         ..aten::POW_SCALAR

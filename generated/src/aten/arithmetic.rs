@@ -427,7 +427,12 @@ pub fn write_through_positive(call: &Call<'_>) -> Result<Tensor> {
 /// From `specs/ops/arithmetic/pow.yaml`.
 #[aten("aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor")]
 pub fn pow_scalar(b: &Builder, input: Scalar, exponent: Tensor) -> Result<Tensor> {
-    b.rule(1);
+    if b.precision() == Precision::Fp16 && b.dtype(exponent).is_float() && input.float() != 0.0 {
+        b.rule(1);
+        return b
+            .add(qnn::RawPower { lhs: helpers::number_as(b, exponent, input)?, rhs: exponent });
+    }
+    b.rule(2);
     aten::pow_tensor_tensor(b, b.number(input), exponent)
 }
 

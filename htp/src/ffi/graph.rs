@@ -87,8 +87,16 @@ impl<'a> Graph<'a> {
     }
 
     fn add_tensors(&mut self) -> Result<(), Failure> {
+        // The library cannot run a graph that has inputs and reads none, so it is not told of them.
+        let mut operands = self.source.nodes.iter().flat_map(|node| &node.inputs);
+        let reads_inputs = operands.any(|id| self.source.tensors[id.0].kind == TensorKind::Input);
         for tensor in &self.source.tensors {
             let mut described = self.arena.tensor(tensor)?;
+            if tensor.kind == TensorKind::Input && !reads_inputs {
+                // Only an input is bound to a buffer.
+                self.tensors.push(abi::Tensor { kind: abi::TENSOR_NATIVE, ..described });
+                continue;
+            }
             if let TensorKind::Static(blob) = tensor.kind {
                 let data = &self.weights[blob.offset as usize..][..blob.len as usize];
                 (described.data, described.size) = (data.as_ptr(), data.len() as u32);

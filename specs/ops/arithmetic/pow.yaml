@@ -45,6 +45,9 @@
 
 - op: aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor
   rules:
+    # The HTP's own op errs only for a base of zero.
+    - when: precision == fp16 && is_float(dtype(exponent)) && self != 0
+      decompose: qnn.RawPower(number_as(exponent, self), exponent)
     - decompose: aten.pow.Tensor_Tensor(self, exponent)
   cases:
     - 2.5, rand(4, 9) * 3 - 1.5
