@@ -235,6 +235,32 @@ qnnspec_macros::cases! {
         "randn(2, 0), dim = 1",
     }
 
+    mod std_correction = "aten.std.correction" {
+        "randn(2, 3, 4), dim = [0, -1], correction = 0, keepdim = true",
+        "randn(3, 8) * 1000, dim = [1]",
+        "randn(1, 3), dim = [0]" rejects "no degrees of freedom",
+    }
+
+    mod std = "aten.std.default" {
+        "randn(2, 3)",
+    }
+
+    mod std_dim = "aten.std.dim" {
+        "randn(2, 5), dim = [1], unbiased = false",
+    }
+
+    mod std_mean_correction = "aten.std_mean.correction" {
+        "randn(2, 3, 4), dim = [0, -1], correction = 0, keepdim = true",
+    }
+
+    mod std_mean = "aten.std_mean.default" {
+        "randn(2, 3)",
+    }
+
+    mod std_mean_dim = "aten.std_mean.dim" {
+        "randn(2, 5), dim = [1], unbiased = false",
+    }
+
     mod sum = "aten.sum.default" {
         "rand(3, 4)",
         "randint(9, [5]), dtype = f32",

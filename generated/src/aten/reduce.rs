@@ -727,6 +727,100 @@ pub fn prod_dim_int(
     )
 }
 
+/// From `specs/ops/reduce/std.yaml`.
+#[aten(
+    "aten::std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor"
+)]
+pub fn std_correction(
+    b: &Builder,
+    input: Tensor,
+    dim: Option<&[i64]>,
+    correction: Option<Scalar>,
+    keepdim: bool,
+) -> Result<Tensor> {
+    let axes = helpers::axes_or_all(b, input, dim)?;
+    let n = helpers::count(b, input, axes)?;
+    let dof = Scalar::Int(n) - correction.unwrap_or(Scalar::Int(1));
+    if n == 0 || dof.float() <= 0.0 {
+        b.rule(1);
+        return Err(b.reject(
+            "the correction leaves no degrees of freedom among {n} elements",
+            "n == 0 || dof <= 0",
+            &[("n", &n), ("dof", &dof)],
+        ));
+    }
+    b.rule(2);
+    let spread = helpers::root_mean_square(
+        b,
+        helpers::subtract(b, input, b.add(qnn::ReduceMean { input, axes })?)?,
+        axes,
+    )?;
+    helpers::reduced(
+        b,
+        helpers::scaled(b, spread, Scalar::Float(f64::sqrt((n as f64) / dof.float())))?,
+        axes,
+        keepdim,
+    )
+}
+
+/// From `specs/ops/reduce/std.yaml`.
+#[aten("aten::std(Tensor self, bool unbiased=True) -> Tensor")]
+pub fn std(b: &Builder, input: Tensor, unbiased: bool) -> Result<Tensor> {
+    b.rule(1);
+    aten::std_dim(b, input, None, unbiased, false)
+}
+
+/// From `specs/ops/reduce/std.yaml`.
+#[aten("aten::std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor")]
+pub fn std_dim(
+    b: &Builder,
+    input: Tensor,
+    dim: Option<&[i64]>,
+    unbiased: bool,
+    keepdim: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::std_correction(b, input, dim, Some(Scalar::Int(i64::from(unbiased))), keepdim)
+}
+
+/// From `specs/ops/reduce/std.yaml`.
+#[aten(
+    "aten::std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)"
+)]
+pub fn std_mean_correction(
+    b: &Builder,
+    input: Tensor,
+    dim: Option<&[i64]>,
+    correction: Option<Scalar>,
+    keepdim: bool,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    let deviation = aten::std_correction(b, input, dim, correction, keepdim)?;
+    Ok((deviation, aten::mean_dim(b, input, dim, keepdim, None)?))
+}
+
+/// From `specs/ops/reduce/std.yaml`.
+#[aten("aten::std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)")]
+pub fn std_mean(b: &Builder, input: Tensor, unbiased: bool) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    aten::std_mean_dim(b, input, None, unbiased, false)
+}
+
+/// From `specs/ops/reduce/std.yaml`.
+#[aten(
+    "aten::std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)"
+)]
+pub fn std_mean_dim(
+    b: &Builder,
+    input: Tensor,
+    dim: Option<&[i64]>,
+    unbiased: bool,
+    keepdim: bool,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    aten::std_mean_correction(b, input, dim, Some(Scalar::Int(i64::from(unbiased))), keepdim)
+}
+
 /// From `specs/ops/reduce/sum.yaml`.
 #[aten("aten::sum(Tensor self, *, ScalarType? dtype=None) -> Tensor")]
 pub fn sum(b: &Builder, input: Tensor, dtype: Option<DType>) -> Result<Tensor> {
