@@ -2386,6 +2386,35 @@ ops/reduce/prod.yaml:
 - op: aten::prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
   rules:
   - decompose: aten.prod.dim_int(reshape(self, [-1]), 0, dtype = dtype)
+ops/reduce/std.yaml:
+- op: aten::std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+  let:
+    axes: axes_or_all(self, dim)
+    n: count(self, axes)
+    dof: n - correction.unwrap_or(1)
+  rules:
+  - when: n == 0 || dof <= 0
+    reject: the correction leaves no degrees of freedom among {n} elements
+  - decompose: |-
+      let spread = root_mean_square(self - qnn.ReduceMean(self, axes), axes);
+      reduced(scaled(spread, sqrt(float(n) / dof)), axes, keepdim)
+- op: aten::std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+  rules:
+  - decompose: aten.std.correction(self, dim, correction = int(unbiased), keepdim = keepdim)
+- op: aten::std(Tensor self, bool unbiased=True) -> Tensor
+  rules:
+  - decompose: aten.std.dim(self, None, unbiased)
+- op: aten::std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let deviation = aten.std.correction(self, dim, correction = correction, keepdim = keepdim);
+      (deviation, aten.mean.dim(self, dim, keepdim))
+- op: aten::std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+  rules:
+  - decompose: aten.std_mean.correction(self, dim, correction = int(unbiased), keepdim = keepdim)
+- op: aten::std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+  rules:
+  - decompose: aten.std_mean.dim(self, None, unbiased)
 ops/reduce/sum.yaml:
 - op: aten::sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   let:

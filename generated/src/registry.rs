@@ -5781,6 +5781,126 @@ static OPS: &[OpDef] = &[
         ..aten::STACK
     },
     OpDef {
+        spec: "specs/ops/reduce/std.yaml",
+        rules: &[
+            Rule {
+                when: Some("n == 0 || dof <= 0"),
+                then: "reject: the correction leaves no degrees of freedom among {n} elements",
+            },
+            Rule {
+                when: None,
+                then: "let spread = root_mean_square(self - qnn.ReduceMean(self, axes), axes); reduced(scaled(spread, sqrt(float(n) / dof)), axes, keepdim)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::STD_CORRECTION
+    },
+    OpDef {
+        spec: "specs/ops/reduce/std.yaml",
+        rules: &[Rule { when: None, then: "aten.std.dim(self, None, unbiased)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::STD
+    },
+    OpDef {
+        spec: "specs/ops/reduce/std.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.std.correction(self, dim, correction = int(unbiased), keepdim = keepdim)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::STD_DIM
+    },
+    OpDef {
+        spec: "specs/ops/reduce/std.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let deviation = aten.std.correction(self, dim, correction = correction, keepdim = keepdim); (deviation, aten.mean.dim(self, dim, keepdim))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::STD_MEAN_CORRECTION
+    },
+    OpDef {
+        spec: "specs/ops/reduce/std.yaml",
+        rules: &[Rule { when: None, then: "aten.std_mean.dim(self, None, unbiased)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::STD_MEAN
+    },
+    OpDef {
+        spec: "specs/ops/reduce/std.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.std_mean.correction(self, dim, correction = int(unbiased), keepdim = keepdim)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::STD_MEAN_DIM
+    },
+    OpDef {
         spec: "specs/ops/signal/stft.yaml",
         rules: &[
             Rule {
