@@ -50,9 +50,14 @@ fn check(home: &Home, spec: &raw::Rewrite, library: &Library, report: &mut Diagn
     matcher.whole();
     let Matcher { steps, equalities, bound, .. } = matcher;
 
+    let (mistakes, is_pattern_broken) = (scope.report.count(), scope.is_incomplete && !is_damaged);
     let lets = rules::lets(&spec.lets, &mut scope);
     let condition = spec.when.as_ref().map(|text| scope.check(text, Some(&Type::Bool)));
     let outcome = Outcome::Value(scope.check(&spec.replace, Some(&Type::Tensor)));
+    if is_pattern_broken {
+        // The names that it would have bound are all unknown.
+        scope.report.rewind(mistakes);
+    }
     rules::check_lets_are_used(&spec.lets, &mut scope);
     for (name, span) in bound {
         if !scope.is_used(&name) && !scope.is_incomplete {

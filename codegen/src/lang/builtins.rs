@@ -59,6 +59,8 @@ const TABLE: &[(&str, Rust, &str)] = &[
     ("promote(a: dtype, b: dtype) -> dtype", Method("promote"), "PyTorch's `promote_types`."),
     ("is_float(of: dtype) -> bool", Method("is_float"), "Whether it is a float dtype."),
     ("is_constant(x: Tensor) -> bool", Builder("is_constant"), "Whether it depends on no input of the model."),
+    ("is_shared(x: Tensor) -> bool", Builder("is_shared"), "In a rewrite: whether more than one node or output reads it."),
+    ("computed_by(x: Tensor, op: str) -> bool", Builder("computed_by"), "Whether it is the output of the QNN op of that name."),
     ("item(x: Tensor) -> Scalar", Try("item"), "The one element of a constant."),
     ("ints(x: Tensor) -> [int]", Try("ints"), "The elements of a constant."),
     ("floats(x: Tensor) -> [float]", Try("floats"), "The elements of a constant."),

@@ -1,27 +1,28 @@
 //! Applies the patterns of `specs/rewrites/` until none matches.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use qnnspec_graph::{FiredRule, Rewrite};
+use itertools::Itertools;
+use qnnspec_graph::qnn::Graph;
+use qnnspec_graph::{Builder, FiredRule, Result, Rewrite, Tensor};
 
 use super::simplify;
-use crate::draft::Draft;
+use crate::draft::{Draft, rebuild};
 
 /// Every sweep leaves a correct graph, so rewrites that undo each other are simply cut short.
 const MAX_SWEEPS: usize = 16;
 
 pub(crate) fn run(draft: &mut Draft, rewrites: &[&'static Rewrite]) {
     for _ in 0..MAX_SWEEPS {
+        let readers = readers(&draft.builder.graph());
         let mut fired = BTreeSet::new();
-        draft.rewrite_tensors(|b, tensor| {
-            for rewrite in rewrites {
-                if let Some(replacement) = (rewrite.apply)(b, tensor)?.filter(|&new| new != tensor)
-                {
-                    fired.insert(FiredRule { op: rewrite.name, rule: 1 });
-                    return Ok(replacement);
-                }
-            }
-            Ok(tensor)
+        draft.rewrite(|b, node| {
+            let each = |(old, rebuilt)| {
+                let new = replace(b, rebuilt, rewrites, &mut fired)?;
+                b.set_shared(new, readers.get(old).is_some_and(|&count| count > 1));
+                Ok(new)
+            };
+            node.outputs.iter().zip(rebuild(b, node)?).map(each).collect()
         });
         if fired.is_empty() {
             return;
@@ -29,4 +30,26 @@ pub(crate) fn run(draft: &mut Draft, rewrites: &[&'static Rewrite]) {
         draft.fired_rewrites.append(&mut fired);
         simplify::run(draft);
     }
+}
+
+/// What the first rewrite that applies makes of `tensor`.
+fn replace(
+    b: &Builder,
+    tensor: Tensor,
+    rewrites: &[&'static Rewrite],
+    fired: &mut BTreeSet<FiredRule>,
+) -> Result<Tensor> {
+    for rewrite in rewrites {
+        if let Some(replacement) = (rewrite.apply)(b, tensor)?.filter(|&new| new != tensor) {
+            fired.insert(FiredRule { op: rewrite.name, rule: 1 });
+            return Ok(replacement);
+        }
+    }
+    Ok(tensor)
+}
+
+/// How many live nodes and outputs read each tensor.
+fn readers(graph: &Graph) -> HashMap<Tensor, usize> {
+    let by_nodes = graph.live_nodes().into_iter().flat_map(|id| graph[id].operands().unique());
+    by_nodes.chain(graph.outputs.iter().copied()).counts()
 }

@@ -10,7 +10,7 @@ mod shapes;
 mod strings;
 
 use std::cell::{Cell, Ref, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bumpalo::Bump;
 use qnnspec_vocab::{HtpArch, Precision, SdkVersion, Target};
@@ -32,7 +32,8 @@ pub struct Builder {
     arena: Bump,
     origin: Cell<Origin>,
     frames: RefCell<Frames>,
-    known_nodes: RefCell<HashMap<NodeKey, NodeId>>,
+    shared_tensors: RefCell<HashSet<Tensor>>,
+ known_nodes: RefCell<HashMap<NodeKey, NodeId>>,
     known_constants: RefCell<HashMap<constants::Key, Tensor>>,
 }
 
@@ -48,7 +49,7 @@ impl Builder {
             arena: Bump::new(),
             origin: Cell::default(),
             frames: RefCell::default(),
-            known_nodes: RefCell::default(),
+            shared_tensors: RefCell::default(), known_nodes: RefCell::default(),
             known_constants: RefCell::default(),
         }
     }
@@ -174,6 +175,20 @@ impl Builder {
             found.extend(Op::bind(&op.call(self, &inputs, &params)));
         }
         found
+    }
+
+    pub fn computed_by(&self, tensor: Tensor, op: &str) -> bool {
+        self.graph().producer(tensor).is_some_and(|node| node.op.name == op)
+    }
+
+    /// Whether the pass that applies rewrites has found several readers of `tensor`.
+    pub fn is_shared(&self, tensor: Tensor) -> bool {
+        self.shared_tensors.borrow().contains(&tensor)
+    }
+
+    pub fn set_shared(&self, tensor: Tensor, is_shared: bool) {
+        let mut shared = self.shared_tensors.borrow_mut();
+        if is_shared { shared.insert(tensor) } else { shared.remove(&tensor) };
     }
 
     /// An argument for a message, with each tensor as its type.
