@@ -3259,9 +3259,12 @@ qnn/cast.yaml:
     decompose: |-
       let is_negative = qnn.ElementWiseLess(input, number_as(input, 0));
       let (up, down) = (qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
-      qnn.RawCast(qnn.ElementWiseSelect(is_negative, up, down), i32)
+      let whole = qnn.ElementWiseSelect(is_negative, up, down);
+      if precision == fp16 { qnn.RawCast(whole, i32) } else { qnn.ToCodes(whole) - 32768 }
   - when: precision != fp16 && dtype(input) == bool && is_float(dtype)
     decompose: qnn.ElementWiseSelect(input, full([], 1, dtype), full([], 0, dtype))
+  - when: precision != fp16 && dtype(input) == i32 && is_float(dtype)
+    decompose: qnn.FromCodes(input + 32768)
   support:
   - input:
     - float
@@ -3312,6 +3315,8 @@ qnn/concat.yaml:
   - inputs.all(|part| axis >= 0 && axis < rank(part))
   - inputs.all(|part| shape(part).remove(axis) == shape(inputs[0]).remove(axis))
   identity_when: inputs[1..].all(|part| size(part, axis) == 0)
+  quant:
+    inputs: clips_to(output)
   support:
   - inputs:
     - float
@@ -3420,6 +3425,22 @@ qnn/conv3d.yaml:
     - q16
     filter: q8
     bias: q32
+qnn/convert.yaml:
+  op: Convert
+  layout: elementwise
+  inputs:
+    input: {}
+  support:
+  - input:
+    - q8
+    - q8
+    - q16
+    - q16
+    output:
+    - q8
+    - q16
+    - q8
+    - q16
 qnn/cos.yaml:
   op: ElementWiseCos
   layout: elementwise
@@ -3537,6 +3558,16 @@ qnn/depthwise_conv2d.yaml:
     bias: q32
     arch: '>=V73'
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+qnn/dequantize.yaml:
+  op: Dequantize
+  layout: elementwise
+  inputs:
+    input: {}
+  support:
+  - input:
+    - q8
+    - q16
+    output: float
 qnn/divide.yaml:
   op: ElementWiseDivide
   layout: elementwise
@@ -3675,6 +3706,22 @@ qnn/floor.yaml:
     - float
     - q8
     - q16
+qnn/from_codes.yaml:
+  op: FromCodes
+  vendor_name: Cast
+  layout: elementwise
+  inputs:
+    input:
+      rank: 1..=4
+  outputs:
+    output:
+      dtype: f32
+  quant:
+    input: integer
+    output: fixed(bits = 16, scale = 1, zero_point = 32768)
+  support:
+  - input: i32
+    output: q16
 qnn/fully_connected.yaml:
   op: FullyConnected
   inputs:
@@ -3793,6 +3840,8 @@ qnn/gelu.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  quant:
+    input: saturates(-5, inf)
   support:
   - input:
     - float
@@ -3928,6 +3977,7 @@ qnn/hard_sigmoid.yaml:
   requires:
   - is_float(dtype(input))
   quant:
+    input: saturates(-3, 3)
     output:
     - fixed(bits = 8, scale = 1.0 / 256, zero_point = 0)
     - fixed(bits = 16, scale = 1.0 / 65536, zero_point = 0)
@@ -3944,6 +3994,8 @@ qnn/hard_swish.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  quant:
+    input: saturates(-3, inf)
   support:
   - input:
     - float
@@ -4123,7 +4175,7 @@ qnn/layer_norm.yaml:
     sdk: '>=2.24, <=2.27'
     decompose: qnn.LayerNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
   quant:
-    gamma: symmetric
+    gamma: symmetric(bits = 16)
     beta: bias(input, gamma)
   support:
   - input: float
@@ -4245,7 +4297,7 @@ qnn/matmul.yaml:
       );
       qnn.Reshape(qnn.ReduceSum(terms, [rank(terms) - 2]), shape(terms).remove(-2))
   quant:
-    rhs: symmetric
+    rhs: symmetric(bits = 16)
   support:
   - lhs:
     - float
@@ -4444,6 +4496,8 @@ qnn/pad.yaml:
         });
         qnn.Concat([sides[0], x, sides[1]], axis)
       })
+  quant:
+    input: clips_to(output)
   support:
   - input:
     - float
@@ -4531,6 +4585,7 @@ qnn/pool_max2d.yaml:
       let padded = qnn.EdgePad(input, [[0, 0]] + pad_amount + [[0, 0]]);
       qnn.PoolMax2d(padded, filter_size, stride, repeat([0, 0], 2))
   quant:
+    input: clips_to(output)
     output: same_as(input)
   support:
   - input:
@@ -4614,6 +4669,16 @@ qnn/prelu.yaml:
   support:
   - input:
     - float
+    - q8
+    - q16
+qnn/quantize.yaml:
+  op: Quantize
+  layout: elementwise
+  inputs:
+    input: {}
+  support:
+  - input: float
+    output:
     - q8
     - q16
 qnn/raw_atan.yaml:
@@ -4906,6 +4971,8 @@ qnn/relu.yaml:
   fallback:
   - when: '!is_float(dtype(input))'
     decompose: qnn.ElementWiseMaximum(input, number_as(input, 0))
+  quant:
+    input: clips_to(output)
   support:
   - input:
     - float
@@ -4923,6 +4990,8 @@ qnn/relu_min_max.yaml:
       type: f32
   requires:
   - is_float(dtype(input))
+  quant:
+    input: clips_to(output)
   support:
   - input:
     - float
@@ -4942,6 +5011,7 @@ qnn/reshape.yaml:
   - product(shape) == numel(input)
   identity_when: shape == shape(input)
   quant:
+    input: clips_to(output)
     output: same_as(input)
   support:
   - input:
@@ -5145,6 +5215,9 @@ qnn/select.yaml:
       dtype: dtype(then)
   requires:
   - dtype(condition) == bool
+  quant:
+    then: clips_to(output)
+    otherwise: clips_to(output)
   support:
   - then:
     - float
@@ -5161,6 +5234,7 @@ qnn/sigmoid.yaml:
   requires:
   - is_float(dtype(input))
   quant:
+    input: saturates(-12, 12)
     output:
     - fixed(bits = 8, scale = 1.0 / 256, zero_point = 0)
     - fixed(bits = 16, scale = 1.0 / 65536, zero_point = 0)
@@ -5285,6 +5359,7 @@ qnn/strided_slice.yaml:
   - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
   quant:
+    input: clips_to(output)
     output: same_as(input)
   support:
   - input:
@@ -5314,6 +5389,7 @@ qnn/tanh.yaml:
   requires:
   - is_float(dtype(input))
   quant:
+    input: saturates(-6, 6)
     output: fixed(bits = 16, scale = 1.0 / 32768, zero_point = 32768)
   support:
   - input:
@@ -5329,6 +5405,8 @@ qnn/tanh_gelu.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  quant:
+    input: saturates(-5, inf)
   support:
   - input:
     - float
@@ -5360,6 +5438,7 @@ qnn/tile.yaml:
         qnn.Reshape(tiled, shape(x).replace(axis, size(x, axis) * times))
       })
   quant:
+    input: clips_to(output)
     output: same_as(input)
   support:
   - input:
@@ -5368,6 +5447,22 @@ qnn/tile.yaml:
     - q16
     - i32
     - bool
+qnn/to_codes.yaml:
+  op: ToCodes
+  vendor_name: Cast
+  layout: elementwise
+  inputs:
+    input:
+      rank: 1..=4
+  outputs:
+    output:
+      dtype: i32
+  quant:
+    input: fixed(bits = 16, scale = 1, zero_point = 32768)
+    output: integer
+  support:
+  - input: q16
+    output: i32
 qnn/topk.yaml:
   op: TopK
   inputs:
@@ -5415,6 +5510,7 @@ qnn/transpose.yaml:
       let first = others.insert(others.position(perm[0]) + 1, perm[1]);
       transpose_runs(transpose_runs(input, first), perm.map(|axis| first.position(axis)))
   quant:
+    input: clips_to(output)
     output: same_as(input)
   support:
   - input:

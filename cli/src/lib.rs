@@ -12,6 +12,7 @@ mod console;
 mod destination;
 mod failure;
 mod problem;
+mod quantization;
 mod session;
 mod target;
 

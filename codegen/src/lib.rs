@@ -26,7 +26,7 @@ mod suites;
 
 use std::path::{Path, PathBuf};
 
-use qnnspec_vocab::{Arch, Soc};
+use qnnspec_vocab::{Arch, Override, Soc};
 
 pub use self::check::products::Product;
 pub use self::diagnostic::Diagnostics;
@@ -88,6 +88,14 @@ pub fn load_products(path: &Path) -> Result<Vec<Product>, Diagnostics> {
     let products =
         load::lone_file(path, &mut report).map(|file| check::products::check(&file, &mut report));
     report.or(|| products.unwrap_or_default())
+}
+
+/// Reads a mixed-precision file. Each override comes with the `file:line:column` of its pattern.
+pub fn load_overrides(path: &Path) -> Result<Vec<(Override, String)>, Diagnostics> {
+    let mut report = Diagnostics::default();
+    let overrides =
+        load::lone_file(path, &mut report).map(|file| check::overrides::check(&file, &mut report));
+    report.or(|| overrides.unwrap_or_default())
 }
 
 /// A failure that is no mistake in the specs.

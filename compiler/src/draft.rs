@@ -134,4 +134,4 @@ pub(crate) fn try_mapped(
 }
 
 /// The origin of the conversions at the model's inputs and outputs.
-pub(crate) const BOUNDARY: Origin = Origin { node: None, rule: None };
+pub(crate) const BOUNDARY: Origin = Origin { node: None, rule: None, precision: None };

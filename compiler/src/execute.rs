@@ -1,8 +1,9 @@
 //! Runs and compiles a [`Program`]. Tensors go in and come out in the model's order, with the
 //! dtypes and shapes that PyTorch gives them.
 
+use qnnspec_cpu::Constants;
 use qnnspec_graph::vocab::{DType, Soc};
-use qnnspec_graph::{Array, TensorType};
+use qnnspec_graph::{Array, Tensor, TensorType};
 use qnnspec_htp::{self as htp, Compiled, Options, Worker};
 
 use crate::device::{Device, decode, encode};
@@ -17,10 +18,20 @@ impl Program {
         Ok(qnnspec_cpu::run(&self.reference, inputs)?)
     }
 
-    /// Runs the graph that the HTP would get, on the CPU reference.
+    /// Runs the graph that the HTP would get on the CPU reference, rounding each tensor to its
+    /// encoding if it has one.
     pub fn run_legalized(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
         refuse_if_any(self.problems())?;
-        let outputs = qnnspec_cpu::run(&self.graph, &self.device_inputs(inputs)?)?;
+        let round = |tensor: Tensor, array: &mut Array| {
+            if let Some(encoding) = &self.graph[tensor].encoding {
+                *array = encoding.round(array);
+            }
+        };
+        let outputs = qnnspec_cpu::run_observed(
+            &mut Constants::new(&self.graph),
+            &self.device_inputs(inputs)?,
+            round,
+        )?;
         Ok(outputs.iter().zip(self.output_types()).map(|(it, ty)| it.reshaped(&ty.shape)).collect())
     }
 
@@ -65,9 +76,12 @@ impl Program {
     /// What the vendor library is to compile for, if the program is fit for it.
     fn options(&self, soc: &Soc) -> Result<Options, Error> {
         let (name, precision, arch) = (&soc.name, self.target.precision, self.target.arch);
-        let obstacle = if precision.is_quantized() {
-            format!("{precision} needs quantization, which is not available yet; use fp16")
-        } else if !soc.fp16 {
+        let mut origins = self.graph.live_nodes().into_iter().map(|id| self.graph[id].origin);
+        let has_floats = !precision.is_quantized()
+            || origins.any(|origin| !origin.target(self.target).precision.is_quantized());
+        let obstacle = if self.problems().is_empty() && self.needs_encodings() {
+            "the model has quantized nodes, and was not given their encodings".to_owned()
+        } else if has_floats && !soc.fp16 {
             format!("{name} has no fp16")
         } else if soc.htp_arch != arch {
             format!("{name} is a {}, but the model was lowered for {arch}", soc.htp_arch)
@@ -75,7 +89,7 @@ impl Program {
             "the model was not lowered to the end".to_owned()
         } else {
             refuse_if_any(self.problems())?;
-            return Ok(Options::new(soc.soc_model).vtcm_mb(soc.vtcm_mb).fp16(true));
+            return Ok(Options::new(soc.soc_model).vtcm_mb(soc.vtcm_mb).fp16(has_floats));
         };
         Err(Error::Target(obstacle))
     }
@@ -101,7 +115,7 @@ impl Program {
     }
 
     /// The inputs in the shapes that the legal graph takes.
-    fn device_inputs(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
+    pub(crate) fn device_inputs(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
         self.check_inputs(inputs)?;
         for (&id, input) in self.model.inputs.iter().zip(inputs) {
             if input.dtype() == DType::I64
@@ -122,6 +136,6 @@ impl Program {
     }
 }
 
-fn refuse_if_any(problems: &[Problem]) -> Result<(), Error> {
+pub(crate) fn refuse_if_any(problems: &[Problem]) -> Result<(), Error> {
     if problems.is_empty() { Ok(()) } else { Err(Error::Refused(problems.to_vec())) }
 }

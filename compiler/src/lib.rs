@@ -8,18 +8,22 @@ mod device;
 mod draft;
 mod error;
 mod execute;
+
 mod passes;
 mod problem;
 mod products;
 mod program;
 pub mod pt2;
+mod quantize;
 mod target_check;
 pub mod tensors;
 mod trace;
 
 pub use error::Error;
+
 pub use problem::Problem;
 pub use products::Product;
-pub use program::{Pass, Program, lower, lower_until};
+pub use program::{Pass, Program, lower, lower_mixed, lower_until};
+pub use quantize::{Calibrator, Encodings, RangeMethod};
 pub use target_check::{Severity, TargetProblem, Verification, check_target, verify_soc};
 pub use trace::Trace;

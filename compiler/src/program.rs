@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use qnnspec_graph::qnn::{self, Listing};
-use qnnspec_graph::vocab::Target;
+use qnnspec_graph::vocab::{Override, Target};
 use qnnspec_graph::{FiredRule, Registry, aten};
 
 use crate::passes::lowering::Specs;
@@ -16,7 +16,17 @@ use crate::{Problem, Trace};
 ///
 /// No float weight is read, unless a rule asks for its values.
 pub fn lower(model: &aten::Graph, registry: &Registry, target: Target) -> Program {
-    lower_until(model, registry, target, Pass::Legalize)
+    lower_mixed(model, registry, target, &[])
+}
+
+/// As [`lower`], with precisions of their own for some nodes. Of several overrides, the last counts.
+pub fn lower_mixed(
+    model: &aten::Graph,
+    registry: &Registry,
+    target: Target,
+    overrides: &[Override],
+) -> Program {
+    run_passes(model, registry, target, overrides, Pass::Legalize)
 }
 
 /// As [`lower`], but stops after `last`. The HTP's limits are judged only after the last pass.
@@ -26,9 +36,19 @@ pub fn lower_until(
     target: Target,
     last: Pass,
 ) -> Program {
+    run_passes(model, registry, target, &[], last)
+}
+
+fn run_passes(
+    model: &aten::Graph,
+    registry: &Registry,
+    target: Target,
+    overrides: &[Override],
+    last: Pass,
+) -> Program {
     let mut specs = Specs::new(registry);
     let (model, effects) = mutation::run(model, &mut specs, target);
-    let mut draft = lowering::run(&model, &mut specs, target);
+    let mut draft = lowering::run(&model, &mut specs, target, overrides);
     if last >= Pass::Optimize {
         simplify::merge(&mut draft);
         transposes::run(&mut draft);
@@ -59,6 +79,7 @@ pub fn lower_until(
         model,
         target,
         last,
+        is_quantized: false,
         reference,
         reference_problems,
         problems,
@@ -85,13 +106,14 @@ pub struct Program {
     pub(crate) registry: Registry,
     pub(crate) target: Target,
     pub(crate) last: Pass,
+    pub(crate) is_quantized: bool,
     pub(crate) graph: qnn::Graph,
     /// The graph before it was legalized, and the problems that even the CPU cannot get past.
     pub(crate) reference: qnn::Graph,
     pub(crate) reference_problems: Vec<Problem>,
-    problems: Vec<Problem>,
-    fired_rules: BTreeSet<FiredRule>,
-    traces: Vec<Option<Trace>>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) fired_rules: BTreeSet<FiredRule>,
+    pub(crate) traces: Vec<Option<Trace>>,
 }
 
 impl Program {

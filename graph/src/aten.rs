@@ -3,6 +3,9 @@
 use std::fmt::{self, Display};
 use std::ops::Index;
 
+use qnnspec_vocab::{Override, Selector};
+use wildmatch::WildMatch;
+
 use crate::{Arg, Constant, TensorType};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,6 +79,24 @@ impl Node {
     ) -> Self {
         let (name, op) = (name.to_owned(), op.to_owned());
         Self { name, op, args, results, action: Action::Call, source: None, module: None }
+    }
+
+    pub fn is_selected_by(&self, by: &Override) -> bool {
+        let pattern = WildMatch::new(&by.pattern.replace("::", "."));
+        self.names(by.selector).any(|name| pattern.matches(name))
+    }
+
+    /// Each name by which a pattern can select it.
+    pub fn names(&self, selector: Selector) -> impl Iterator<Item = &str> {
+        let paths = match selector {
+            Selector::Node => [Some(self.name.as_str()), None],
+            Selector::Module => [self.module.as_deref(), None],
+            Selector::Op => [Some(self.op.as_str()), self.op.split_once('.').map(|(_, rest)| rest)],
+        };
+        paths
+            .into_iter()
+            .flatten()
+            .flat_map(|path| path.match_indices('.').map(|(at, _)| &path[..at]).chain([path]))
     }
 
     pub fn operands(&self) -> impl Iterator<Item = ValueId> {

@@ -22,10 +22,12 @@ fallback:
     decompose: |
       let is_negative = qnn.ElementWiseLess(input, number_as(input, 0));
       let (up, down) = (qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
-      qnn.RawCast(qnn.ElementWiseSelect(is_negative, up, down), i32)
+      let whole = qnn.ElementWiseSelect(is_negative, up, down);
+      if precision == fp16 { qnn.RawCast(whole, i32) } else { qnn.ToCodes(whole) - 32768 }
   - when: precision != fp16 && dtype(input) == bool && is_float(dtype)
     decompose: qnn.ElementWiseSelect(input, full([], 1, dtype), full([], 0, dtype))
-# To or from a quantized type, the HTP copies the stored value and ignores the scale.
+  - when: precision != fp16 && dtype(input) == i32 && is_float(dtype)
+    decompose: qnn.FromCodes(input + 32768)
 support:
   - { input: [float, q8, q16] }
   - { input: i32, output: [float, i32, i64] }

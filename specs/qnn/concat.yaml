@@ -14,5 +14,7 @@ requires:
   - inputs.all(|part| axis >= 0 && axis < rank(part))
   - inputs.all(|part| shape(part).remove(axis) == shape(inputs[0]).remove(axis))
 identity_when: inputs[1..].all(|part| size(part, axis) == 0)
+quant:
+  inputs: clips_to(output)
 support:
   - { inputs: [float, q8, q16, i32, bool] }

@@ -10,6 +10,7 @@ params:
 requires:
   - is_float(dtype(input))
 quant:
+  input: saturates(-3, 3)
   output:
     - fixed(bits = 8, scale = 1.0 / 256, zero_point = 0)
     - fixed(bits = 16, scale = 1.0 / 65536, zero_point = 0)

@@ -4,5 +4,7 @@ inputs:
   input: { rank: 1..=4 }
 requires:
   - is_float(dtype(input))
+quant:
+  input: saturates(-3, inf)
 support:
   - { input: [float, q8, q16] }

@@ -18,7 +18,7 @@ fallback:
     sdk: ">=2.24, <=2.27"
     decompose: qnn.LayerNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
 quant:
-  gamma: symmetric
+  gamma: symmetric(bits = 16)
   beta: bias(input, gamma)
 support:
   - { input: float }

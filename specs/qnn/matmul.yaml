@@ -31,8 +31,7 @@ fallback:
       );
       qnn.Reshape(qnn.ReduceSum(terms, [rank(terms) - 2]), shape(terms).remove(-2))
 quant:
-  # The HTP demands it at 16 bits.
-  rhs: symmetric
+  rhs: symmetric(bits = 16)
 support:
   - { lhs: [float, q8] }
   - { lhs: q16, rhs: q8 }

@@ -24,5 +24,7 @@ fallback:
         });
         qnn.Concat([sides[0], x, sides[1]], axis)
       })
+quant:
+  input: clips_to(output)
 support:
   - { input: [float, q8, q16] }

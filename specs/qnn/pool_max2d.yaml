@@ -20,6 +20,7 @@ fallback:
       let padded = qnn.EdgePad(input, [[0, 0]] + pad_amount + [[0, 0]]);
       qnn.PoolMax2d(padded, filter_size, stride, repeat([0, 0], 2))
 quant:
+  input: clips_to(output)
   output: same_as(input)
 support:
   - { input: [float, q8, q16] }

@@ -5,5 +5,7 @@ inputs:
 fallback:
   - when: "!is_float(dtype(input))"
     decompose: qnn.ElementWiseMaximum(input, number_as(input, 0))
+quant:
+  input: clips_to(output)
 support:
   - { input: [float, q8, q16] }

@@ -8,5 +8,7 @@ params:
   max_value: { type: f32 }
 requires:
   - is_float(dtype(input))
+quant:
+  input: clips_to(output)
 support:
   - { input: [float, q8, q16] }

@@ -9,6 +9,7 @@ requires:
   - product(shape) == numel(input)
 identity_when: shape == shape(input)
 quant:
+  input: clips_to(output)
   output: same_as(input)
 support:
   - { input: [float, q8, q16, i32, u8, bool] }

@@ -8,5 +8,8 @@ outputs:
   output: { dtype: dtype(then) }
 requires:
   - dtype(condition) == bool
+quant:
+  then: clips_to(output)
+  otherwise: clips_to(output)
 support:
   - { then: [float, q8, q16, i32], condition: bool }

@@ -5,6 +5,7 @@ inputs:
 requires:
   - is_float(dtype(input))
 quant:
+  input: saturates(-12, 12)
   output:
     - fixed(bits = 8, scale = 1.0 / 256, zero_point = 0)
     - fixed(bits = 16, scale = 1.0 / 65536, zero_point = 0)

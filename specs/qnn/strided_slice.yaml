@@ -18,6 +18,7 @@ fallback:
     decompose: |
       sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
 quant:
+  input: clips_to(output)
   output: same_as(input)
 support:
   - { input: [float, q8, q16, i32] }

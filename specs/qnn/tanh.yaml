@@ -5,6 +5,7 @@ inputs:
 requires:
   - is_float(dtype(input))
 quant:
+  input: saturates(-6, 6)
   output: fixed(bits = 16, scale = 1.0 / 32768, zero_point = 32768)
 support:
   - { input: [float, q8, q16] }

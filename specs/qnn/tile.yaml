@@ -18,6 +18,7 @@ fallback:
         qnn.Reshape(tiled, shape(x).replace(axis, size(x, axis) * times))
       })
 quant:
+  input: clips_to(output)
   output: same_as(input)
 support:
   - { input: [float, q8, q16, i32, bool] }

@@ -18,6 +18,7 @@ fallback:
       let first = others.insert(others.position(perm[0]) + 1, perm[1]);
       transpose_runs(transpose_runs(input, first), perm.map(|axis| first.position(axis)))
 quant:
+  input: clips_to(output)
   output: same_as(input)
 support:
   - { input: [float, q8, q16, i32, bool] }

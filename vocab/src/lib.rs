@@ -11,7 +11,7 @@ mod suggest;
 mod version;
 
 pub use dtype::{DType, DTypeKind, WireType};
-pub use precision::Precision;
+pub use precision::{Override, Precision, Selector};
 pub use qnn::{Constraint, Layout, MAX_HTP_RANK, ParamType, Port};
 pub use soc::{Arch, Basis, MinSdk, Soc, Target};
 pub use suggest::closest;

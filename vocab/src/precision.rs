@@ -40,3 +40,30 @@ impl Precision {
         if self.is_quantized() { WireType::Q32 } else { WireType::Float }
     }
 }
+
+/// A precision for the nodes that a pattern matches. `*` and `?` in a pattern are wildcards.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Override {
+    pub selector: Selector,
+    pub pattern: String,
+    pub precision: Precision,
+}
+
+impl Override {
+    pub fn new(selector: Selector, pattern: &str, precision: Precision) -> Self {
+        Self { selector, pattern: pattern.to_owned(), precision }
+    }
+}
+
+named_enum! {
+    /// What of a node a pattern is held against.
+    Selector is "a selector" {
+        /// Its name in the `.pt2`.
+        Node = "node",
+        /// The path of its module, or of one that contains that.
+        Module = "module",
+        /// `aten.softmax.int`, `aten.softmax` or `softmax`.
+        Op = "op",
+    }
+}

@@ -60,8 +60,12 @@ pub enum Constraint<P> {
     Fixed { bits: u8, scale: f64, zero_point: i64 },
     /// Its range includes these values.
     Covers { min: f64, max: f64 },
-    /// Its range is centred on zero.
-    Symmetric,
+    /// Its range is centred on zero, at this width or at any.
+    Symmetric { bits: Option<u8> },
+    /// The op gives the same for any value beyond these, so its range need not reach further.
+    Saturates { min: f64, max: f64 },
+    /// Clamping it to the other's range changes nothing, so its range need not reach further.
+    ClipsTo(P),
     /// If constant, it is symmetric at the width of weights, and has a scale for each index of
     /// `channel_axis`.
     Weight { channel_axis: Option<usize> },
@@ -84,7 +88,11 @@ impl<P> Constraint<P> {
                 vec![Constraint::Fixed { bits, scale, zero_point }]
             }
             Self::Covers { min, max } => vec![Constraint::Covers { min, max }],
-            Self::Symmetric => vec![Constraint::Symmetric],
+            Self::Symmetric { bits } => vec![Constraint::Symmetric { bits }],
+            Self::Saturates { min, max } => vec![Constraint::Saturates { min, max }],
+            Self::ClipsTo(ref other) => {
+                resolve(other).into_iter().map(Constraint::ClipsTo).collect()
+            }
             Self::Weight { channel_axis } => vec![Constraint::Weight { channel_axis }],
             Self::Integer => vec![Constraint::Integer],
         }

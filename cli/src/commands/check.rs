@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::failure::{Failure, Result, Status};
 use crate::problem::{self, Problem};
+use crate::quantization::MixedArgs;
 use crate::target::{TargetArgs, load_products};
 use crate::{console, session};
 
@@ -19,6 +20,8 @@ pub struct Args {
     /// Check each product of this YAML file
     #[arg(long, value_name = "FILE", conflicts_with = "target")]
     products: Option<PathBuf>,
+    #[command(flatten)]
+    mixed: MixedArgs,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -64,9 +67,11 @@ fn check(args: &Args, registry: &Registry) -> Result<Vec<Verdict>> {
         Err(error) => return Err(error.into()),
     };
 
+    let overrides =
+        model.as_ref().map(|model| args.mixed.overrides(model)).transpose()?.unwrap_or_default();
     let judge = |(name, product): (Option<String>, Product)| {
         let mut problems = match &model {
-            Some(model) => session::lower(model, &product, registry).1,
+            Some(model) => session::lower(model, &product, &overrides, registry).1,
             None => session::target_problems(&product, registry),
         };
         problems.extend(refusal.iter().map(|refusal| Problem::new(Status::No, refusal)));

@@ -12,6 +12,7 @@ use crate::console;
 use crate::destination::Destination;
 use crate::failure::{Failure, Result, Status};
 use crate::problem::{self, Problem};
+use crate::quantization::QuantArgs;
 use crate::session::{SdkArgs, Session};
 use crate::target::{TargetArgs, load_products};
 
@@ -28,15 +29,15 @@ pub struct Args {
     products: Option<PathBuf>,
     #[command(flatten)]
     sdk: SdkArgs,
-    /// Sample inputs for a quantized precision
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    calibration: Vec<PathBuf>,
+
     /// The context binary, OUT.bin; with --products, a folder
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    quant: QuantArgs,
 }
 
 pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
@@ -105,11 +106,8 @@ fn compile(
     registry: &Registry,
 ) -> Result<Outcome> {
     let destination = Destination::probe(output)?;
-    let Session { program, soc, mut worker, mut warnings } =
-        Session::start(model, product, &args.sdk, registry)?;
-    if !args.calibration.is_empty() {
-        warnings.push(Problem::new(Status::Done, "--calibration has no effect in fp16"));
-    }
+    let Session { program, soc, mut worker, warnings } =
+        Session::start(model, product, &args.sdk, &args.quant, registry)?;
     let compiled = program.compile(&mut worker, &soc)?;
     destination.write(&compiled.binary)?;
     Ok(Outcome {

@@ -126,7 +126,10 @@ fn constraints(def: &QnnOpDef) -> impl Iterator<Item = String> {
                 format!("fixed(bits = {bits}, scale = {scale}, zero_point = {zero_point})")
             }
             Constraint::Covers { min, max } => format!("covers({min}, {max})"),
-            Constraint::Symmetric => "symmetric".to_owned(),
+            Constraint::Symmetric { bits: None } => "symmetric".to_owned(),
+            Constraint::Symmetric { bits: Some(bits) } => format!("symmetric(bits = {bits})"),
+            Constraint::Saturates { min, max } => format!("saturates({min}, {max})"),
+            Constraint::ClipsTo(other) => format!("clips_to({})", name(other)),
             Constraint::Weight { channel_axis: None } => "weight".to_owned(),
             Constraint::Weight { channel_axis: Some(axis) } => {
                 format!("weight(channel_axis = {axis})")

@@ -7,7 +7,8 @@ use qnnspec_graph::{Array, Registry, aten};
 use crate::console;
 use crate::destination::Destination;
 use crate::failure::{Result, Status};
-use crate::problem::{self, Problem};
+use crate::problem;
+use crate::quantization::QuantArgs;
 use crate::session::{self, SdkArgs, Session};
 use crate::target::TargetArgs;
 
@@ -23,20 +24,20 @@ pub struct Args {
     target: TargetArgs,
     #[command(flatten)]
     sdk: SdkArgs,
-    /// Sample inputs for a quantized precision
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    calibration: Vec<PathBuf>,
+
     /// A .safetensors or .npz file keyed by the model's input names, or a .npy for a single input
     #[arg(long, value_name = "FILE")]
     input: PathBuf,
     /// A .safetensors, .npz or .npy file for output_0, output_1, …
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    quant: QuantArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Backend {
-    /// The reference kernels, in f32
+    /// The reference kernels, in f32, rounding to the encodings of a quantized precision
     Cpu,
     /// The vendor's emulator
     Htp,
@@ -48,21 +49,18 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
     let inputs = tensors::read_inputs(&args.input, &model)?;
     let encoder = OutputEncoder::new(&args.output, &model)?;
     let destination = Destination::probe(&args.output)?;
-    if !args.calibration.is_empty() && !product.precision.is_quantized() {
-        problem::note(&[Problem::new(Status::Done, "--calibration has no effect in floats")]);
-    }
 
     let outputs = match (args.backend, args.target.precision) {
-        (Backend::Cpu, None) => {
+        (Backend::Cpu, None) if !args.quant.is_given() => {
             qnnspec_compiler::lower(&model, registry, product.target(registry)).run_cpu(&inputs)?
         }
-        (Backend::Cpu, Some(precision)) => {
-            let (program, warnings) = session::lower_to_run(&model, &product, registry)?;
+        (Backend::Cpu, _) => {
+            let (program, warnings) =
+                session::lower_to_run(&model, &product, &args.quant, registry)?;
             problem::note(&warnings);
-            console::note(format!("note: the CPU computes the {precision} graph in f32"));
-            program.run_legalized(&inputs)?
+            args.quant.apply(program)?.run_legalized(&inputs)?
         }
-        (Backend::Htp, _) => emulate(&model, product, &inputs, &args.sdk, registry)?,
+        (Backend::Htp, _) => emulate(&model, product, &inputs, args, registry)?,
     };
     destination.write(&encoder.encode(&outputs)?)?;
     Ok(Status::Done)
@@ -72,7 +70,7 @@ fn emulate(
     model: &aten::Graph,
     mut product: Product,
     inputs: &[Array],
-    sdk: &SdkArgs,
+    args: &Args,
     registry: &Registry,
 ) -> Result<Vec<Array>> {
     let most_capable =
@@ -82,7 +80,7 @@ fn emulate(
         product.soc = Some(soc.clone());
     }
     let Session { program, soc, mut worker, warnings } =
-        Session::start(model, product, sdk, registry)?;
+        Session::start(model, product, &args.sdk, &args.quant, registry)?;
     problem::note(&warnings);
     Ok(program.run_htp(&mut worker, &soc, inputs)?)
 }

@@ -4,6 +4,7 @@ mod cases;
 mod cycles;
 mod declare;
 mod op;
+pub(crate) mod overrides;
 pub(crate) mod products;
 mod qnn;
 mod quant;

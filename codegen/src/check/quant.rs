@@ -12,11 +12,13 @@ use crate::lang::syntax::{self, Argument, At, Expr, Kind, Operator};
 use crate::load::{Text, raw};
 use crate::model::{QnnOp, Quant};
 
-const FORMS: [(&str, &[&str]); 7] = [
+const FORMS: [(&str, &[&str]); 9] = [
     ("same_as", &["tensor"]),
     ("fixed", &["bits", "scale", "zero_point"]),
     ("covers", &["min", "max"]),
-    ("symmetric", &[]),
+    ("saturates", &["min", "max"]),
+    ("clips_to", &["tensor"]),
+    ("symmetric", &["bits"]),
     ("weight", &["channel_axis"]),
     ("bias", &["input", "weight"]),
     ("integer", &[]),
@@ -147,7 +149,8 @@ fn excludes<P: PartialEq>(a: &Constraint<P>, b: &Constraint<P>) -> bool {
     match (a, b) {
         (Integer, other) => *other != Integer,
         (Fixed { bits, .. }, Fixed { bits: other, .. }) => bits == other && a != b,
-        (Fixed { bits, zero_point, .. }, Symmetric | Weight { .. }) => {
+        (Fixed { bits, .. }, Symmetric { bits: Some(other) }) if bits != other => false,
+        (Fixed { bits, zero_point, .. }, Symmetric { .. } | Weight { .. }) => {
             *zero_point != 1 << (bits - 1)
         }
         (&Fixed { bits, scale, zero_point }, &Covers { min, max }) => {
@@ -155,7 +158,7 @@ fn excludes<P: PartialEq>(a: &Constraint<P>, b: &Constraint<P>) -> bool {
             min < -zero_point as f64 * scale || max > ((1 << bits) - zero_point) as f64 * scale
         }
         (Weight { .. }, Weight { .. }) | (Bias { .. }, Bias { .. }) => a != b,
-        (Bias { .. }, other) => !matches!(other, SameAs(_) | Symmetric),
+        (Bias { .. }, other) => !matches!(other, SameAs(_) | Symmetric { .. }),
         _ => false,
     }
 }
@@ -211,7 +214,16 @@ impl Reader<'_> {
             ("bias", [input, weight]) => {
                 Constraint::Bias { input: self.port(input)?, weight: self.port(weight)? }
             }
-            ("symmetric", []) => Constraint::Symmetric,
+            ("clips_to", [other]) => Constraint::ClipsTo(self.port(other)?),
+            ("symmetric", []) => Constraint::Symmetric { bits: None },
+            ("symmetric", [bits]) => Constraint::Symmetric { bits: Some(self.bits(bits)? as u8) },
+            ("saturates", [min, max]) => {
+                let min = self.number(min, "a number", |_| true)?;
+                Constraint::Saturates {
+                    min,
+                    max: self.number(max, "a number above the first", |max| max > min)?,
+                }
+            }
             ("integer", []) => Constraint::Integer,
             ("weight", []) => Constraint::Weight { channel_axis: None },
             ("weight", [axis]) => Constraint::Weight {
@@ -220,15 +232,18 @@ impl Reader<'_> {
                 })? as usize),
             },
             ("covers", [min, max]) => {
-                let min = self.number(min, "a number", |_| true)?;
+                let min = self.number(min, "a number", f64::is_finite)?;
                 Constraint::Covers {
                     min,
-                    max: self.number(max, "a number above the first", |max| max > min)?,
+                    max: self.number(max, "a number above the first", |max| {
+                        max > min && max.is_finite()
+                    })?,
                 }
             }
             ("fixed", [bits, scale, zero_point]) => {
-                let bits = self.number(bits, "8 or 16", |bits| [8., 16.].contains(&bits))?;
-                let scale = self.number(scale, "a number above 0", |scale| scale > 0.)?;
+                let bits = self.bits(bits)?;
+                let scale = self
+                    .number(scale, "a number above 0", |scale| scale > 0. && scale.is_finite())?;
                 let is_code =
                     |point: f64| point.fract() == 0. && (0.0..bits.exp2()).contains(&point);
                 Constraint::Fixed {
@@ -267,13 +282,17 @@ impl Reader<'_> {
         )
     }
 
+    fn bits(&mut self, written: &Expr) -> Option<f64> {
+        self.number(written, "8 or 16", |bits| [8., 16.].contains(&bits))
+    }
+
     fn number(
         &mut self,
         written: &Expr,
         expected: &str,
         is_valid: impl Fn(f64) -> bool,
     ) -> Option<f64> {
-        let value = evaluate(written).filter(|&value| value.is_finite() && is_valid(value));
+        let value = evaluate(written).filter(|&value| !value.is_nan() && is_valid(value));
         if value.is_none() {
             let span = self.report.within(self.text, written.at.clone());
             self.report
@@ -287,6 +306,7 @@ impl Reader<'_> {
 fn evaluate(written: &Expr) -> Option<f64> {
     match &written.kind {
         Kind::Int(value) => Some(*value as f64),
+        Kind::Name(name) if name == "inf" => Some(f64::INFINITY),
         Kind::Float(digits) => digits.parse().ok(),
         Kind::Unary(Operator("-"), inner) => Some(-evaluate(inner)?),
         Kind::Binary(Operator("/"), left, right) => Some(evaluate(left)? / evaluate(right)?),

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Bound;
 
 use itertools::{Itertools, iproduct};
-use qnnspec_vocab::{Constraint, HtpArch, Interval, Port, Precision, SdkVersion, Target};
+use qnnspec_vocab::{Constraint, HtpArch, Interval, Port, Precision, SdkVersion, Target, WireType};
 
 use super::qnn::UNSUPPORTED;
 use super::reach::{sdk_bounds, sdk_steps};
@@ -190,7 +190,9 @@ fn missing_row(op: &QnnOp, target: Target) -> Option<String> {
     let real =
         op.support.iter().filter(|row| row.types.iter().any(|ty| ty.is_real())).collect_vec();
     let suits = |row: &&&Row| {
-        row.types.iter().enumerate().all(|(at, ty)| !ty.is_real() || *ty == wanted(at))
+        row.types.iter().enumerate().all(|(at, ty)| {
+            !ty.is_real() || *ty == wanted(at) || is_dictated(op, at, *ty, precision)
+        })
     };
     let rows = real.iter().filter(suits).collect_vec();
     let is_replaced = |rule: &Rule| {
@@ -212,6 +214,21 @@ fn missing_row(op: &QnnOp, target: Target) -> Option<String> {
             format!("{} needs arch {}", op.name, row.arch)
         }
         Some(row) => format!("{} needs SDK {}", op.name, row.sdk),
+    })
+}
+
+/// Whether a port has a width that serves at this precision though it is not the usual one: a
+/// weight may be wider, and an op that has only a fixed encoding is converted to or from.
+fn is_dictated(op: &QnnOp, at: usize, ty: WireType, precision: Precision) -> bool {
+    let port = at.checked_sub(op.inputs.len()).map_or(Port::Input(at), Port::Output);
+    let mut constraints =
+        op.quant.iter().filter(|quant| quant.port == port && precision.is_quantized());
+    constraints.any(|quant| match quant.constraint {
+        Constraint::Weight { .. } => {
+            ty.quantized_bits() > precision.weights().quantized_bits() && ty != WireType::Q16
+        }
+        Constraint::Fixed { .. } => op.support.iter().all(|row| row.types[at] == ty),
+        _ => false,
     })
 }
 

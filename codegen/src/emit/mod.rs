@@ -154,6 +154,7 @@ fn schemas() -> impl Iterator<Item = (String, String)> {
     let schemas = [
         ("archs", json_schema::<Vec<raw::Arch>>()),
         ("helpers", json_schema::<Vec<raw::Helper>>()),
+        ("mixed-precision", json_schema::<raw::Overrides>()),
         ("ops", json_schema::<Vec<raw::Op>>()),
         ("products", json_schema::<raw::Products>()),
         ("qnn", json_schema::<raw::QnnOp>()),

@@ -126,7 +126,18 @@ pub(super) fn constraint<P: Copy>(
             let (min, max) = (float(min), float(max));
             quote!(Constraint::Covers { min: #min, max: #max })
         }
-        Constraint::Symmetric => quote!(Constraint::Symmetric),
+        Constraint::Symmetric { bits } => {
+            let bits = optional(bits.map(|bits| int(bits.into())));
+            quote!(Constraint::Symmetric { bits: #bits })
+        }
+        Constraint::Saturates { min, max } => {
+            let (min, max) = (float(min), float(max));
+            quote!(Constraint::Saturates { min: #min, max: #max })
+        }
+        Constraint::ClipsTo(other) => {
+            let other = port(other);
+            quote!(Constraint::ClipsTo(#other))
+        }
         Constraint::Weight { channel_axis } => {
             let axis = optional(channel_axis.map(|axis| int(axis as i64)));
             quote!(Constraint::Weight { channel_axis: #axis })

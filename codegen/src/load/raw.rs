@@ -305,6 +305,23 @@ specs! {
         hexagon_sdk: Option<Text>,
     }
 
+    /// The parts of a model that have a precision of their own.
+    Overrides {
+        /// Where several match a node, the last counts.
+        overrides: Vec<Override>,
+    }
+
+    Override {
+        /// A node's name in the `.pt2`. `*` and `?` are wildcards.
+        node: Option<Text>,
+        /// A module's path, such as `layer1.0`, with all that is inside it.
+        module: Option<Text>,
+        /// An op, such as `softmax` or `aten.softmax.int`.
+        op: Option<Text>,
+        /// fp16, w8a8, w8a16, w16a16 or w4a16.
+        precision: Text,
+    }
+
     /// The products that a team ships.
     Products {
         /// A list of products, each with a `name` and a `soc`.

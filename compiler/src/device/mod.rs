@@ -1,6 +1,7 @@
 //! A legal QNN graph in the form that the vendor library takes.
 
 mod bytes;
+mod fixed_point;
 mod params;
 
 use std::collections::HashMap;
@@ -100,7 +101,11 @@ impl Writer<'_> {
         }
         let kind = if self.graph[tensor].is_constant {
             let array = qnnspec_cpu::evaluate(self.graph, tensor)?;
-            TensorKind::Static(self.device.weights.append(&encode(&array))?)
+            let bytes = match &self.graph[tensor].encoding {
+                Some(encoding) => fixed_point::codes(&array, encoding).into(),
+                None => encode(&array),
+            };
+            TensorKind::Static(self.device.weights.append(&bytes)?)
         } else {
             TensorKind::Native
         };
@@ -120,7 +125,12 @@ impl Writer<'_> {
         let dtype = dtype
             .ok_or_else(|| Error::Target(format!("the HTP cannot hold `{name}`, which is {ty}")))?;
         let dims: Vec<u32> = ty.shape.iter().map(|&size| size as u32).collect();
-        Ok(self.device.graph.add_tensor(htp::Tensor::new(name, kind, dtype, &dims)))
+        let mut described = htp::Tensor::new(name, kind, dtype, &dims);
+        if let Some(encoding) = &self.graph[tensor].encoding {
+            described.dtype = fixed_point::device_type(encoding);
+            described.encoding = Some(fixed_point::described(encoding));
+        }
+        Ok(self.device.graph.add_tensor(described))
     }
 
     fn add_node(

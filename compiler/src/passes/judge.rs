@@ -15,14 +15,14 @@ use crate::problem::Finding;
 pub(crate) fn run(graph: &Graph, target: Target) -> Vec<Finding> {
     let nodes = graph.live_nodes().into_iter().map(|id| &graph[id]);
     let (reshapes, others): (Vec<_>, Vec<_>) = nodes
-        .filter_map(|node| Some((node, objection(graph, node, target)?)))
+        .filter_map(|node| Some((node, objection(graph, node, node.origin.target(target))?)))
         .partition(|(node, _)| node.op == qnn::Reshape::def());
     // The reshapes around a node whose rank is too high only repeat its problem.
     let refused = if others.is_empty() { reshapes } else { others };
     let finding = |(node, message): (&Node, String)| Finding {
         origin: node.origin,
         error: Error::unsupported(message),
-        fix: fix(graph, node, target),
+        fix: fix(graph, node, node.origin.target(target)),
     };
     refused.into_iter().map(finding).collect()
 }
@@ -96,10 +96,46 @@ pub(crate) fn matching_rows(
     node: &Node,
     precision: Precision,
 ) -> impl Iterator<Item = &'static SupportRow> {
-    node.op.support.iter().filter(move |row| {
-        tensors(node)
-            .all(|at| wire_type(graph, node, at, precision) == Some(row_type(node, row, at.0)))
-    })
+    node.op
+        .support
+        .iter()
+        .filter(move |row| tensors(node).all(|at| takes(graph, node, row, at, precision)))
+}
+
+/// The row that a node runs by: of those that hold, the nearest to the precision's own types.
+pub(crate) fn row(graph: &Graph, node: &Node, target: Target) -> Option<&'static SupportRow> {
+    let target = node.origin.target(target);
+    let is_unusual = |row: &SupportRow, at: (Port, Tensor)| {
+        wire_type(graph, node, at, target.precision) != Some(row_type(node, row, at.0))
+    };
+    let rows = matching_rows(graph, node, target.precision).filter(|row| row.holds_on(target));
+    rows.min_by_key(|row| tensors(node).filter(|&at| is_unusual(row, at)).count())
+}
+
+/// Whether a row has a type for this tensor. Quantized, a constant can have any width that is not
+/// below that of weights, and a tensor is converted for an op that has only a fixed encoding.
+fn takes(
+    graph: &Graph,
+    node: &Node,
+    row: &SupportRow,
+    (port, tensor): (Port, Tensor),
+    precision: Precision,
+) -> bool {
+    let (usual, offered) =
+        (wire_type(graph, node, (port, tensor), precision), row_type(node, row, port));
+    let Some((usual_bits, bits)) =
+        usual.and_then(WireType::quantized_bits).zip(offered.quantized_bits())
+    else {
+        return usual == Some(offered);
+    };
+    let is_fixed =
+        node.op.quant.iter().any(|(own, constraint)| {
+            *own == port && matches!(constraint, Constraint::Fixed { .. })
+        });
+    let is_wide_enough = bits == 8 && precision.weights().quantized_bits() <= Some(8);
+    usual_bits == bits
+        || (graph[tensor].is_constant && is_wide_enough)
+        || (is_fixed && node.op.support.iter().all(|other| row_type(node, other, port) == offered))
 }
 
 fn type_objection(graph: &Graph, node: &Node, target: Target) -> Option<String> {

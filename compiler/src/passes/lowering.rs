@@ -6,15 +6,21 @@ use std::rc::Rc;
 use qnnspec_generated::qnn;
 use qnnspec_graph::aten::{self, Action, ValueId};
 use qnnspec_graph::qnn::Origin;
-use qnnspec_graph::vocab::Target;
 use qnnspec_graph::vocab::schema::{Argument, Schema};
+use qnnspec_graph::vocab::{Override, Target};
 use qnnspec_graph::{Arg, Builder, Call, Error, Form, OpDef, Registry, Result, Tensor, TensorType};
 
-use crate::Trace;
 use crate::draft::Draft;
 
+use crate::Trace;
+
 /// A node that fails gives refused values of the recorded types, so that the rest is lowered too.
-pub(crate) fn run(model: &aten::Graph, specs: &mut Specs<'_>, target: Target) -> Draft {
+pub(crate) fn run(
+    model: &aten::Graph,
+    specs: &mut Specs<'_>,
+    target: Target,
+    overrides: &[Override],
+) -> Draft {
     let b = Builder::new(target, qnnspec_cpu::evaluate);
     let stored = |value: &aten::Value| Some(b.stored(value.ty.clone(), value.constant.clone()?));
     let mut tensors: Vec<Option<Tensor>> = model.values.iter().map(stored).collect();
@@ -25,7 +31,14 @@ pub(crate) fn run(model: &aten::Graph, specs: &mut Specs<'_>, target: Target) ->
         tensors[id.0] = Some(if ty.numel() == 0 { b.empty(ty.clone()) } else { input });
     }
     for (at, node) in model.nodes.iter().enumerate() {
-        b.set_origin(Origin { node: Some(aten::NodeId(at)), rule: None });
+        b.set_origin(Origin {
+            node: Some(aten::NodeId(at)),
+            rule: None,
+            precision: overrides
+                .iter()
+                .rfind(|own| node.is_selected_by(own))
+                .map(|own| own.precision),
+        });
         let tensor = |id: ValueId| tensors[id.0].expect("a value is defined before its uses");
         let results = results(&b, model, node, specs.get(&node.op).as_deref(), &tensor);
         results.into_iter().for_each(|(id, result)| tensors[id.0] = Some(result));

@@ -29,7 +29,7 @@ impl QnnOp<'_> for Cast {
             fallback: Some(|call, unsupported| {
                 Cast::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 5,
+            fallback_rules: 6,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -99,14 +99,20 @@ impl Cast {
                     b.add(qnn::ElementWiseCeil { input })?,
                     b.add(qnn::ElementWiseFloor { input })?,
                 );
-                return Ok(Some(b.add(qnn::RawCast {
-                    input: b.add(qnn::ElementWiseSelect {
-                        condition: is_negative,
-                        then: up,
-                        otherwise: down,
-                    })?,
-                    dtype: DType::I32,
-                })?));
+                let whole = b.add(qnn::ElementWiseSelect {
+                    condition: is_negative,
+                    then: up,
+                    otherwise: down,
+                })?;
+                return Ok(Some(if b.precision() == Precision::Fp16 {
+                    b.add(qnn::RawCast { input: whole, dtype: DType::I32 })?
+                } else {
+                    helpers::subtract(
+                        b,
+                        b.add(qnn::ToCodes { input: whole })?,
+                        b.number(Scalar::Int(32768)),
+                    )?
+                }));
             }
             if b.precision() != Precision::Fp16 && b.dtype(input) == DType::Bool && dtype.is_float()
             {
@@ -115,6 +121,13 @@ impl Cast {
                     condition: input,
                     then: b.full(&[], Scalar::Int(1), dtype)?,
                     otherwise: b.full(&[], Scalar::Int(0), dtype)?,
+                })?));
+            }
+            if b.precision() != Precision::Fp16 && b.dtype(input) == DType::I32 && dtype.is_float()
+            {
+                b.rule(6);
+                return Ok(Some(b.add(qnn::FromCodes {
+                    input: helpers::add(b, input, b.number(Scalar::Int(32768)))?,
                 })?));
             }
             Ok(None)

@@ -28,7 +28,7 @@ impl<'b> QnnOp<'b> for Concat<'b> {
             is_identity: Some(|call| Concat::bind(call)?.is_identity(call.builder())),
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
+            quant: &[(Port::Input(0), Constraint::ClipsTo(Port::Output(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

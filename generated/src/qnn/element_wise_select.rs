@@ -33,7 +33,10 @@ impl QnnOp<'_> for ElementWiseSelect {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
+            quant: &[
+                (Port::Input(1), Constraint::ClipsTo(Port::Output(0))),
+                (Port::Input(2), Constraint::ClipsTo(Port::Output(0))),
+            ],
             support: &[
                 SupportRow::of(&[
                     WireType::Bool,

@@ -27,7 +27,7 @@ impl QnnOp<'_> for Gelu {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
+            quant: &[(Port::Input(0), Constraint::Saturates { min: -5.0, max: f64::INFINITY })],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

@@ -32,6 +32,7 @@ impl QnnOp<'_> for HardSigmoid {
             fallback: None,
             fallback_rules: 0,
             quant: &[
+                (Port::Input(0), Constraint::Saturates { min: -3.0, max: 3.0 }),
                 (Port::Output(0), Constraint::Fixed { bits: 8, scale: 0.00390625, zero_point: 0 }),
                 (
                     Port::Output(0),

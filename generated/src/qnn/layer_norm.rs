@@ -41,7 +41,7 @@ impl<'b> QnnOp<'b> for LayerNorm<'b> {
             }),
             fallback_rules: 2,
             quant: &[
-                (Port::Input(1), Constraint::Symmetric),
+                (Port::Input(1), Constraint::Symmetric { bits: Some(16) }),
                 (
                     Port::Input(2),
                     Constraint::Bias { input: Port::Input(0), weight: Port::Input(1) },

@@ -38,7 +38,7 @@ impl QnnOp<'_> for MatMul {
                 MatMul::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 2,
-            quant: &[(Port::Input(1), Constraint::Symmetric)],
+            quant: &[(Port::Input(1), Constraint::Symmetric { bits: Some(16) })],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q8]),

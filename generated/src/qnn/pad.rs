@@ -38,7 +38,7 @@ impl<'b> QnnOp<'b> for Pad<'b> {
                 Pad::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
-            quant: &[],
+            quant: &[(Port::Input(0), Constraint::ClipsTo(Port::Output(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

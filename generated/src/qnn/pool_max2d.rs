@@ -36,7 +36,10 @@ impl<'b> QnnOp<'b> for PoolMax2d<'b> {
                 PoolMax2d::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
-            quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],
+            quant: &[
+                (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
+                (Port::Output(0), Constraint::SameAs(Port::Input(0))),
+            ],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

@@ -29,7 +29,7 @@ impl QnnOp<'_> for Relu {
                 Relu::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
-            quant: &[],
+            quant: &[(Port::Input(0), Constraint::ClipsTo(Port::Output(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

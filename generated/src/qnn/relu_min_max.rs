@@ -32,7 +32,7 @@ impl QnnOp<'_> for ReluMinMax {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
+            quant: &[(Port::Input(0), Constraint::ClipsTo(Port::Output(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

@@ -28,7 +28,10 @@ impl<'b> QnnOp<'b> for Reshape<'b> {
             is_identity: Some(|call| Reshape::bind(call)?.is_identity(call.builder())),
             fallback: None,
             fallback_rules: 0,
-            quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],
+            quant: &[
+                (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
+                (Port::Output(0), Constraint::SameAs(Port::Input(0))),
+            ],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

@@ -28,6 +28,7 @@ impl QnnOp<'_> for Sigmoid {
             fallback: None,
             fallback_rules: 0,
             quant: &[
+                (Port::Input(0), Constraint::Saturates { min: -12.0, max: 12.0 }),
                 (Port::Output(0), Constraint::Fixed { bits: 8, scale: 0.00390625, zero_point: 0 }),
                 (
                     Port::Output(0),

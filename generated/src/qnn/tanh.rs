@@ -27,10 +27,13 @@ impl QnnOp<'_> for Tanh {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[(
-                Port::Output(0),
-                Constraint::Fixed { bits: 16, scale: 3.0517578125e-5, zero_point: 32768 },
-            )],
+            quant: &[
+                (Port::Input(0), Constraint::Saturates { min: -6.0, max: 6.0 }),
+                (
+                    Port::Output(0),
+                    Constraint::Fixed { bits: 16, scale: 3.0517578125e-5, zero_point: 32768 },
+                ),
+            ],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

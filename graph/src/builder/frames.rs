@@ -93,8 +93,8 @@ impl Builder {
         if let Some(frame) = frames.open.last() {
             frames.fired.insert(FiredRule { op: frame.op, rule });
         }
-        if let (1, Origin { node, rule: None }) = (frames.open.len(), self.origin.get()) {
-            self.origin.set(Origin { node, rule: Some(rule) });
+        if let (1, origin @ Origin { rule: None, .. }) = (frames.open.len(), self.origin.get()) {
+            self.origin.set(Origin { rule: Some(rule), ..origin });
         }
     }
 

@@ -33,7 +33,7 @@ pub struct Builder {
     origin: Cell<Origin>,
     frames: RefCell<Frames>,
     shared_tensors: RefCell<HashSet<Tensor>>,
- known_nodes: RefCell<HashMap<NodeKey, NodeId>>,
+    known_nodes: RefCell<HashMap<NodeKey, NodeId>>,
     known_constants: RefCell<HashMap<constants::Key, Tensor>>,
 }
 
@@ -49,7 +49,8 @@ impl Builder {
             arena: Bump::new(),
             origin: Cell::default(),
             frames: RefCell::default(),
-            shared_tensors: RefCell::default(), known_nodes: RefCell::default(),
+            shared_tensors: RefCell::default(),
+            known_nodes: RefCell::default(),
             known_constants: RefCell::default(),
         }
     }
@@ -68,8 +69,9 @@ impl Builder {
         self.graph.into_inner()
     }
 
+    /// The target of the node that is being built.
     pub fn target(&self) -> Target {
-        self.target
+        self.origin.get().target(self.target)
     }
 
     pub fn arch(&self) -> HtpArch {
@@ -81,7 +83,7 @@ impl Builder {
     }
 
     pub fn precision(&self) -> Precision {
-        self.target.precision
+        self.target().precision
     }
 
     /// Says where the nodes that follow come from.
@@ -188,7 +190,11 @@ impl Builder {
 
     pub fn set_shared(&self, tensor: Tensor, is_shared: bool) {
         let mut shared = self.shared_tensors.borrow_mut();
-        if is_shared { shared.insert(tensor) } else { shared.remove(&tensor) };
+        if is_shared {
+            shared.insert(tensor)
+        } else {
+            shared.remove(&tensor)
+        };
     }
 
     /// An argument for a message, with each tensor as its type.
@@ -202,7 +208,7 @@ impl Builder {
 
     fn value(&self, ty: TensorType, source: Source, is_constant: bool) -> Tensor {
         self.edit(|graph| {
-            graph.values.push(Value { ty, source, is_constant, is_number: false });
+            graph.values.push(Value { ty, source, is_constant, is_number: false, encoding: None });
             Tensor(graph.values.len() - 1)
         })
     }

@@ -6,6 +6,7 @@
 //! whose inputs are all constant is itself constant, and is evaluated only when it is needed.
 
 mod def;
+mod encoding;
 mod print;
 
 use std::fmt::{self, Display};
@@ -14,8 +15,9 @@ use std::ops::Index;
 pub use def::{
     Entry, InputDef, Layout, Outputs, ParamDef, ParamType, Port, QnnOp, QnnOpDef, Role, SupportRow,
 };
+pub use encoding::Encoding;
 pub use print::Listing;
-use qnnspec_vocab::Constraint;
+use qnnspec_vocab::{Constraint, Precision, Target};
 
 use crate::{Arg, Constant, Error, TensorType, aten};
 
@@ -83,6 +85,8 @@ pub struct Value {
     pub is_constant: bool,
     /// It was a Python number, which yields to any tensor of its kind in type promotion.
     pub is_number: bool,
+    /// How the HTP holds it, once the graph is quantized. Its dtype stays a float.
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Debug, Clone)]
@@ -145,6 +149,15 @@ pub struct Origin {
     pub node: Option<aten::NodeId>,
     /// The rule of that node's spec, counted from 1.
     pub rule: Option<usize>,
+    /// The precision of that node, where it is not the model's.
+    pub precision: Option<Precision>,
+}
+
+impl Origin {
+    /// What the node is lowered for, in a model that is lowered for `target`.
+    pub fn target(self, target: Target) -> Target {
+        Target::new(target.arch, target.sdk, self.precision.unwrap_or(target.precision))
+    }
 }
 
 impl Index<Tensor> for Graph {

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use itertools::Itertools;
 
-use super::{Graph, Node, ParamType, Source, Tensor};
+use super::{Graph, Node, ParamType, Source, Tensor, Value};
 use crate::{Arg, Evaluate, Scalar};
 
 /// Constants with more elements print as their type alone.
@@ -32,9 +32,14 @@ impl<'a> Listing<'a> {
         }
     }
 
+    fn ty(&self, tensor: Tensor) -> String {
+        let Value { ty, encoding, .. } = &self.graph[tensor];
+        encoding.as_ref().map_or(ty.to_string(), |encoding| format!("{encoding}{:?}", ty.shape))
+    }
+
     fn constant(&self, tensor: Tensor) -> String {
-        let ty = &self.graph[tensor].ty;
-        let is_small = (1..=MAX_SHOWN_ELEMENTS).contains(&ty.numel());
+        let is_small = (1..=MAX_SHOWN_ELEMENTS).contains(&self.graph[tensor].ty.numel());
+        let ty = self.ty(tensor);
         match is_small.then(|| (self.evaluate)(self.graph, tensor)) {
             Some(Ok(array)) => format!("{ty} {{{}}}", array.scalars().map(rounded).format(", ")),
             _ => format!("{ty} {{…}}"),
@@ -64,7 +69,7 @@ impl Display for Listing<'_> {
             let arguments = self.arguments(node, &numbers);
             let outputs = node.outputs.iter().map(|&output| {
                 numbers.insert(output, numbers.len() + 1);
-                format!("%{}: {}", numbers.len(), graph[output].ty)
+                format!("%{}: {}", numbers.len(), self.ty(output))
             });
             writeln!(f, "{} = {}({arguments})", outputs.format(", "), node.op.name)?;
         }

@@ -93,7 +93,7 @@ impl<'a> Trial<'a> {
             Constraint::Covers { min, max } => {
                 Some(Form::covering(bits, values().chain([min, max])))
             }
-            Constraint::Symmetric => {
+            Constraint::Symmetric { .. } => {
                 Some(Form::unsigned(bits, extent / largest_signed(bits), 1 << (bits - 1)))
             }
             Constraint::Weight { channel_axis } => {

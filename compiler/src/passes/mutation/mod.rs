@@ -236,5 +236,5 @@ impl Pass<'_> {
 }
 
 fn origin(node: NodeId) -> Origin {
-    Origin { node: Some(node), rule: None }
+    Origin { node: Some(node), ..Origin::default() }
 }

@@ -1,0 +1,99 @@
+//! Runs samples through the CPU reference, and records what each quantized tensor holds.
+
+use std::collections::HashMap;
+
+use qnnspec_cpu::Constants;
+use qnnspec_graph::{Array, Elements, Tensor};
+
+use super::histogram::{Histogram, RangeMethod};
+use super::range::Range;
+use super::{Encodings, Plan, classes};
+use crate::problem::Finding;
+use crate::{Error, Program};
+
+/// Takes one sample at a time, and keeps only a histogram of each tensor.
+pub struct Calibrator<'p> {
+    program: &'p Program,
+    plan: Plan<'p>,
+    constants: Constants<'p>,
+    histograms: HashMap<Tensor, Histogram>,
+    samples: usize,
+}
+
+impl<'p> Calibrator<'p> {
+    pub fn new(program: &'p Program) -> Result<Self, Error> {
+        program.check_is_quantizable()?;
+        let plan = Plan::of(program);
+        let histograms =
+            plan.activations.keys().map(|&tensor| (tensor, Histogram::new())).collect();
+        Ok(Self {
+            program,
+            plan,
+            constants: Constants::new(&program.graph),
+            histograms,
+            samples: 0,
+        })
+    }
+
+    /// `inputs` are in the model's order.
+    pub fn observe(&mut self, inputs: &[Array]) -> Result<(), Error> {
+        let (model, on_device) = (&self.program.model, self.program.device_inputs(inputs)?);
+        for (&id, input) in model.inputs.iter().zip(inputs) {
+            if matches!(input.elements(), Elements::Floats(floats) if floats.iter().any(|value| value.is_nan()))
+            {
+                return Err(Error::Input(format!(
+                    "`{}` holds a NaN, which gives no range",
+                    model[id].name
+                )));
+            }
+        }
+        qnnspec_cpu::run_observed(&mut self.constants, &on_device, |tensor, array| {
+            if let (Some(histogram), Elements::Floats(floats)) =
+                (self.histograms.get_mut(&tensor), array.elements())
+            {
+                histogram.add(floats);
+            }
+        })?;
+        self.samples += 1;
+        Ok(())
+    }
+
+    pub fn encodings(&self, method: RangeMethod) -> Result<Encodings, Error> {
+        if self.samples == 0 {
+            return Err(Error::Input("calibration needs at least one sample".into()));
+        }
+        self.check_fixed_ranges()?;
+        let range = |(&tensor, activation): (&Tensor, &super::Activation)| {
+            (tensor, self.histograms[&tensor].range(method, activation.bits))
+        };
+        let ranges: HashMap<Tensor, Range> = self.plan.activations.iter().map(range).collect();
+        Ok(Encodings::from_tensors(&self.plan, &classes::run(&self.plan, &ranges)?))
+    }
+
+    /// Refuses values that an encoding which the HTP dictates would clip.
+    fn check_fixed_ranges(&self) -> Result<(), Error> {
+        let mut findings = Vec::new();
+        for step in &self.plan.steps {
+            for (port, tensor, _) in step.quantized() {
+                if let (Some(fixed), Some(histogram)) =
+                    (step.fixed(port), self.histograms.get(&tensor))
+                    && let seen = histogram.extent.real()
+                    && !seen.fits(&fixed)
+                {
+                    let ([min, max], op) = (fixed.limits(), step.node.op.name);
+                    let message = format!(
+                        "quantized, {op} holds values from {min} to {max}, and calibration finds {} to {}",
+                        seen.min, seen.max
+                    );
+                    findings.push(Finding::new(
+                        step.node.origin,
+                        qnnspec_graph::Error::unsupported(message),
+                    ));
+                }
+            }
+        }
+        let explain =
+            |finding: Finding| finding.explain(&self.program.model, &self.program.registry);
+        crate::execute::refuse_if_any(&Vec::from_iter(findings.into_iter().map(explain)))
+    }
+}

@@ -1,0 +1,123 @@
+//! The encodings of a model's activations, which can be saved, edited and loaded.
+
+use std::collections::{BTreeMap, HashMap};
+
+use qnnspec_graph::Tensor;
+use qnnspec_graph::qnn::{Encoding, Port};
+use qnnspec_graph::vocab::closest;
+use serde::{Deserialize, Serialize};
+
+use super::Plan;
+use crate::Error;
+
+const VERSION: u32 = 1;
+
+/// What calibration finds. The encodings of constants follow from these and from their values.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Encodings {
+    version: u32,
+    tensors: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    name: String,
+    bits: u8,
+    scale: f32,
+    zero_point: i32,
+}
+
+impl Encodings {
+    /// One line for each tensor, in the order of the graph.
+    pub fn to_json(&self) -> String {
+        let lines: Vec<String> = self.tensors.iter().flat_map(serde_json::to_string).collect();
+        format!("{{\"version\": {}, \"tensors\": [\n  {}\n]}}\n", self.version, lines.join(",\n  "))
+    }
+
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u32,
+        }
+
+        let (text, malformed) =
+            (text.trim_start_matches('\u{feff}'), |error: serde_json::Error| {
+                Error::Input(error.to_string())
+            });
+        match serde_json::from_str::<Head>(text).map_err(malformed)?.version {
+            VERSION => serde_json::from_str(text).map_err(malformed),
+            other => Err(Error::Input(format!(
+                "its version is {other}, and this qnnspec reads version {VERSION}"
+            ))),
+        }
+    }
+
+    pub(super) fn from_tensors(plan: &Plan<'_>, encodings: &HashMap<Tensor, Encoding>) -> Self {
+        let entries = plan.activations.iter().map(|(tensor, activation)| {
+            let encoding = &encodings[tensor];
+            Entry {
+                name: activation.name.clone(),
+                bits: encoding.bits,
+                scale: encoding.step(),
+                zero_point: encoding.zero_point,
+            }
+        });
+        Self { version: VERSION, tensors: entries.collect() }
+    }
+
+    /// Refuses encodings that are not this plan's, or that no conversion could make legal.
+    pub(super) fn for_tensors(&self, plan: &Plan<'_>) -> Result<HashMap<Tensor, Encoding>, Error> {
+        const OTHER_MODEL: &str = "the encodings are of another model, precision or target";
+
+        let mut open: BTreeMap<&str, (Tensor, u8)> = plan
+            .activations
+            .iter()
+            .map(|(&tensor, own)| (own.name.as_str(), (tensor, own.bits)))
+            .collect();
+        let mut encodings = HashMap::new();
+        for Entry { name, bits, scale, zero_point } in &self.tensors {
+            let fail = |cause: String| Err(Error::Input(format!("`{name}` {cause}")));
+            let Some((tensor, wanted)) = open.remove(name.as_str()) else {
+                return fail(match closest(name, plan.activations.values().map(|own| &own.name)) {
+                    Some(same) if same == name => "is listed twice".to_owned(),
+                    Some(near) => {
+                        format!("is not a quantized tensor, though `{near}` is: {OTHER_MODEL}?")
+                    }
+                    None => format!("is not a quantized tensor: {OTHER_MODEL}"),
+                });
+            };
+            let encoding = Encoding::unsigned(wanted, *scale, *zero_point);
+            if *bits != wanted {
+                return fail(format!("has {bits} bits, and the precision gives it {wanted}"));
+            } else if !(scale.is_normal()
+                && *scale > 0.0
+                && encoding.codes().contains(&(*zero_point).into()))
+            {
+                return fail(format!(
+                    "needs a finite scale above 0, and a zero point in {:?}",
+                    encoding.codes()
+                ));
+            }
+            encodings.insert(tensor, encoding);
+        }
+        if let Some(name) = open.keys().next() {
+            return Err(Error::Input(format!("`{name}` has no encoding: {OTHER_MODEL}")));
+        }
+        for step in &plan.steps {
+            for (port, tensor, _) in
+                step.quantized().filter(|(port, ..)| matches!(port, Port::Output(_)))
+            {
+                if let Some(fixed) = step.fixed(port).filter(|fixed| *fixed != encodings[&tensor]) {
+                    let (name, scale, zero_point) =
+                        (&plan.activations[&tensor].name, fixed.step(), fixed.zero_point);
+                    return Err(Error::Input(format!(
+                        "the HTP fixes `{name}` at scale {scale} and zero point {zero_point}"
+                    )));
+                }
+            }
+        }
+        Ok(encodings)
+    }
+}

@@ -1,0 +1,189 @@
+//! Post-training quantization, which knows no op: it reads the specs' constraints and rows.
+//!
+//! [`Calibrator`] records what each tensor holds. [`classes`] turns that into one encoding for
+//! each, shared wherever a constraint asks for it and neither side is the worse. [`apply`] then
+//! makes every node legal whatever those encodings are, by converting its inputs, so encodings
+//! that a user edited are as safe as calibrated ones.
+
+mod apply;
+mod calibrate;
+mod classes;
+mod encodings;
+mod histogram;
+mod range;
+mod weights;
+
+use std::collections::{BTreeMap, HashMap};
+
+pub use calibrate::Calibrator;
+pub use encodings::Encodings;
+pub use histogram::RangeMethod;
+use qnnspec_graph::Tensor;
+use qnnspec_graph::qnn::{Encoding, Graph, Node, NodeId, Port, Source};
+use qnnspec_graph::vocab::Constraint;
+
+use crate::passes::judge;
+use crate::{Error, Pass, Program};
+
+impl Program {
+    /// Whether some node is quantized, and [`Program::quantize`] is still to be called.
+    pub fn needs_encodings(&self) -> bool {
+        !self.is_quantized && !Plan::of(self).activations.is_empty()
+    }
+
+    /// Gives each quantized tensor its encoding, with conversions where the HTP needs them.
+    pub fn quantize(&self, encodings: &Encodings) -> Result<Self, Error> {
+        self.check_is_quantizable()?;
+        let plan = Plan::of(self);
+        let graph = apply::run(&plan, encodings.for_tensors(&plan)?)?;
+        Ok(Self { graph, is_quantized: true, ..self.clone() })
+    }
+
+    fn check_is_quantizable(&self) -> Result<(), Error> {
+        if self.last != Pass::Legalize || self.is_quantized {
+            return Err(Error::Target(
+                "only a model that was lowered to the end can be quantized, and only once".into(),
+            ));
+        }
+        crate::execute::refuse_if_any(self.problems())
+    }
+}
+
+/// Which tensors of a legal graph are quantized, and how wide.
+struct Plan<'p> {
+    graph: &'p Graph,
+    steps: Vec<Step<'p>>,
+    /// The tensors that are not constant, and that some node writes or reads quantized.
+    activations: BTreeMap<Tensor, Activation>,
+}
+
+struct Activation {
+    /// Its name in a file of encodings.
+    name: String,
+    bits: u8,
+}
+
+/// A live node.
+struct Step<'p> {
+    id: NodeId,
+    node: &'p Node,
+    /// The width at each port that is quantized.
+    bits: HashMap<Port, u8>,
+}
+
+impl<'p> Plan<'p> {
+    fn of(program: &'p Program) -> Self {
+        let graph = &program.graph;
+        let step = |id: NodeId| {
+            let node = &graph[id];
+            let row = judge::row(graph, node, program.target);
+            let bits = |port| Some((port, judge::row_type(node, row?, port).quantized_bits()?));
+            Step { id, node, bits: node.op.ports().filter_map(bits).collect() }
+        };
+        let steps: Vec<Step<'p>> = graph.live_nodes().into_iter().map(step).collect();
+
+        // A tensor has the width that it is written in, or else the most that it is read in.
+        let mut widths: BTreeMap<Tensor, (bool, u8)> = BTreeMap::new();
+        for (port, tensor, bits) in steps.iter().flat_map(Step::quantized) {
+            let own = (matches!(port, Port::Output(_)), bits);
+            widths.entry(tensor).and_modify(|known| *known = own.max(*known)).or_insert(own);
+        }
+        // An input that is only returned is quantized too, since some SoCs cannot copy floats.
+        if let Some(bits) = program.target.precision.activations().quantized_bits() {
+            let returned = graph.outputs.iter().filter(|&&output| {
+                graph[output].ty.dtype.is_float() && graph[output].ty.numel() > 0
+            });
+            for &output in returned
+                .filter(|&&output| graph[output].is_constant || graph.producer(output).is_none())
+            {
+                widths.entry(output).or_insert((false, bits));
+            }
+        }
+        widths.retain(|&tensor, _| !graph[tensor].is_constant || graph.outputs.contains(&tensor));
+
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        let activation = |(tensor, (_, bits)): (Tensor, (bool, u8))| {
+            let stem = match (&graph[tensor].source, graph.producer(tensor)) {
+                (Source::Input(name), _) => name.clone(),
+                (_, Some(node)) => format!(
+                    "{}/{}",
+                    node.origin.node.map_or("", |id| &program.model[id].name),
+                    node.op.name
+                ),
+                _ => "/constant".to_owned(),
+            };
+            let count = counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1);
+            (
+                tensor,
+                Activation {
+                    name: if *count == 1 { stem } else { format!("{stem}#{count}") },
+                    bits,
+                },
+            )
+        };
+        Self { graph, steps, activations: widths.into_iter().map(activation).collect() }
+    }
+}
+
+impl Step<'_> {
+    /// Each quantized tensor, with its port and its width there.
+    fn quantized(&self) -> impl Iterator<Item = (Port, Tensor, u8)> {
+        judge::tensors(self.node)
+            .filter_map(|(port, tensor)| Some((port, tensor, *self.bits.get(&port)?)))
+    }
+
+    fn constraints(&self, port: Port) -> impl Iterator<Item = Constraint<Port>> {
+        self.node
+            .op
+            .quant
+            .iter()
+            .filter(move |(own, _)| *own == port)
+            .map(|&(_, constraint)| constraint)
+    }
+
+    /// The one encoding that a port can have, if its spec fixes that.
+    fn fixed(&self, port: Port) -> Option<Encoding> {
+        self.constraints(port)
+            .find_map(|constraint| fixed_encoding(&constraint, *self.bits.get(&port)?))
+    }
+
+    /// Whether an unsigned tensor at this port must have its zero in the middle. The HTP demands
+    /// that of computed weights only at 16 bits.
+    fn is_symmetric(&self, port: Port) -> bool {
+        let own = self.bits.get(&port).copied();
+        self.constraints(port).any(|constraint| match constraint {
+            Constraint::Symmetric { bits } => bits.is_none() || bits == own,
+            Constraint::Weight { .. } => own == Some(16),
+            _ => false,
+        })
+    }
+
+    /// The sets of quantized ports that must have one encoding. A lone port is in none.
+    fn shared_ports(&self) -> Vec<Vec<Port>> {
+        let mut sets: Vec<Vec<Port>> = Vec::new();
+        for &(port, constraint) in self.node.op.quant {
+            if let Constraint::SameAs(other) = constraint
+                && self.bits.contains_key(&port)
+            {
+                let mut joined = vec![port, other];
+                joined.extend(
+                    sets.extract_if(.., |set| set.contains(&port) || set.contains(&other))
+                        .flatten(),
+                );
+                joined.sort();
+                joined.dedup();
+                sets.push(joined);
+            }
+        }
+        sets
+    }
+}
+
+fn fixed_encoding<P>(constraint: &Constraint<P>, width: u8) -> Option<Encoding> {
+    match *constraint {
+        Constraint::Fixed { bits, scale, zero_point } if bits == width => {
+            Some(Encoding::unsigned(bits, scale as f32, zero_point as i32))
+        }
+        _ => None,
+    }
+}

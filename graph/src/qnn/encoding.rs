@@ -1,0 +1,82 @@
+//! Fixed-point encodings.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use crate::{Array, Elements};
+
+/// real = (code − `zero_point`) × scale.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Encoding {
+    pub bits: u8,
+    /// Weights and biases are signed, and all else is not.
+    pub is_signed: bool,
+    pub zero_point: i32,
+    /// One, or one for each index of `axis`.
+    pub scales: Vec<f32>,
+    pub axis: Option<usize>,
+}
+
+impl Encoding {
+    pub fn unsigned(bits: u8, scale: f32, zero_point: i32) -> Self {
+        Self { bits, is_signed: false, zero_point, scales: vec![scale], axis: None }
+    }
+
+    pub fn signed(bits: u8, scales: Vec<f32>, axis: Option<usize>) -> Self {
+        Self { bits, is_signed: true, zero_point: 0, scales, axis }
+    }
+
+    pub fn codes(&self) -> RangeInclusive<i64> {
+        let half = 1 << (self.bits - 1);
+        if self.is_signed { -half..=half - 1 } else { 0..=2 * half - 1 }
+    }
+
+    /// The largest distance between neighbouring values.
+    pub fn step(&self) -> f32 {
+        self.scales.iter().copied().fold(0.0, f32::max)
+    }
+
+    /// The lowest and the highest value that it holds.
+    pub fn limits(&self) -> [f32; 2] {
+        let (first, last) = self.codes().into_inner();
+        [first, last].map(|code| (code - i64::from(self.zero_point)) as f32 * self.step())
+    }
+
+    /// `convert` of each element's code and scale. Halves round away from zero, as on the HTP.
+    pub fn map_codes<T>(&self, array: &Array, convert: impl Fn(i64, f32) -> T) -> Vec<T> {
+        let Elements::Floats(floats) = array.elements() else { return Vec::new() };
+        let run = self.axis.map_or(floats.len(), |axis| array.shape()[axis + 1..].iter().product());
+        let (first, last) = self.codes().into_inner();
+        let (first, last, zero_point) = (first as f64, last as f64, f64::from(self.zero_point));
+        let mut converted = Vec::with_capacity(floats.len());
+        for (values, &scale) in floats.chunks(run.max(1)).zip(self.scales.iter().cycle()) {
+            converted.extend(values.iter().map(|&value| {
+                let steps = (f64::from(value) / f64::from(scale))
+                    .clamp(first - zero_point, last - zero_point);
+                convert(
+                    (steps + 0.5_f64.copysign(steps)) as i64 + i64::from(self.zero_point),
+                    scale,
+                )
+            }));
+        }
+        converted
+    }
+
+    /// The nearest values that it holds.
+    pub fn round(&self, array: &Array) -> Array {
+        let real = |code: i64, scale: f32| (code - i64::from(self.zero_point)) as f32 * scale;
+        Array::new(array.ty().clone(), self.map_codes(array, real))
+    }
+}
+
+impl Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.is_signed { "s" } else { "u" }, self.bits)?;
+        // Three digits, so that the last bits of a calibration cannot change a snapshot.
+        match (self.axis, self.is_signed) {
+            (Some(axis), _) => write!(f, "(per axis {axis})"),
+            (None, true) => write!(f, "({:.2e})", self.step()),
+            (None, false) => write!(f, "({:.2e}, {})", self.step(), self.zero_point),
+        }
+    }
+}
