@@ -945,6 +945,17 @@ ops/create/zeros_like.yaml:
     layout, device, pin_memory, memory_format: placement does not change values
   rules:
   - decompose: aten.full_like(self, 0, dtype = dtype)
+ops/index/as_strided_scatter.yaml:
+- op: aten::as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
+  let:
+    elements: stored_elements(self, size, stride, storage_offset)
+    own: strided_places(shape(self), strides(self), 0)
+  rules:
+  - when: elements.contains(-1)
+    reject: it writes to memory outside its argument, so call it on the tensor that owns that memory
+  - when: elements != elements.unique() || own != own.unique()
+    reject: it writes to elements that share memory
+  - decompose: reshape(put_slices(reshape(self, [-1]), 0, vector(elements), src, 0), shape(self))
 ops/index/diagonal_scatter.yaml:
 - op: aten::diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
   let:
@@ -960,6 +971,52 @@ ops/index/embedding.yaml:
     padding_idx, scale_grad_by_freq, sparse: affect only gradients
   rules:
   - decompose: pick_slices(weight, 0, indices)
+ops/index/embedding_bag.yaml:
+- op: aten::_embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
+  ignore:
+    scale_grad_by_freq, sparse: affect only gradients
+  let:
+    spans: bag_spans(offsets, numel(indices), include_last_offset)
+    members: if padding_idx < 0 { spans } else { spans & (reshape(indices, [-1]) != padding_idx) }
+    counts: reshape(qnn.ReduceSum(cast(members, dtype(indices)), [1]), [size(spans, 0)])
+    bags: reshape(qnn.ReduceSum(cast(spans, i64) * reshape(vector(0..size(spans, 0)), [size(spans, 0), 1]), [0]), [-1])
+    rows: pick_slices(weight, 0, reshape(indices, [-1]))
+  rules:
+  - when: mode == 0
+    decompose: |-
+      let shares = per_sample_weights.map(|each| choose(members, reshape(each, [-1]), 0.0)).unwrap_or(members);
+      let zeros = full(shape(counts), 0, dtype(indices));
+      let owners = if padding_idx < 0 && dtype(weight) != f64 { part(bags, 0, 0, 0) } else { bags };
+      (qnn.MatMul(cast(shares, dtype(weight)), rows), cast(owners, dtype(indices)), zeros, zeros)
+  - when: mode == 1
+    decompose: |-
+      let divisors = aten.unsqueeze(qnn.ElementWiseMaximum(counts, number_as(counts, 1)), 1);
+      let shares = cast(members, dtype(weight)) / cast(divisors, dtype(weight));
+      (qnn.MatMul(shares, rows), cast(bags, dtype(indices)), counts, counts)
+  - decompose: |-
+      let (best, winners) = bag_maxima(rows, reshape(indices, [-1]), members);
+      (best, cast(bags, dtype(indices)), counts, winners)
+- op: aten::_embedding_bag_forward_only(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let (pooled, bags, counts, winners) = aten._embedding_bag(
+        weight, indices, offsets, scale_grad_by_freq, mode, sparse, per_sample_weights, include_last_offset, padding_idx,
+      );
+      let zeros = full(shape(offsets), 0, dtype(counts));
+      if mode == 0 { (pooled, bags, zeros, zeros) } else { (pooled, bags, counts, winners) }
+- op: aten::embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let skipped = padding_idx.map(|row| wrap(row, size(weight, 0))).unwrap_or(-1);
+      aten._embedding_bag_forward_only(
+        weight, indices, offsets, scale_grad_by_freq, mode, sparse, per_sample_weights, include_last_offset, skipped,
+      )
+- op: aten::embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
+  rules:
+  - decompose: |-
+      aten._embedding_bag_forward_only(
+        weight, indices, offsets, scale_grad_by_freq, mode, sparse, per_sample_weights, include_last_offset,
+      )
 ops/index/gather.yaml:
 - op: aten::gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
   ignore:
@@ -1081,6 +1138,25 @@ ops/index/helpers.yaml:
     };
     let written = if !accumulate { spread } else if dtype(x) == bool { x | spread } else { x + spread };
     choose(reshape(cast(mask, bool), shape(mask) + repeat(1, rank(x) - 1 - axes[-1])), written, x)
+- fn: 'bag_spans(offsets: Tensor, total: int, include_last_offset: bool) -> Tensor'
+  doc: Whether each of `total` indices lies in each bag, as [bags, total].
+  body: |-
+    let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
+    let is_reached = aten.unsqueeze(bounds, 1) <= cast(vector(0..total), dtype(offsets));
+    aten.slice.Tensor(is_reached, 0, 0, -1) & !aten.slice.Tensor(is_reached, 0, 1)
+- fn: 'bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)'
+  doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
+  body: |-
+    let (total, sizes) = (size(rows, 0), [size(members, 0), size(rows, 1)]);
+    if total == 0 {
+      (full(sizes, 0, dtype(rows)), full(sizes, 0, dtype(indices)))
+    } else {
+      let is_member = aten.unsqueeze(members, 2);
+      let best = qnn.ReduceMax(choose(is_member, rows, qnn.ReduceMin(rows, [0])), [1]);
+      let places = choose(is_member & (rows == best), reshape(vector(0..total), [total, 1]), total);
+      let first = reshape(qnn.ReduceMin(places, [1]), sizes);
+      (choose(first < total, reshape(best, sizes), 0.0), pick_slices(qnn.Pad(indices, [[0, 1]]), 0, first))
+    }
 ops/index/index.yaml:
 - op: aten::index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
   rules:
@@ -2644,9 +2720,11 @@ ops/shape/meshgrid.yaml:
     sizes: axes.map(|nth| numel(tensors[nth]))
   rules:
   - decompose: zip(tensors, axes).map(|(x, axis)| expand(reshape(x, repeat(1, len(axes)).replace(axis, numel(x))), sizes))
+  write_back: unexpand(updated, tensors[position])
 - op: aten::meshgrid(Tensor[] tensors) -> Tensor[]
   rules:
   - decompose: aten.meshgrid.indexing(tensors, indexing = "ij")
+  write_back: unexpand(updated, tensors[position])
 ops/shape/pixel_shuffle.yaml:
 - op: aten::pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
   let:
@@ -2731,7 +2809,7 @@ ops/shape/stack.yaml:
   - decompose: aten.cat(tensors.map(|x| with_rank(x, 2)))
 - op: aten::dstack(Tensor[] tensors) -> Tensor
   rules:
-  - decompose: aten.cat(tensors.map(|x| if rank(x) < 3 { aten.unsqueeze(with_rank(x, 2), 2) } else { x }), 2)
+  - decompose: aten.cat(tensors.map(|x| aten.atleast_3d(x)), 2)
 ops/shape/tile.yaml:
 - op: aten::tile(Tensor self, SymInt[] dims) -> Tensor
   rules:
@@ -2816,12 +2894,37 @@ ops/sort/topk.yaml:
       (move_axis(values, -1, dim), cast(move_axis(indices, -1, dim), i64))
   quant:
     values: same_as(self)
+ops/view/as_strided.yaml:
+- op: aten::as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
+  let:
+    elements: stored_elements(self, size, stride, storage_offset)
+  rules:
+  - when: elements.contains(-1)
+    reject: it reads memory outside its argument, so call it on the tensor that owns that memory
+  - when: elements == (0..numel(self))
+    decompose: qnn.Reshape(self, size)
+  - decompose: pick_slices(reshape(self, [-1]), 0, qnn.Reshape(vector(elements), size))
+  write_back: aten.as_strided_scatter(self, updated, size, stride, storage_offset)
+ops/view/atleast.yaml:
+- op: aten::atleast_1d(Tensor self) -> Tensor
+  rules:
+  - decompose: with_rank(self, 1)
+  write_back: reshape(updated, shape(self))
+- op: aten::atleast_2d(Tensor self) -> Tensor
+  rules:
+  - decompose: with_rank(self, 2)
+  write_back: reshape(updated, shape(self))
+- op: aten::atleast_3d(Tensor self) -> Tensor
+  rules:
+  - decompose: if rank(self) < 3 { aten.unsqueeze(with_rank(self, 2), 2) } else { self }
+  write_back: reshape(updated, shape(self))
 ops/view/broadcast_tensors.yaml:
 - op: aten::broadcast_tensors(Tensor[] tensors) -> Tensor[]
   let:
     sizes: tensors.fold(shape(tensors[0]), |so_far, x| broadcast(so_far, shape(x)))
   rules:
   - decompose: tensors.map(|x| expand(x, sizes))
+  write_back: unexpand(updated, tensors[position])
 ops/view/chunk.yaml:
 - op: aten::chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
   let:
@@ -2911,6 +3014,57 @@ ops/view/helpers.yaml:
 - fn: 'row_major_strides(sizes: [int]) -> [int]'
   doc: The strides of a contiguous tensor.
   body: (0..len(sizes)).map(|axis| product(sizes[axis + 1..]))
+- fn: 'stored_elements(x: Tensor, sizes: [int], steps: [int], start: int?) -> [int]'
+  doc: The element of the flattened `x` at each place of a strided view of its memory, or -1 if it has none there.
+  body: |-
+    let axes = (0..rank(x)).filter(|axis| size(x, axis) > 1 && strides(x)[axis] > 0);
+    let own = axes.map(|axis| strides(x)[axis]);
+    let widest_first = own.unique().sorted().reversed().map(|step| {
+      let axis = axes[own.position(step)];
+      (step, size(x, axis), row_major_strides(shape(x))[axis])
+    });
+    let first = start.map(|place| place - storage_offset(x)).unwrap_or(0);
+    strided_places(sizes, steps, first).map(|place| {
+      let (rest, element) = widest_first.fold((place, 0), |(rest, element), (step, length, worth)| {
+        let at = clamp(rest / step, 0, length - 1);
+        (rest - at * step, element + at * worth)
+      });
+      if rest == 0 && numel(x) > 0 { element } else { -1 }
+    })
+ops/view/in_place.yaml:
+- op: aten::squeeze_(Tensor(a!) self) -> Tensor(a!)
+  rules:
+  - decompose: aten.squeeze(self)
+  write_back: reshape(updated, shape(self))
+- op: aten::squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
+  rules:
+  - decompose: aten.squeeze.dim(self, dim)
+  write_back: reshape(updated, shape(self))
+- op: aten::unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
+  rules:
+  - decompose: aten.unsqueeze(self, dim)
+  write_back: reshape(updated, shape(self))
+- op: aten::transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
+  rules:
+  - decompose: swap_axes(self, dim0, dim1)
+  write_back: swap_axes(updated, dim0, dim1)
+- op: aten::t_(Tensor(a!) self) -> Tensor(a!)
+  rules:
+  - decompose: aten.t(self)
+  write_back: aten.t(updated)
+- op: aten::resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+  ignore:
+    memory_format: the rules refuse every call whose values it could change
+  let:
+    steps: row_major_strides(size)
+    could_be_channels_last: '[4, 5].contains(len(size)) && size[1] > 1 && product(size[2..]) > 1'
+  rules:
+  - when: product(size) > numel(self)
+    reject: it grows the tensor, which leaves the new elements undefined
+  - when: could_be_channels_last || (size == shape(self) && strides(self) != steps)
+    reject: the order of its elements depends on the memory format, so use `reshape`
+  - decompose: aten.as_strided(self, size, steps)
+  write_back: aten.as_strided_scatter(self, updated, size, steps)
 ops/view/movedim.yaml:
 - op: aten::movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
   let:

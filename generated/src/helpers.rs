@@ -740,6 +740,87 @@ pub fn put_where(
     )
 }
 
+/// Whether each of `total` indices lies in each bag, as [bags, total].
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn bag_spans(
+    b: &Builder,
+    offsets: Tensor,
+    total: i64,
+    include_last_offset: bool,
+) -> Result<Tensor> {
+    let bounds = if include_last_offset {
+        offsets
+    } else {
+        helpers::join(b, &[offsets, b.full(&[1], Scalar::Int(total), b.dtype(offsets))?], 0)?
+    };
+    let is_reached = helpers::less_or_equal(
+        b,
+        aten::unsqueeze(b, bounds, 1)?,
+        helpers::cast(b, b.int_vector(b.range(0, total)?), b.dtype(offsets))?,
+    )?;
+    helpers::both(
+        b,
+        aten::slice_tensor(b, is_reached, 0, Some(0), Some(-1), 1)?,
+        helpers::not(b, aten::slice_tensor(b, is_reached, 0, Some(1), None, 1)?)?,
+    )
+}
+
+/// The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
+///
+/// From `specs/ops/index/helpers.yaml`.
+pub fn bag_maxima(
+    b: &Builder,
+    rows: Tensor,
+    indices: Tensor,
+    members: Tensor,
+) -> Result<(Tensor, Tensor)> {
+    let (total, sizes) = (b.size(rows, 0)?, b.list([b.size(members, 0)?, b.size(rows, 1)?]));
+    if total == 0 {
+        Ok((
+            b.full(sizes, Scalar::Int(0), b.dtype(rows))?,
+            b.full(sizes, Scalar::Int(0), b.dtype(indices))?,
+        ))
+    } else {
+        let is_member = aten::unsqueeze(b, members, 2)?;
+        let best = b.add(qnn::ReduceMax {
+            input: helpers::choose(
+                b,
+                is_member,
+                rows,
+                b.add(qnn::ReduceMin { input: rows, axes: &[0] })?,
+            )?,
+            axes: &[1],
+        })?;
+        let places = helpers::choose(
+            b,
+            helpers::both(b, is_member, helpers::equal(b, rows, best)?)?,
+            helpers::reshape(b, b.int_vector(b.range(0, total)?), &[total, 1])?,
+            b.number(Scalar::Int(total)),
+        )?;
+        let first =
+            helpers::reshape(b, b.add(qnn::ReduceMin { input: places, axes: &[1] })?, sizes)?;
+        Ok((
+            helpers::choose(
+                b,
+                helpers::less(b, first, b.number(Scalar::Int(total)))?,
+                helpers::reshape(b, best, sizes)?,
+                b.number(Scalar::Float(0.0)),
+            )?,
+            helpers::pick_slices(
+                b,
+                b.add(qnn::Pad {
+                    input: indices,
+                    pad_amount: &[&[0, 1]],
+                    pad_constant_value: Scalar::Int(0),
+                })?,
+                0,
+                first,
+            )?,
+        ))
+    }
+}
+
 /// Both promoted, and held within fp16, as the HTP compares anything beyond that as a NaN.
 ///
 /// From `specs/ops/logic/helpers.yaml`.
@@ -1652,6 +1733,35 @@ pub fn strided_places<'b>(
 /// From `specs/ops/view/helpers.yaml`.
 pub fn row_major_strides<'b>(b: &'b Builder, sizes: &'b [i64]) -> Result<&'b [i64]> {
     b.map(b.range(0, b.len(sizes))?, |axis| Ok(b.product(b.skip(sizes, axis + 1))))
+}
+
+/// The element of the flattened `x` at each place of a strided view of its memory, or -1 if it has none there.
+///
+/// From `specs/ops/view/helpers.yaml`.
+pub fn stored_elements<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    sizes: &'b [i64],
+    steps: &'b [i64],
+    start: Option<i64>,
+) -> Result<&'b [i64]> {
+    let axes = b.filter(b.range(0, b.rank(x))?, |axis| {
+        Ok(b.size(x, axis)? > 1 && b.at(b.strides(x)?, axis)? > 0)
+    })?;
+    let own = b.map(axes, |axis| b.at(b.strides(x)?, axis))?;
+    let widest_first = b.map(b.reversed(b.sorted(b.unique(own))), |step| {
+        let axis = b.at(axes, b.position(own, step)?)?;
+        Ok((step, b.size(x, axis)?, b.at(helpers::row_major_strides(b, b.shape(x))?, axis)?))
+    })?;
+    let first = b.map_some(start, |place| Ok(place - b.storage_offset(x)?))?.unwrap_or(0);
+    b.map(helpers::strided_places(b, sizes, steps, first)?, |place| {
+        let (rest, element) =
+            b.fold(widest_first, (place, 0), |(rest, element), (step, length, worth)| {
+                let at = b.clamp(b.quotient(rest, step)?, 0, length - 1);
+                Ok((rest - at * step, element + at * worth))
+            })?;
+        if rest == 0 && b.numel(x) > 0 { Ok(element) } else { Ok(-1) }
+    })
 }
 
 /// Whether it is neither float nor bool.

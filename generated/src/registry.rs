@@ -372,6 +372,88 @@ static OPS: &[OpDef] = &[
         ..aten::_CDIST_FORWARD
     },
     OpDef {
+        spec: "specs/ops/index/embedding_bag.yaml",
+        rules: &[
+            Rule {
+                when: Some("mode == 0"),
+                then: "let shares = per_sample_weights.map(|each| choose(members, reshape(each, [-1]), 0.0)).unwrap_or(members); let zeros = full(shape(counts), 0, dtype(indices)); let owners = if padding_idx < 0 && dtype(weight) != f64 { part(bags, 0, 0, 0) } else { bags }; (qnn.MatMul(cast(shares, dtype(weight)), rows), cast(owners, dtype(indices)), zeros, zeros)",
+            },
+            Rule {
+                when: Some("mode == 1"),
+                then: "let divisors = aten.unsqueeze(qnn.ElementWiseMaximum(counts, number_as(counts, 1)), 1); let shares = cast(members, dtype(weight)) / cast(divisors, dtype(weight)); (qnn.MatMul(shares, rows), cast(bags, dtype(indices)), counts, counts)",
+            },
+            Rule {
+                when: None,
+                then: "let (best, winners) = bag_maxima(rows, reshape(indices, [-1]), members); (best, cast(bags, dtype(indices)), counts, winners)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseLess",
+            "ElementWiseLessEqual",
+            "ElementWiseMaximum",
+            "ElementWiseMultiply",
+            "ElementWiseNot",
+            "ElementWiseNotEqual",
+            "ElementWiseSelect",
+            "Gather",
+            "MatMul",
+            "Pad",
+            "ReduceMax",
+            "ReduceMin",
+            "ReduceSum",
+            "Reshape",
+            "StridedSlice",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::_EMBEDDING_BAG
+    },
+    OpDef {
+        spec: "specs/ops/index/embedding_bag.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (pooled, bags, counts, winners) = aten._embedding_bag( weight, indices, offsets, scale_grad_by_freq, mode, sparse, per_sample_weights, include_last_offset, padding_idx, ); let zeros = full(shape(offsets), 0, dtype(counts)); if mode == 0 { (pooled, bags, zeros, zeros) } else { (pooled, bags, counts, winners) }",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseLess",
+            "ElementWiseLessEqual",
+            "ElementWiseMaximum",
+            "ElementWiseMultiply",
+            "ElementWiseNot",
+            "ElementWiseNotEqual",
+            "ElementWiseSelect",
+            "Gather",
+            "MatMul",
+            "Pad",
+            "ReduceMax",
+            "ReduceMin",
+            "ReduceSum",
+            "Reshape",
+            "StridedSlice",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::_EMBEDDING_BAG_FORWARD_ONLY
+    },
+    OpDef {
         spec: "specs/ops/activation/log_softmax.yaml",
         rules: &[Rule {
             when: None,
@@ -1036,6 +1118,43 @@ static OPS: &[OpDef] = &[
         ..aten::ARGWHERE
     },
     OpDef {
+        spec: "specs/ops/view/as_strided.yaml",
+        rules: &[
+            Rule {
+                when: Some("elements.contains(-1)"),
+                then: "reject: it reads memory outside its argument, so call it on the tensor that owns that memory",
+            },
+            Rule { when: Some("elements == (0..numel(self))"), then: "qnn.Reshape(self, size)" },
+            Rule {
+                when: None,
+                then: "pick_slices(reshape(self, [-1]), 0, qnn.Reshape(vector(elements), size))",
+            },
+        ],
+        qnn_ops: &["Gather", "Reshape"],
+        twins: &[("aten.as_strided_copy.default", Form::Copy)],
+        write_back: Some(aten::write_through_as_strided),
+        ..aten::AS_STRIDED
+    },
+    OpDef {
+        spec: "specs/ops/index/as_strided_scatter.yaml",
+        rules: &[
+            Rule {
+                when: Some("elements.contains(-1)"),
+                then: "reject: it writes to memory outside its argument, so call it on the tensor that owns that memory",
+            },
+            Rule {
+                when: Some("elements != elements.unique() || own != own.unique()"),
+                then: "reject: it writes to elements that share memory",
+            },
+            Rule {
+                when: None,
+                then: "reshape(put_slices(reshape(self, [-1]), 0, vector(elements), src, 0), shape(self))",
+            },
+        ],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "Reshape", "ScatterNd"],
+        ..aten::AS_STRIDED_SCATTER
+    },
+    OpDef {
         spec: "specs/ops/math/asin.yaml",
         rules: &[Rule {
             when: None,
@@ -1167,6 +1286,30 @@ static OPS: &[OpDef] = &[
             reason: "the HTP has no ElementWiseLog at this precision",
         }],
         ..aten::ATANH
+    },
+    OpDef {
+        spec: "specs/ops/view/atleast.yaml",
+        rules: &[Rule { when: None, then: "with_rank(self, 1)" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_atleast_1d),
+        ..aten::ATLEAST_1D
+    },
+    OpDef {
+        spec: "specs/ops/view/atleast.yaml",
+        rules: &[Rule { when: None, then: "with_rank(self, 2)" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_atleast_2d),
+        ..aten::ATLEAST_2D
+    },
+    OpDef {
+        spec: "specs/ops/view/atleast.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "if rank(self) < 3 { aten.unsqueeze(with_rank(self, 2), 2) } else { self }",
+        }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_atleast_3d),
+        ..aten::ATLEAST_3D
     },
     OpDef {
         spec: "specs/ops/refused/backward.yaml",
@@ -1559,6 +1702,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/broadcast_tensors.yaml",
         rules: &[Rule { when: None, then: "tensors.map(|x| expand(x, sizes))" }],
         qnn_ops: &["Reshape", "Tile"],
+        write_back: Some(aten::write_through_broadcast_tensors),
         ..aten::BROADCAST_TENSORS
     },
     OpDef {
@@ -2239,10 +2383,7 @@ static OPS: &[OpDef] = &[
     },
     OpDef {
         spec: "specs/ops/shape/stack.yaml",
-        rules: &[Rule {
-            when: None,
-            then: "aten.cat(tensors.map(|x| if rank(x) < 3 { aten.unsqueeze(with_rank(x, 2), 2) } else { x }), 2)",
-        }],
+        rules: &[Rule { when: None, then: "aten.cat(tensors.map(|x| aten.atleast_3d(x)), 2)" }],
         qnn_ops: &["Cast", "Concat", "Reshape"],
         ..aten::DSTACK
     },
@@ -2309,6 +2450,78 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "pick_slices(weight, 0, indices)" }],
         qnn_ops: &["Gather", "Reshape"],
         ..aten::EMBEDDING
+    },
+    OpDef {
+        spec: "specs/ops/index/embedding_bag.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten._embedding_bag_forward_only( weight, indices, offsets, scale_grad_by_freq, mode, sparse, per_sample_weights, include_last_offset, )",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseLess",
+            "ElementWiseLessEqual",
+            "ElementWiseMaximum",
+            "ElementWiseMultiply",
+            "ElementWiseNot",
+            "ElementWiseNotEqual",
+            "ElementWiseSelect",
+            "Gather",
+            "MatMul",
+            "Pad",
+            "ReduceMax",
+            "ReduceMin",
+            "ReduceSum",
+            "Reshape",
+            "StridedSlice",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::EMBEDDING_BAG
+    },
+    OpDef {
+        spec: "specs/ops/index/embedding_bag.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let skipped = padding_idx.map(|row| wrap(row, size(weight, 0))).unwrap_or(-1); aten._embedding_bag_forward_only( weight, indices, offsets, scale_grad_by_freq, mode, sparse, per_sample_weights, include_last_offset, skipped, )",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAnd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseLess",
+            "ElementWiseLessEqual",
+            "ElementWiseMaximum",
+            "ElementWiseMultiply",
+            "ElementWiseNot",
+            "ElementWiseNotEqual",
+            "ElementWiseSelect",
+            "Gather",
+            "MatMul",
+            "Pad",
+            "ReduceMax",
+            "ReduceMin",
+            "ReduceSum",
+            "Reshape",
+            "StridedSlice",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::EMBEDDING_BAG_PADDING_IDX
     },
     OpDef {
         spec: "specs/ops/refused/backward.yaml",
@@ -3879,6 +4092,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/shape/meshgrid.yaml",
         rules: &[Rule { when: None, then: "aten.meshgrid.indexing(tensors, indexing = \"ij\")" }],
         qnn_ops: &["Reshape", "Tile"],
+        write_back: Some(aten::write_through_meshgrid),
         ..aten::MESHGRID
     },
     OpDef {
@@ -3888,6 +4102,7 @@ static OPS: &[OpDef] = &[
             then: "zip(tensors, axes).map(|(x, axis)| expand(reshape(x, repeat(1, len(axes)).replace(axis, numel(x))), sizes))",
         }],
         qnn_ops: &["Reshape", "Tile"],
+        write_back: Some(aten::write_through_meshgrid_indexing),
         ..aten::MESHGRID_INDEXING
     },
     OpDef {
@@ -5088,6 +5303,25 @@ static OPS: &[OpDef] = &[
         ..aten::RESHAPE_AS
     },
     OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[
+            Rule {
+                when: Some("product(size) > numel(self)"),
+                then: "reject: it grows the tensor, which leaves the new elements undefined",
+            },
+            Rule {
+                when: Some(
+                    "could_be_channels_last || (size == shape(self) && strides(self) != steps)",
+                ),
+                then: "reject: the order of its elements depends on the memory format, so use `reshape`",
+            },
+            Rule { when: None, then: "aten.as_strided(self, size, steps)" },
+        ],
+        qnn_ops: &["Gather", "Reshape"],
+        write_back: Some(aten::write_through_resize_in_place),
+        ..aten::RESIZE_IN_PLACE
+    },
+    OpDef {
         spec: "specs/ops/convert/resolve_conj.yaml",
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
@@ -5777,6 +6011,20 @@ static OPS: &[OpDef] = &[
         ..aten::SQUEEZE_DIMS
     },
     OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "aten.squeeze(self)" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_squeeze_in_place),
+        ..aten::SQUEEZE_IN_PLACE
+    },
+    OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "aten.squeeze.dim(self, dim)" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_squeeze_in_place_dim),
+        ..aten::SQUEEZE_IN_PLACE_DIM
+    },
+    OpDef {
         spec: "specs/ops/shape/stack.yaml",
         rules: &[Rule {
             when: None,
@@ -6034,6 +6282,13 @@ static OPS: &[OpDef] = &[
         ..aten::T
     },
     OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "aten.t(self)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_t_in_place),
+        ..aten::T_IN_PLACE
+    },
+    OpDef {
         spec: "specs/ops/index/take.yaml",
         rules: &[Rule {
             when: None,
@@ -6201,6 +6456,13 @@ static OPS: &[OpDef] = &[
         ..aten::TRANSPOSE_INT
     },
     OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "swap_axes(self, dim0, dim1)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(aten::write_through_transpose_in_place),
+        ..aten::TRANSPOSE_IN_PLACE
+    },
+    OpDef {
         spec: "specs/ops/shape/tril.yaml",
         rules: &[Rule {
             when: None,
@@ -6356,6 +6618,13 @@ static OPS: &[OpDef] = &[
         twins: &[("aten.unsqueeze_copy.default", Form::Copy)],
         write_back: Some(aten::write_through_unsqueeze),
         ..aten::UNSQUEEZE
+    },
+    OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "aten.unsqueeze(self, dim)" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(aten::write_through_unsqueeze_in_place),
+        ..aten::UNSQUEEZE_IN_PLACE
     },
     OpDef {
         spec: "specs/ops/reduce/var.yaml",

@@ -5,8 +5,26 @@
 qnnspec_macros::cases! {
     family = "index";
 
+    mod _embedding_bag = "aten._embedding_bag.default" {
+        "constant(randn(9, 3)), randint(9, [6]), tensor([0, 2, 2, 5]), per_sample_weights = randn(6)",
+        "randn(4, 3), tensor([1, 2, 0, 2, 3]), constant(tensor([0, 3])), padding_idx = 2",
+        "constant(randn(4, 3)), tensor([1, 2, 0, 2, 3]), tensor([0, 1, 2, 5]), mode = 1, include_last_offset = true, padding_idx = 2",
+        "constant(randn(9, 3)), randint(9, [6]), tensor([0, 2, 2]), mode = 2",
+    }
+
+    mod _embedding_bag_forward_only = "aten._embedding_bag_forward_only.default" {
+        "constant(randn(9, 3)), randint(9, [6]), tensor([0, 2, 6]), include_last_offset = true",
+    }
+
     mod _unsafe_index_tensor = "aten._unsafe_index.Tensor" {
         "randn(1, 2, 3, 4), [None, None, constant(randint(3, [5, 1])), constant(randint(4, [6]))]",
+    }
+
+    mod as_strided_scatter = "aten.as_strided_scatter.default" {
+        "randn(3, 4), randn(2, 3), [2, 3], [1, 4], 1",
+        "aten.t(randint(99, [3, 4])), randint(99, [2]), [2], [6]",
+        "aten.slice.Tensor(randn(6), 0, 2), randn(2), [2], [1], 0" rejects "memory outside its argument",
+        "randn(4), randn(2, 2), [2, 2], [1, 1]" rejects "elements that share memory",
     }
 
     mod diagonal_scatter = "aten.diagonal_scatter.default" {
@@ -19,6 +37,15 @@ qnnspec_macros::cases! {
         "constant(randn(9, 4)), randint(9, [2, 3]), padding_idx = 0",
         "randn(5, 3), tensor(4).to(i32)",
         "constant(randn(5, 2)), randint(5, [2, 1, 2, 2, 2])",
+    }
+
+    mod embedding_bag = "aten.embedding_bag.default" {
+        "constant(randn(9, 3)), randint(9, [5]).to(i32), tensor([0, 2]).to(i32), mode = 1",
+        "constant(randn(9, 3)), randint(9, [5]), constant(tensor([0, 2]))",
+    }
+
+    mod embedding_bag_padding_idx = "aten.embedding_bag.padding_idx" {
+        "constant(randn(3, 2)), tensor([2, 1, 0, 2]), tensor([0, 1]), false, 2, false, None, false, -1",
     }
 
     mod gather = "aten.gather.default" {

@@ -73,11 +73,13 @@ qnnspec_macros::cases! {
 
     mod meshgrid = "aten.meshgrid.default" {
         "[randn(3), randn(2)]",
+        "[randn(3)]",
     }
 
     mod meshgrid_indexing = "aten.meshgrid.indexing" {
         "[randn(2), randn(3)], indexing = \"ij\"",
         "[randint(9, [2]), randint(9, [3]), randint(9, [])], indexing = \"xy\"",
+        "[randn(3), randn(1)], indexing = \"xy\"",
     }
 
     mod pixel_shuffle = "aten.pixel_shuffle.default" {

@@ -9,6 +9,31 @@ qnnspec_macros::cases! {
         "randn(2, 6), [-1, 4]",
     }
 
+    mod as_strided = "aten.as_strided.default" {
+        "randn(2, 3, 1, 1), [2, 3, 1, 1], [3, 1, 3, 3]",
+        "randn(3, 4), [2, 3], [1, 4], 1",
+        "randint(99, [6]), [4, 3], [1, 1]",
+        "aten.t(randn(3, 4)), [2, 2], [4, 2]",
+        "aten.slice.Tensor(randn(4, 6), 1, 2), [2, 2], [12, 1]",
+        "aten.expand(randn(3), [2, 3]), [2], [2]",
+        "randn(), [], []",
+        "aten.slice.Tensor(randn(4, 6), 1, 2), [5], [1]" rejects "memory outside its argument",
+    }
+
+    mod atleast_1d = "aten.atleast_1d.default" {
+        "randn()",
+        "randn(2, 3)",
+    }
+
+    mod atleast_2d = "aten.atleast_2d.default" {
+        "randn(3)",
+    }
+
+    mod atleast_3d = "aten.atleast_3d.default" {
+        "randn(3)",
+        "randn(2, 1, 2, 3)",
+    }
+
     mod broadcast_tensors = "aten.broadcast_tensors.default" {
         "[randn(3, 1), randint(9, [4]), randn(1, 3, 4)]",
     }
@@ -112,6 +137,13 @@ qnnspec_macros::cases! {
         "randn(2, 6), randn(4, 3)",
     }
 
+    mod resize_in_place = "aten.resize_.default" {
+        "randn(2, 3), [3, 2]",
+        "aten.t(randn(3, 4)), [5]",
+        "randn(2), [3]" rejects "grows the tensor",
+        "randn(8), [1, 2, 2, 2]" rejects "depends on the memory format",
+    }
+
     mod select_int = "aten.select.int" {
         "randn(2, 4, 3), dim = 1, index = -1",
         "randint(99, [5]), dim = 0, index = 2",
@@ -160,6 +192,14 @@ qnnspec_macros::cases! {
         "randn(), [-1]",
     }
 
+    mod squeeze_in_place = "aten.squeeze_.default" {
+        "randn(1, 3, 1)",
+    }
+
+    mod squeeze_in_place_dim = "aten.squeeze_.dim" {
+        "randn(1, 3, 1), -1",
+    }
+
     mod swapaxes = "aten.swapaxes.default" {
         "randn(2, 3, 4), 0, -2",
     }
@@ -171,6 +211,10 @@ qnnspec_macros::cases! {
     mod t = "aten.t.default" {
         "randn(2, 3)",
         "randn(3)",
+    }
+
+    mod t_in_place = "aten.t_.default" {
+        "randn(2, 3)",
     }
 
     mod tensor_split_indices = "aten.tensor_split.indices" {
@@ -188,6 +232,10 @@ qnnspec_macros::cases! {
         "randbool(2, 3), 1, -1",
         "randn(), 0, -1",
         "randn(2, 2, 3, 4, 2, 5), 2, 3",
+    }
+
+    mod transpose_in_place = "aten.transpose_.default" {
+        "randn(2, 3, 4), 0, -1",
     }
 
     mod unbind_int = "aten.unbind.int" {
@@ -219,6 +267,10 @@ qnnspec_macros::cases! {
         "randn(2, 3), -1",
         "randint(99, [2, 3]), 1",
         "randn(), 0",
+    }
+
+    mod unsqueeze_in_place = "aten.unsqueeze_.default" {
+        "randn(2, 3), -2",
     }
 
     mod view = "aten.view.default" {

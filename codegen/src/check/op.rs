@@ -83,7 +83,8 @@ pub(super) fn check(
 }
 
 fn write_back(text: &Text, schema: &Schema, scope: &mut Scope<'_>) -> Expr {
-    if schema.arguments.first().is_none_or(|first| Type::from(&first.ty) != Type::Tensor)
+    let viewable = [Type::Tensor, Type::Tensor.list()];
+    if schema.arguments.first().is_none_or(|first| !viewable.contains(&Type::from(&first.ty)))
         || schema.returns.is_empty()
     {
         let error = scope.report.error(text.span, format!("`{}` is not a view", schema.op_name()));

@@ -49,6 +49,8 @@ const TABLE: &[(&str, Rust, &str)] = &[
     ("shape(x: Tensor) -> [int]", Builder("shape"), "Its sizes."),
     ("rank(x: Tensor) -> int", Builder("rank"), "Its number of axes."),
     ("numel(x: Tensor) -> int", Builder("numel"), "Its number of elements."),
+    ("strides(x: Tensor) -> [int]", Try("strides"), "The strides that the model records for an argument of the node. Any other tensor is refused."),
+    ("storage_offset(x: Tensor) -> int", Try("storage_offset"), "Where such an argument starts in its memory."),
     ("dtype(x: Scalar) -> dtype", Method("dtype"), "`bool`, `i64` or `f32`."),
     ("dtype(x: Tensor) -> dtype", Builder("dtype"), "Its dtype."),
     ("size(x: Tensor, dim: int) -> int", Try("size"), "The size of an axis. Rank 0 counts as one axis of size 1."),

@@ -39,6 +39,8 @@ pub(crate) fn run(
                 .rfind(|own| node.is_selected_by(own))
                 .map(|own| own.precision),
         });
+        let memory = |id: ValueId| Some((tensors[id.0]?, model[id].memory.clone()));
+        b.set_memory(node.operands().filter_map(memory).collect());
         let tensor = |id: ValueId| tensors[id.0].expect("a value is defined before its uses");
         let results = results(&b, model, node, specs.get(&node.op).as_deref(), &tensor);
         results.into_iter().for_each(|(id, result)| tensors[id.0] = Some(result));

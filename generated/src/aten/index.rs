@@ -4,6 +4,229 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/index/embedding_bag.yaml`.
+#[aten(
+    "aten::_embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)",
+    ignore("scale_grad_by_freq", "sparse")
+)]
+pub fn _embedding_bag(
+    b: &Builder,
+    weight: Tensor,
+    indices: Tensor,
+    offsets: Tensor,
+    mode: i64,
+    per_sample_weights: Option<Tensor>,
+    include_last_offset: bool,
+    padding_idx: i64,
+) -> Result<(Tensor, Tensor, Tensor, Tensor)> {
+    if mode == 0 {
+        b.rule(1);
+        let spans = helpers::bag_spans(b, offsets, b.numel(indices), include_last_offset)?;
+        let members = if padding_idx < 0 {
+            spans
+        } else {
+            helpers::both(
+                b,
+                spans,
+                helpers::not_equal(
+                    b,
+                    helpers::reshape(b, indices, &[-1])?,
+                    b.number(Scalar::Int(padding_idx)),
+                )?,
+            )?
+        };
+        let counts = helpers::reshape(
+            b,
+            b.add(qnn::ReduceSum {
+                input: helpers::cast(b, members, b.dtype(indices))?,
+                axes: &[1],
+            })?,
+            &[b.size(spans, 0)?],
+        )?;
+        let bags = helpers::reshape(
+            b,
+            b.add(qnn::ReduceSum {
+                input: helpers::multiply(
+                    b,
+                    helpers::cast(b, spans, DType::I64)?,
+                    helpers::reshape(
+                        b,
+                        b.int_vector(b.range(0, b.size(spans, 0)?)?),
+                        &[b.size(spans, 0)?, 1],
+                    )?,
+                )?,
+                axes: &[0],
+            })?,
+            &[-1],
+        )?;
+        let rows = helpers::pick_slices(b, weight, 0, helpers::reshape(b, indices, &[-1])?)?;
+        let shares = b
+            .map_some(per_sample_weights, |each| {
+                helpers::choose(
+                    b,
+                    members,
+                    helpers::reshape(b, each, &[-1])?,
+                    b.number(Scalar::Float(0.0)),
+                )
+            })?
+            .unwrap_or(members);
+        let zeros = b.full(b.shape(counts), Scalar::Int(0), b.dtype(indices))?;
+        let owners = if padding_idx < 0 && b.dtype(weight) != DType::F64 {
+            helpers::part(b, bags, 0, 0, 0)?
+        } else {
+            bags
+        };
+        return Ok((
+            b.add(qnn::MatMul {
+                lhs: helpers::cast(b, shares, b.dtype(weight))?,
+                rhs: rows,
+                transpose_in0: false,
+                transpose_in1: false,
+            })?,
+            helpers::cast(b, owners, b.dtype(indices))?,
+            zeros,
+            zeros,
+        ));
+    }
+    if mode == 1 {
+        b.rule(2);
+        let spans = helpers::bag_spans(b, offsets, b.numel(indices), include_last_offset)?;
+        let members = if padding_idx < 0 {
+            spans
+        } else {
+            helpers::both(
+                b,
+                spans,
+                helpers::not_equal(
+                    b,
+                    helpers::reshape(b, indices, &[-1])?,
+                    b.number(Scalar::Int(padding_idx)),
+                )?,
+            )?
+        };
+        let counts = helpers::reshape(
+            b,
+            b.add(qnn::ReduceSum {
+                input: helpers::cast(b, members, b.dtype(indices))?,
+                axes: &[1],
+            })?,
+            &[b.size(spans, 0)?],
+        )?;
+        let bags = helpers::reshape(
+            b,
+            b.add(qnn::ReduceSum {
+                input: helpers::multiply(
+                    b,
+                    helpers::cast(b, spans, DType::I64)?,
+                    helpers::reshape(
+                        b,
+                        b.int_vector(b.range(0, b.size(spans, 0)?)?),
+                        &[b.size(spans, 0)?, 1],
+                    )?,
+                )?,
+                axes: &[0],
+            })?,
+            &[-1],
+        )?;
+        let rows = helpers::pick_slices(b, weight, 0, helpers::reshape(b, indices, &[-1])?)?;
+        let divisors = aten::unsqueeze(
+            b,
+            b.add(qnn::ElementWiseMaximum {
+                lhs: counts,
+                rhs: helpers::number_as(b, counts, Scalar::Int(1))?,
+            })?,
+            1,
+        )?;
+        let shares = helpers::divide(
+            b,
+            helpers::cast(b, members, b.dtype(weight))?,
+            helpers::cast(b, divisors, b.dtype(weight))?,
+        )?;
+        return Ok((
+            b.add(qnn::MatMul {
+                lhs: shares,
+                rhs: rows,
+                transpose_in0: false,
+                transpose_in1: false,
+            })?,
+            helpers::cast(b, bags, b.dtype(indices))?,
+            counts,
+            counts,
+        ));
+    }
+    b.rule(3);
+    let spans = helpers::bag_spans(b, offsets, b.numel(indices), include_last_offset)?;
+    let members = if padding_idx < 0 {
+        spans
+    } else {
+        helpers::both(
+            b,
+            spans,
+            helpers::not_equal(
+                b,
+                helpers::reshape(b, indices, &[-1])?,
+                b.number(Scalar::Int(padding_idx)),
+            )?,
+        )?
+    };
+    let counts = helpers::reshape(
+        b,
+        b.add(qnn::ReduceSum { input: helpers::cast(b, members, b.dtype(indices))?, axes: &[1] })?,
+        &[b.size(spans, 0)?],
+    )?;
+    let bags = helpers::reshape(
+        b,
+        b.add(qnn::ReduceSum {
+            input: helpers::multiply(
+                b,
+                helpers::cast(b, spans, DType::I64)?,
+                helpers::reshape(
+                    b,
+                    b.int_vector(b.range(0, b.size(spans, 0)?)?),
+                    &[b.size(spans, 0)?, 1],
+                )?,
+            )?,
+            axes: &[0],
+        })?,
+        &[-1],
+    )?;
+    let rows = helpers::pick_slices(b, weight, 0, helpers::reshape(b, indices, &[-1])?)?;
+    let (best, winners) =
+        helpers::bag_maxima(b, rows, helpers::reshape(b, indices, &[-1])?, members)?;
+    Ok((best, helpers::cast(b, bags, b.dtype(indices))?, counts, winners))
+}
+
+/// From `specs/ops/index/embedding_bag.yaml`.
+#[aten(
+    "aten::_embedding_bag_forward_only(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)"
+)]
+pub fn _embedding_bag_forward_only(
+    b: &Builder,
+    weight: Tensor,
+    indices: Tensor,
+    offsets: Tensor,
+    scale_grad_by_freq: bool,
+    mode: i64,
+    sparse: bool,
+    per_sample_weights: Option<Tensor>,
+    include_last_offset: bool,
+    padding_idx: i64,
+) -> Result<(Tensor, Tensor, Tensor, Tensor)> {
+    b.rule(1);
+    let (pooled, bags, counts, winners) = aten::_embedding_bag(
+        b,
+        weight,
+        indices,
+        offsets,
+        mode,
+        per_sample_weights,
+        include_last_offset,
+        padding_idx,
+    )?;
+    let zeros = b.full(b.shape(offsets), Scalar::Int(0), b.dtype(counts))?;
+    if mode == 0 { Ok((pooled, bags, zeros, zeros)) } else { Ok((pooled, bags, counts, winners)) }
+}
+
 /// From `specs/ops/index/index.yaml`.
 #[aten("aten::_unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor")]
 pub fn _unsafe_index_tensor(
@@ -13,6 +236,54 @@ pub fn _unsafe_index_tensor(
 ) -> Result<Tensor> {
     b.rule(1);
     aten::index_tensor(b, input, indices)
+}
+
+/// From `specs/ops/index/as_strided_scatter.yaml`.
+#[aten(
+    "aten::as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor"
+)]
+pub fn as_strided_scatter(
+    b: &Builder,
+    input: Tensor,
+    src: Tensor,
+    size: &[i64],
+    stride: &[i64],
+    storage_offset: Option<i64>,
+) -> Result<Tensor> {
+    let elements = helpers::stored_elements(b, input, size, stride, storage_offset)?;
+    if b.contains(elements, -1) {
+        b.rule(1);
+        return Err(
+            b
+                .reject(
+                    "it writes to memory outside its argument, so call it on the tensor that owns that memory",
+                    "elements.contains(-1)",
+                    &[("elements", &elements)],
+                ),
+        );
+    }
+    let own = helpers::strided_places(b, b.shape(input), b.strides(input)?, 0)?;
+    if elements != b.unique(elements) || own != b.unique(own) {
+        b.rule(2);
+        return Err(b.reject(
+            "it writes to elements that share memory",
+            "elements != elements.unique() || own != own.unique()",
+            &[("elements", &elements), ("own", &own)],
+        ));
+    }
+    b.rule(3);
+    helpers::reshape(
+        b,
+        helpers::put_slices(
+            b,
+            helpers::reshape(b, input, &[-1])?,
+            0,
+            b.int_vector(elements),
+            src,
+            0,
+        )?,
+        b.shape(input),
+    )
 }
 
 /// From `specs/ops/index/diagonal_scatter.yaml`.
@@ -57,6 +328,68 @@ pub fn diagonal_scatter(
 pub fn embedding(b: &Builder, weight: Tensor, indices: Tensor) -> Result<Tensor> {
     b.rule(1);
     helpers::pick_slices(b, weight, 0, indices)
+}
+
+/// From `specs/ops/index/embedding_bag.yaml`.
+#[aten(
+    "aten::embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)"
+)]
+pub fn embedding_bag(
+    b: &Builder,
+    weight: Tensor,
+    indices: Tensor,
+    offsets: Tensor,
+    scale_grad_by_freq: bool,
+    mode: i64,
+    sparse: bool,
+    per_sample_weights: Option<Tensor>,
+    include_last_offset: bool,
+) -> Result<(Tensor, Tensor, Tensor, Tensor)> {
+    b.rule(1);
+    aten::_embedding_bag_forward_only(
+        b,
+        weight,
+        indices,
+        offsets,
+        scale_grad_by_freq,
+        mode,
+        sparse,
+        per_sample_weights,
+        include_last_offset,
+        -1,
+    )
+}
+
+/// From `specs/ops/index/embedding_bag.yaml`.
+#[aten(
+    "aten::embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)"
+)]
+pub fn embedding_bag_padding_idx(
+    b: &Builder,
+    weight: Tensor,
+    indices: Tensor,
+    offsets: Tensor,
+    scale_grad_by_freq: bool,
+    mode: i64,
+    sparse: bool,
+    per_sample_weights: Option<Tensor>,
+    include_last_offset: bool,
+    padding_idx: Option<i64>,
+) -> Result<(Tensor, Tensor, Tensor, Tensor)> {
+    b.rule(1);
+    let skipped = b.map_some(padding_idx, |row| b.wrap(row, b.size(weight, 0)?))?.unwrap_or(-1);
+    aten::_embedding_bag_forward_only(
+        b,
+        weight,
+        indices,
+        offsets,
+        scale_grad_by_freq,
+        mode,
+        sparse,
+        per_sample_weights,
+        include_last_offset,
+        skipped,
+    )
 }
 
 /// From `specs/ops/index/gather.yaml`.

@@ -147,13 +147,7 @@ pub fn diag_embed(b: &Builder, input: Tensor, offset: i64, dim1: i64, dim2: i64)
 #[aten("aten::dstack(Tensor[] tensors) -> Tensor")]
 pub fn dstack(b: &Builder, tensors: &[Tensor]) -> Result<Tensor> {
     b.rule(1);
-    aten::cat(
-        b,
-        b.map(tensors, |x| {
-            if b.rank(x) < 3 { aten::unsqueeze(b, helpers::with_rank(b, x, 2)?, 2) } else { Ok(x) }
-        })?,
-        2,
-    )
+    aten::cat(b, b.map(tensors, |x| aten::atleast_3d(b, x))?, 2)
 }
 
 /// From `specs/ops/shape/flip.yaml`.
@@ -243,6 +237,15 @@ pub fn meshgrid<'b>(b: &'b Builder, tensors: &'b [Tensor]) -> Result<&'b [Tensor
 }
 
 /// From `specs/ops/shape/meshgrid.yaml`.
+pub fn write_through_meshgrid(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let tensors: &[Tensor] = call.get("tensors")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    helpers::unexpand(b, updated, b.at(tensors, position)?)
+}
+
+/// From `specs/ops/shape/meshgrid.yaml`.
 #[aten("aten::meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]")]
 pub fn meshgrid_indexing<'b>(
     b: &'b Builder,
@@ -264,6 +267,15 @@ pub fn meshgrid_indexing<'b>(
             sizes,
         )
     })
+}
+
+/// From `specs/ops/shape/meshgrid.yaml`.
+pub fn write_through_meshgrid_indexing(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let tensors: &[Tensor] = call.get("tensors")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    helpers::unexpand(b, updated, b.at(tensors, position)?)
 }
 
 /// From `specs/ops/shape/pixel_shuffle.yaml`.

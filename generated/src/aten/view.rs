@@ -19,6 +19,99 @@ pub fn write_through_unsafe_view(call: &Call<'_>) -> Result<Tensor> {
     helpers::reshape(b, updated, b.shape(input))
 }
 
+/// From `specs/ops/view/as_strided.yaml`.
+#[aten(
+    "aten::as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)"
+)]
+pub fn as_strided(
+    b: &Builder,
+    input: Tensor,
+    size: &[i64],
+    stride: &[i64],
+    storage_offset: Option<i64>,
+) -> Result<Tensor> {
+    let elements = helpers::stored_elements(b, input, size, stride, storage_offset)?;
+    if b.contains(elements, -1) {
+        b.rule(1);
+        return Err(b.reject(
+            "it reads memory outside its argument, so call it on the tensor that owns that memory",
+            "elements.contains(-1)",
+            &[("elements", &elements)],
+        ));
+    }
+    if elements == b.range(0, b.numel(input))? {
+        b.rule(2);
+        return b.add(qnn::Reshape { input, shape: size });
+    }
+    b.rule(3);
+    helpers::pick_slices(
+        b,
+        helpers::reshape(b, input, &[-1])?,
+        0,
+        b.add(qnn::Reshape { input: b.int_vector(elements), shape: size })?,
+    )
+}
+
+/// From `specs/ops/view/as_strided.yaml`.
+pub fn write_through_as_strided(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let size: &[i64] = call.get("size")?;
+    let stride: &[i64] = call.get("stride")?;
+    let storage_offset: Option<i64> = call.get("storage_offset")?;
+    let updated: Tensor = call.get("updated")?;
+    aten::as_strided_scatter(b, input, updated, size, stride, storage_offset)
+}
+
+/// From `specs/ops/view/atleast.yaml`.
+#[aten("aten::atleast_1d(Tensor self) -> Tensor")]
+pub fn atleast_1d(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::with_rank(b, input, 1)
+}
+
+/// From `specs/ops/view/atleast.yaml`.
+pub fn write_through_atleast_1d(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/atleast.yaml`.
+#[aten("aten::atleast_2d(Tensor self) -> Tensor")]
+pub fn atleast_2d(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    helpers::with_rank(b, input, 2)
+}
+
+/// From `specs/ops/view/atleast.yaml`.
+pub fn write_through_atleast_2d(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/atleast.yaml`.
+#[aten("aten::atleast_3d(Tensor self) -> Tensor")]
+pub fn atleast_3d(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    if b.rank(input) < 3 {
+        aten::unsqueeze(b, helpers::with_rank(b, input, 2)?, 2)
+    } else {
+        Ok(input)
+    }
+}
+
+/// From `specs/ops/view/atleast.yaml`.
+pub fn write_through_atleast_3d(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
 /// From `specs/ops/view/broadcast_tensors.yaml`.
 #[aten("aten::broadcast_tensors(Tensor[] tensors) -> Tensor[]")]
 pub fn broadcast_tensors<'b>(b: &'b Builder, tensors: &'b [Tensor]) -> Result<&'b [Tensor]> {
@@ -26,6 +119,15 @@ pub fn broadcast_tensors<'b>(b: &'b Builder, tensors: &'b [Tensor]) -> Result<&'
     let sizes =
         b.fold(tensors, b.shape(b.at(tensors, 0)?), |so_far, x| b.broadcast(so_far, b.shape(x)))?;
     b.map(tensors, |x| helpers::expand(b, x, sizes))
+}
+
+/// From `specs/ops/view/broadcast_tensors.yaml`.
+pub fn write_through_broadcast_tensors(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let tensors: &[Tensor] = call.get("tensors")?;
+    let updated: Tensor = call.get("updated")?;
+    let position: i64 = call.get("position")?;
+    helpers::unexpand(b, updated, b.at(tensors, position)?)
 }
 
 /// From `specs/ops/view/expand.yaml`.
@@ -384,6 +486,50 @@ pub fn write_through_reshape_as(call: &Call<'_>) -> Result<Tensor> {
     helpers::reshape(b, updated, b.shape(input))
 }
 
+/// From `specs/ops/view/in_place.yaml`.
+#[aten(
+    "aten::resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)",
+    ignore("memory_format")
+)]
+pub fn resize_in_place(b: &Builder, input: Tensor, size: &[i64]) -> Result<Tensor> {
+    if b.product(size) > b.numel(input) {
+        b.rule(1);
+        return Err(b.reject(
+            "it grows the tensor, which leaves the new elements undefined",
+            "product(size) > numel(self)",
+            &[("self", &input), ("size", &size)],
+        ));
+    }
+    let steps = helpers::row_major_strides(b, size)?;
+    let could_be_channels_last =
+        b.contains(&[4, 5], b.len(size)) && b.at(size, 1)? > 1 && b.product(b.skip(size, 2)) > 1;
+    if could_be_channels_last || size == b.shape(input) && b.strides(input)? != steps {
+        b.rule(2);
+        return Err(b.reject(
+            "the order of its elements depends on the memory format, so use `reshape`",
+            "could_be_channels_last || (size == shape(self) && strides(self) != steps)",
+            &[
+                ("could_be_channels_last", &could_be_channels_last),
+                ("self", &input),
+                ("size", &size),
+                ("steps", &steps),
+            ],
+        ));
+    }
+    b.rule(3);
+    aten::as_strided(b, input, size, steps, None)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_resize_in_place(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let size: &[i64] = call.get("size")?;
+    let updated: Tensor = call.get("updated")?;
+    let steps = helpers::row_major_strides(b, size)?;
+    aten::as_strided_scatter(b, input, updated, size, steps, None)
+}
+
 /// From `specs/ops/view/select.yaml`.
 #[aten("aten::select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)")]
 pub fn select_int(b: &Builder, input: Tensor, dim: i64, index: i64) -> Result<Tensor> {
@@ -561,6 +707,36 @@ pub fn write_through_squeeze_dims(call: &Call<'_>) -> Result<Tensor> {
     helpers::reshape(b, updated, b.shape(input))
 }
 
+/// From `specs/ops/view/in_place.yaml`.
+#[aten("aten::squeeze_(Tensor(a!) self) -> Tensor(a!)")]
+pub fn squeeze_in_place(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::squeeze(b, input)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_squeeze_in_place(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+#[aten("aten::squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)")]
+pub fn squeeze_in_place_dim(b: &Builder, input: Tensor, dim: i64) -> Result<Tensor> {
+    b.rule(1);
+    aten::squeeze_dim(b, input, dim)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_squeeze_in_place_dim(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
 /// From `specs/ops/view/transpose.yaml`.
 #[aten("aten::swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)")]
 pub fn swapaxes(b: &Builder, input: Tensor, axis0: i64, axis1: i64) -> Result<Tensor> {
@@ -605,6 +781,20 @@ pub fn write_through_t(call: &Call<'_>) -> Result<Tensor> {
     let b = call.builder();
     let updated: Tensor = call.get("updated")?;
     helpers::swap_axes(b, updated, 0, -1)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+#[aten("aten::t_(Tensor(a!) self) -> Tensor(a!)")]
+pub fn t_in_place(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::t(b, input)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_t_in_place(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let updated: Tensor = call.get("updated")?;
+    aten::t(b, updated)
 }
 
 /// From `specs/ops/view/tensor_split.yaml`.
@@ -678,6 +868,22 @@ pub fn transpose_int(b: &Builder, input: Tensor, dim0: i64, dim1: i64) -> Result
 
 /// From `specs/ops/view/transpose.yaml`.
 pub fn write_through_transpose_int(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let dim0: i64 = call.get("dim0")?;
+    let dim1: i64 = call.get("dim1")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::swap_axes(b, updated, dim0, dim1)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+#[aten("aten::transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)")]
+pub fn transpose_in_place(b: &Builder, input: Tensor, dim0: i64, dim1: i64) -> Result<Tensor> {
+    b.rule(1);
+    helpers::swap_axes(b, input, dim0, dim1)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_transpose_in_place(call: &Call<'_>) -> Result<Tensor> {
     let b = call.builder();
     let dim0: i64 = call.get("dim0")?;
     let dim1: i64 = call.get("dim1")?;
@@ -845,6 +1051,21 @@ pub fn unsqueeze(b: &Builder, input: Tensor, dim: i64) -> Result<Tensor> {
 
 /// From `specs/ops/view/unsqueeze.yaml`.
 pub fn write_through_unsqueeze(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+#[aten("aten::unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)")]
+pub fn unsqueeze_in_place(b: &Builder, input: Tensor, dim: i64) -> Result<Tensor> {
+    b.rule(1);
+    aten::unsqueeze(b, input, dim)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_unsqueeze_in_place(call: &Call<'_>) -> Result<Tensor> {
     let b = call.builder();
     let input: Tensor = call.get("self")?;
     let updated: Tensor = call.get("updated")?;

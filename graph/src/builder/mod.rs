@@ -6,6 +6,7 @@
 mod constants;
 mod frames;
 mod lists;
+mod memory;
 mod shapes;
 mod strings;
 
@@ -17,6 +18,7 @@ use qnnspec_vocab::{HtpArch, Precision, SdkVersion, Target};
 
 use self::frames::Frames;
 pub use self::frames::{FiredRule, Slot};
+use crate::aten::Memory;
 use crate::qnn::{Graph, Node, NodeId, Origin, Outputs, QnnOp, QnnOpDef, Refusal, Source, Value};
 use crate::{Arg, Array, Constant, Error, Result, Tensor, TensorType};
 
@@ -31,6 +33,7 @@ pub struct Builder {
     evaluate: Evaluate,
     arena: Bump,
     origin: Cell<Origin>,
+    memory: RefCell<Vec<(Tensor, Option<Memory>)>>,
     frames: RefCell<Frames>,
     shared_tensors: RefCell<HashSet<Tensor>>,
     known_nodes: RefCell<HashMap<NodeKey, NodeId>>,
@@ -48,6 +51,7 @@ impl Builder {
             evaluate,
             arena: Bump::new(),
             origin: Cell::default(),
+            memory: RefCell::default(),
             frames: RefCell::default(),
             shared_tensors: RefCell::default(),
             known_nodes: RefCell::default(),

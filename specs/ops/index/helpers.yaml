@@ -114,3 +114,26 @@
     };
     let written = if !accumulate { spread } else if dtype(x) == bool { x | spread } else { x + spread };
     choose(reshape(cast(mask, bool), shape(mask) + repeat(1, rank(x) - 1 - axes[-1])), written, x)
+
+# Bags of embeddings
+
+- fn: "bag_spans(offsets: Tensor, total: int, include_last_offset: bool) -> Tensor"
+  doc: Whether each of `total` indices lies in each bag, as [bags, total].
+  body: |
+    let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
+    let is_reached = aten.unsqueeze(bounds, 1) <= cast(vector(0..total), dtype(offsets));
+    aten.slice.Tensor(is_reached, 0, 0, -1) & !aten.slice.Tensor(is_reached, 0, 1)
+
+- fn: "bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)"
+  doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
+  body: |
+    let (total, sizes) = (size(rows, 0), [size(members, 0), size(rows, 1)]);
+    if total == 0 {
+      (full(sizes, 0, dtype(rows)), full(sizes, 0, dtype(indices)))
+    } else {
+      let is_member = aten.unsqueeze(members, 2);
+      let best = qnn.ReduceMax(choose(is_member, rows, qnn.ReduceMin(rows, [0])), [1]);
+      let places = choose(is_member & (rows == best), reshape(vector(0..total), [total, 1]), total);
+      let first = reshape(qnn.ReduceMin(places, [1]), sizes);
+      (choose(first < total, reshape(best, sizes), 0.0), pick_slices(qnn.Pad(indices, [[0, 1]]), 0, first))
+    }

@@ -5,12 +5,16 @@
     sizes: axes.map(|nth| numel(tensors[nth]))
   rules:
     - decompose: zip(tensors, axes).map(|(x, axis)| expand(reshape(x, repeat(1, len(axes)).replace(axis, numel(x))), sizes))
+  write_back: unexpand(updated, tensors[position])
   cases:
     - '[randn(2), randn(3)], indexing = "ij"'
     - '[randint(9, [2]), randint(9, [3]), randint(9, [])], indexing = "xy"'
+    - '[randn(3), randn(1)], indexing = "xy"'
 
 - op: aten::meshgrid(Tensor[] tensors) -> Tensor[]
   rules:
     - decompose: aten.meshgrid.indexing(tensors, indexing = "ij")
+  write_back: unexpand(updated, tensors[position])
   cases:
     - "[randn(3), randn(2)]"
+    - "[randn(3)]"

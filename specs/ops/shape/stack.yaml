@@ -21,6 +21,6 @@
 
 - op: aten::dstack(Tensor[] tensors) -> Tensor
   rules:
-    - decompose: aten.cat(tensors.map(|x| if rank(x) < 3 { aten.unsqueeze(with_rank(x, 2), 2) } else { x }), 2)
+    - decompose: aten.cat(tensors.map(|x| aten.atleast_3d(x)), 2)
   cases:
     - "[randn(3), randn(1, 3), randn(1, 3, 2)]"

@@ -41,3 +41,21 @@
 - fn: "row_major_strides(sizes: [int]) -> [int]"
   doc: The strides of a contiguous tensor.
   body: (0..len(sizes)).map(|axis| product(sizes[axis + 1..]))
+
+- fn: "stored_elements(x: Tensor, sizes: [int], steps: [int], start: int?) -> [int]"
+  doc: The element of the flattened `x` at each place of a strided view of its memory, or -1 if it has none there.
+  body: |
+    let axes = (0..rank(x)).filter(|axis| size(x, axis) > 1 && strides(x)[axis] > 0);
+    let own = axes.map(|axis| strides(x)[axis]);
+    let widest_first = own.unique().sorted().reversed().map(|step| {
+      let axis = axes[own.position(step)];
+      (step, size(x, axis), row_major_strides(shape(x))[axis])
+    });
+    let first = start.map(|place| place - storage_offset(x)).unwrap_or(0);
+    strided_places(sizes, steps, first).map(|place| {
+      let (rest, element) = widest_first.fold((place, 0), |(rest, element), (step, length, worth)| {
+        let at = clamp(rest / step, 0, length - 1);
+        (rest - at * step, element + at * worth)
+      });
+      if rest == 0 && numel(x) > 0 { element } else { -1 }
+    })

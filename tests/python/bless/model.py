@@ -1,5 +1,6 @@
 """Runs a case's program in PyTorch, and records it as a little ATen graph."""
 
+import copy
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -70,8 +71,10 @@ class Model:
         arguments = call.op._schema.arguments
         viewed = next((arg for arg in arguments if arg.alias_info), arguments[0]).name
         for position in range(len(call.results)):
-            base = call.args[viewed].tensor.clone()
-            view = tree_leaves(call.op(**unwrapped(call.args) | {viewed: base}))[position]
+            copies = tree_map_only(Operand, copy_with_layout, call.args[viewed])
+            base = copies[position] if isinstance(copies, list) else copies
+            aliases = tree_map_only(Tensor, Tensor.detach, copies)
+            view = tree_leaves(call.op(**unwrapped(call.args) | {viewed: aliases}))[position]
             updated = Operand(self.makers.other_than(view))
             if writes_through(view, base, updated.tensor):
                 action = {"position": position, "updated": self.enter(updated, "updated")}
@@ -192,12 +195,20 @@ def find_op(name: str) -> OpOverload:
 
 
 def unwrapped(args: Any) -> Any:
-    return tree_map_only(Operand, lambda operand: operand.tensor, args)
+    """Each tensor is a new alias, so that an op such as `t_` leaves the operand's shape alone."""
+    return tree_map_only(Operand, lambda operand: operand.tensor.detach(), args)
+
+
+def copy_with_layout(operand: Operand) -> Tensor:
+    """Unlike `clone`, this keeps the gaps and the offset, which `as_strided` can see."""
+    return copy.deepcopy(operand.tensor.detach())
 
 
 def writes_through(view: Tensor, base: Tensor, updated: Tensor) -> bool:
     """Tries the write. It has no one meaning if `view` is a copy or its elements overlap."""
     if view.untyped_storage() is not base.untyped_storage():
+        return False
+    if any(size > 1 and step == 0 for size, step in zip(base.shape, base.stride(), strict=True)):
         return False
     try:
         view.copy_(updated)

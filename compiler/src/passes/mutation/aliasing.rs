@@ -3,6 +3,8 @@
 //! A schema's `Tensor(a)` only says that they may. Ops that pick or reorder elements always do.
 //! Those that keep the elements in order copy them when they must, which the strides then show.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use qnnspec_generated::qnn;
 use qnnspec_graph::aten::{Graph, Node, Value, ValueId};
@@ -26,14 +28,15 @@ pub(super) fn viewed_argument(node: &Node, spec: &Spec) -> Option<usize> {
     spec.position(node, &argument.name)
 }
 
-/// The results of `node` that share the memory of `viewed`, each with its position.
+/// The results of `node` that share the memory of its `argument`, each after its position and the
+/// tensor that it views. If the argument is a list, each result views the item at its position.
 pub(super) fn views(
     scratch: &Builder,
     model: &Graph,
     node: &Node,
     spec: &Spec,
-    viewed: ValueId,
-) -> Vec<(usize, ValueId, Sharing)> {
+    argument: usize,
+) -> Vec<(usize, ValueId, ValueId, Sharing)> {
     // PyTorch's conversions force a copy with this flag, which leaves no mark in the strides.
     let forces_copy = |(name, value): &(String, Arg<_>)| {
         name == "copy" && value.as_number().is_some_and(|flag| flag.is_nonzero())
@@ -42,12 +45,18 @@ pub(super) fn views(
         return Vec::new();
     }
     let stand_in = |id: ValueId| scratch.input("", model[id].ty.clone());
-    let input = stand_in(viewed);
-    let lowered = spec.lower(scratch, node, &|id| if id == viewed { input } else { stand_in(id) });
-    let lowered = lowered.unwrap_or_default();
-    let view = |(position, result): (usize, &Option<ValueId>)| {
-        let in_order = lowered.get(position).is_some_and(|&it| unreshaped(scratch, it) == input);
-        Some((position, (*result)?, sharing(&model[viewed], &model[(*result)?], in_order)?))
+    let inputs: HashMap<ValueId, Tensor> = node.operands().map(|id| (id, stand_in(id))).collect();
+    let tensor = |id| inputs.get(&id).copied().unwrap_or_else(|| stand_in(id));
+    let lowered = spec.lower(scratch, node, &tensor).unwrap_or_default();
+    let view = |(position, &result): (usize, &Option<ValueId>)| {
+        let viewed = match &node.args[argument].1 {
+            Arg::List(items) => items.get(position)?,
+            lone => lone,
+        };
+        let (&Arg::Tensor(viewed), Some(result)) = (viewed, result) else { return None };
+        let in_order =
+            lowered.get(position).is_some_and(|&it| unreshaped(scratch, it) == tensor(viewed));
+        Some((position, viewed, result, sharing(&model[viewed], &model[result], in_order)?))
     };
     node.results.iter().enumerate().filter_map(view).collect()
 }

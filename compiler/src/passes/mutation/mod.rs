@@ -83,7 +83,8 @@ impl State {
     }
 }
 
-/// Result `position` of `node` shares the memory of `parent`, which is its `argument`.
+/// Result `position` of `node` shares the memory of `parent`, which is its `argument`, or the
+/// item of that argument at the same position.
 #[derive(Clone, Copy)]
 struct View {
     parent: ValueId,
@@ -113,13 +114,12 @@ impl Pass<'_> {
     }
 
     fn add_views(&mut self, node: &Node, id: NodeId, spec: &Spec, argument: usize) {
-        let Arg::Tensor(viewed) = node.args[argument].1 else { return };
-        let parent = self.tensor(viewed);
-        let base = self.tensors[parent.0].base;
-        let writes = self.tensors[base.0].writes;
-        for (position, result, sharing) in
-            aliasing::views(&self.scratch, self.model, node, spec, viewed)
+        for (position, viewed, result, sharing) in
+            aliasing::views(&self.scratch, self.model, node, spec, argument)
         {
+            let parent = self.tensor(viewed);
+            let base = self.tensors[parent.0].base;
+            let writes = self.tensors[base.0].writes;
             let view = Some(View { parent, node: id, argument, position, sharing });
             self.tensors[result.0] = State { base, view, value: result, writes };
         }
@@ -212,7 +212,11 @@ impl Pass<'_> {
             self.refuse(view.node, Error::unsupported(message));
         }
         let mut node = self.graph[view.node].clone();
-        node.args[view.argument].1 = Arg::Tensor(self.tensors[view.parent.0].value);
+        let viewed = match &mut node.args[view.argument].1 {
+            Arg::List(items) => &mut items[view.position],
+            lone => lone,
+        };
+        *viewed = Arg::Tensor(self.tensors[view.parent.0].value);
         node
     }
 
@@ -221,8 +225,9 @@ impl Pass<'_> {
     }
 
     fn version_of(&mut self, tensor: ValueId) -> ValueId {
-        let Value { name, ty, .. } = &self.model[tensor];
-        self.graph.add_value(Value::new(format!("{name}@{}", self.graph.values.len()), ty.clone()))
+        let Value { name, ty, memory, .. } = &self.model[tensor];
+        let name = format!("{name}@{}", self.graph.values.len());
+        self.graph.add_value(Value { memory: memory.clone(), ..Value::new(name, ty.clone()) })
     }
 
     fn push(&mut self, node: Node) -> NodeId {
