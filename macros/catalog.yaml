@@ -3413,12 +3413,12 @@ qnn/cast.yaml:
     decompose: |-
       let is_negative = qnn.ElementWiseLess(input, number_as(input, 0));
       let (up, down) = (qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
-      let whole = qnn.ElementWiseSelect(is_negative, up, down);
-      if precision == fp16 { qnn.RawCast(whole, i32) } else { qnn.ToCodes(whole) - 32768 }
+      let (up, down) = if precision == fp16 { (up, down) } else { (up - 0.25, down + 0.25) };
+      qnn.RawCast(qnn.ElementWiseSelect(is_negative, up, down), i32)
   - when: precision != fp16 && dtype(input) == bool && is_float(dtype)
     decompose: qnn.ElementWiseSelect(input, full([], 1, dtype), full([], 0, dtype))
   - when: precision != fp16 && dtype(input) == i32 && is_float(dtype)
-    decompose: qnn.FromCodes(input + 32768)
+    decompose: qnn.RawCast(input, f32)
   support:
   - input:
     - float
@@ -3860,22 +3860,6 @@ qnn/floor.yaml:
     - float
     - q8
     - q16
-qnn/from_codes.yaml:
-  op: FromCodes
-  vendor_name: Cast
-  layout: elementwise
-  inputs:
-    input:
-      rank: 1..=4
-  outputs:
-    output:
-      dtype: f32
-  quant:
-    input: integer
-    output: fixed(bits = 16, scale = 1, zero_point = 32768)
-  support:
-  - input: i32
-    output: q16
 qnn/fully_connected.yaml:
   op: FullyConnected
   inputs:
@@ -4859,9 +4843,14 @@ qnn/raw_cast.yaml:
   outputs:
     output:
       dtype: dtype
+  quant:
+    input: integer
+    output: integer
   support:
   - input: i32
-    output: u8
+    output:
+    - u8
+    - float
   - input: float
     output: i32
 qnn/raw_divide.yaml:
@@ -5601,22 +5590,6 @@ qnn/tile.yaml:
     - q16
     - i32
     - bool
-qnn/to_codes.yaml:
-  op: ToCodes
-  vendor_name: Cast
-  layout: elementwise
-  inputs:
-    input:
-      rank: 1..=4
-  outputs:
-    output:
-      dtype: i32
-  quant:
-    input: fixed(bits = 16, scale = 1, zero_point = 32768)
-    output: integer
-  support:
-  - input: q16
-    output: i32
 qnn/topk.yaml:
   op: TopK
   inputs:

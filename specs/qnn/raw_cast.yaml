@@ -8,6 +8,10 @@ params:
   dtype: { type: dtype }
 outputs:
   output: { dtype: dtype }
+# SoCs without fp16 have these two float casts as well.
+quant:
+  input: integer
+  output: integer
 support:
-  - { input: i32, output: u8 }
+  - { input: i32, output: [u8, float] }
   - { input: float, output: i32 }

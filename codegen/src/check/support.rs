@@ -179,10 +179,13 @@ fn tests_target(expr: &Expr) -> bool {
 fn missing_row(op: &QnnOp, target: Target) -> Option<String> {
     let precision = target.precision;
     let wanted = |at: usize| {
-        let mut constraints = op.quant.iter().filter(|quant| quant.port == Port::Input(at));
+        let mut constraints = op.quant.iter().filter(|quant| {
+            quant.port == at.checked_sub(op.inputs.len()).map_or(Port::Input(at), Port::Output)
+        });
         let special = constraints.find_map(|quant| match quant.constraint {
             Constraint::Weight { .. } => Some(precision.weights()),
             Constraint::Bias { .. } => Some(precision.biases()),
+            Constraint::Integer => Some(WireType::Float),
             _ => None,
         });
         special.unwrap_or(precision.activations())
@@ -191,7 +194,12 @@ fn missing_row(op: &QnnOp, target: Target) -> Option<String> {
         op.support.iter().filter(|row| row.types.iter().any(|ty| ty.is_real())).collect_vec();
     let suits = |row: &&&Row| {
         row.types.iter().enumerate().all(|(at, ty)| {
-            !ty.is_real() || *ty == wanted(at) || is_dictated(op, at, *ty, precision)
+            {
+                // The compiler gives a weight 8 bits where the HTP has none narrower.
+                !ty.is_real()
+                    || *ty == wanted(at)
+                    || (*ty, wanted(at)) == (WireType::Q8, WireType::Q4)
+            }
         })
     };
     let rows = real.iter().filter(suits).collect_vec();
@@ -214,21 +222,6 @@ fn missing_row(op: &QnnOp, target: Target) -> Option<String> {
             format!("{} needs arch {}", op.name, row.arch)
         }
         Some(row) => format!("{} needs SDK {}", op.name, row.sdk),
-    })
-}
-
-/// Whether a port has a width that serves at this precision though it is not the usual one: a
-/// weight may be wider, and an op that has only a fixed encoding is converted to or from.
-fn is_dictated(op: &QnnOp, at: usize, ty: WireType, precision: Precision) -> bool {
-    let port = at.checked_sub(op.inputs.len()).map_or(Port::Input(at), Port::Output);
-    let mut constraints =
-        op.quant.iter().filter(|quant| quant.port == port && precision.is_quantized());
-    constraints.any(|quant| match quant.constraint {
-        Constraint::Weight { .. } => {
-            ty.quantized_bits() > precision.weights().quantized_bits() && ty != WireType::Q16
-        }
-        Constraint::Fixed { .. } => op.support.iter().all(|row| row.types[at] == ty),
-        _ => false,
     })
 }
 

@@ -71,11 +71,11 @@ pub(crate) fn wire_type(
     (port, tensor): (Port, Tensor),
     precision: Precision,
 ) -> Option<WireType> {
-    let mut constraints =
-        node.op.quant.iter().filter(|(own, _)| *own == port && graph[tensor].is_constant);
-    let of_constant = constraints.find_map(|(_, constraint)| match constraint {
-        Constraint::Weight { .. } => Some(precision.weights()),
-        Constraint::Bias { .. } => Some(precision.biases()),
+    let mut constraints = node.op.quant.iter().filter(|(own, _)| *own == port);
+    let special = constraints.find_map(|(_, constraint)| match constraint {
+        Constraint::Weight { .. } if graph[tensor].is_constant => Some(precision.weights()),
+        Constraint::Bias { .. } if graph[tensor].is_constant => Some(precision.biases()),
+        Constraint::Integer => Some(WireType::Float),
         _ => None,
     });
     match graph[tensor].ty.dtype {
@@ -85,7 +85,7 @@ pub(crate) fn wire_type(
         DType::I64 => Some(WireType::I64),
         DType::I8 | DType::I16 => None,
         DType::F16 | DType::BF16 | DType::F32 | DType::F64 => {
-            of_constant.or(Some(precision.activations()))
+            special.or(Some(precision.activations()))
         }
     }
 }
@@ -113,7 +113,7 @@ pub(crate) fn row(graph: &Graph, node: &Node, target: Target) -> Option<&'static
 }
 
 /// Whether a row has a type for this tensor. Quantized, a constant can have any width that is not
-/// below that of weights, and a tensor is converted for an op that has only a fixed encoding.
+/// below that of weights.
 fn takes(
     graph: &Graph,
     node: &Node,
@@ -128,14 +128,8 @@ fn takes(
     else {
         return usual == Some(offered);
     };
-    let is_fixed =
-        node.op.quant.iter().any(|(own, constraint)| {
-            *own == port && matches!(constraint, Constraint::Fixed { .. })
-        });
     let is_wide_enough = bits == 8 && precision.weights().quantized_bits() <= Some(8);
-    usual_bits == bits
-        || (graph[tensor].is_constant && is_wide_enough)
-        || (is_fixed && node.op.support.iter().all(|other| row_type(node, other, port) == offered))
+    usual_bits == bits || (graph[tensor].is_constant && is_wide_enough)
 }
 
 fn type_objection(graph: &Graph, node: &Node, target: Target) -> Option<String> {

@@ -11,8 +11,7 @@ pub fn find(name: &str) -> Option<Kernel> {
         "Cast" | "RawCast" | "Quantize" | "Dequantize" | "Convert" => {
             |op| Ok(vec![op.input("input").cast(op.output().dtype).elements().clone()])
         }
-        "FromCodes" => |op| map(op, |code: i64| (code - 32768) as f32),
-        "ToCodes" => |op| map(op, |x: f32| x.round() as i64 + 32768),
+
         "ElementWiseNot" => |op| map(op, |x: i64| i64::from(x == 0)),
         "ElementWiseAbs" => |op| map_either(op, f32::abs, i64::wrapping_abs),
         "ElementWiseNeg" => |op| map_either(op, |x| -x, i64::wrapping_neg),

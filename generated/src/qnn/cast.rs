@@ -99,20 +99,22 @@ impl Cast {
                     b.add(qnn::ElementWiseCeil { input })?,
                     b.add(qnn::ElementWiseFloor { input })?,
                 );
-                let whole = b.add(qnn::ElementWiseSelect {
-                    condition: is_negative,
-                    then: up,
-                    otherwise: down,
-                })?;
-                return Ok(Some(if b.precision() == Precision::Fp16 {
-                    b.add(qnn::RawCast { input: whole, dtype: DType::I32 })?
+                let (up, down) = if b.precision() == Precision::Fp16 {
+                    (up, down)
                 } else {
-                    helpers::subtract(
-                        b,
-                        b.add(qnn::ToCodes { input: whole })?,
-                        b.number(Scalar::Int(32768)),
-                    )?
-                }));
+                    (
+                        helpers::subtract(b, up, b.number(Scalar::Float(0.25)))?,
+                        helpers::add(b, down, b.number(Scalar::Float(0.25)))?,
+                    )
+                };
+                return Ok(Some(b.add(qnn::RawCast {
+                    input: b.add(qnn::ElementWiseSelect {
+                        condition: is_negative,
+                        then: up,
+                        otherwise: down,
+                    })?,
+                    dtype: DType::I32,
+                })?));
             }
             if b.precision() != Precision::Fp16 && b.dtype(input) == DType::Bool && dtype.is_float()
             {
@@ -126,9 +128,7 @@ impl Cast {
             if b.precision() != Precision::Fp16 && b.dtype(input) == DType::I32 && dtype.is_float()
             {
                 b.rule(6);
-                return Ok(Some(b.add(qnn::FromCodes {
-                    input: helpers::add(b, input, b.number(Scalar::Int(32768)))?,
-                })?));
+                return Ok(Some(b.add(qnn::RawCast { input, dtype: DType::F32 })?));
             }
             Ok(None)
         })

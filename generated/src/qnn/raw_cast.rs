@@ -28,9 +28,10 @@ impl QnnOp<'_> for RawCast {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
+            quant: &[(Port::Input(0), Constraint::Integer), (Port::Output(0), Constraint::Integer)],
             support: &[
                 SupportRow::of(&[WireType::I32, WireType::U8]),
+                SupportRow::of(&[WireType::I32, WireType::Float]),
                 SupportRow::of(&[WireType::Float, WireType::I32]),
             ],
         };

@@ -66,6 +66,7 @@ fn quantized() -> impl Iterator<Item = (Sample, Target)> {
     let samples = [
         sample("LogSoftmax", [x(&[2, 3, 4])], "[]"),
         sample("Cast", [x(&[8]).of(Bool)], r#"["f32"]"#),
+        sample("Cast", [of(&[-3.0, 0.0, 200.0]).of(I32)], r#"["f32"]"#),
         grouped_transpose_conv(),
     ];
     iproduct!(samples, [target])
