@@ -5,9 +5,74 @@
 qnnspec_macros::cases! {
     family = "conv";
 
+    mod _convolution = "aten._convolution.default" {
+        "randn(1, 2, 5, 5), constant(randn(3, 2, 3, 3)), None, [1, 1], [1, 1], [1, 1], false, [0, 0], 1, false, false, true, true",
+    }
+
+    mod _convolution_mode = "aten._convolution_mode.default" {
+        "randn(1, 2, 5, 6), constant(randn(3, 2, 2, 4)), None, [1, 1], \"same\", [3, 1], 1",
+        "randn(1, 2, 7), constant(randn(3, 2, 3)), None, [2], \"valid\", [1], 1",
+    }
+
+    mod conv1d = "aten.conv1d.default" {
+        "randn(2, 3, 9), constant(randn(4, 3, 3)), constant(randn(4)), stride = [2], padding = [1]",
+        "randn(4, 10), constant(randn(4, 1, 3)), padding = [4], dilation = [2], groups = 4",
+        "aten.conv1d(randn(1, 2, 8), constant(randn(3, 2, 3))), constant(randn(2, 3, 1))",
+    }
+
+    mod conv1d_padding = "aten.conv1d.padding" {
+        "randn(1, 2, 7), constant(randn(3, 2, 4)), padding = \"same\"",
+    }
+
     mod conv2d = "aten.conv2d.default" {
         "randn(1, 3, 8, 8), constant(randn(4, 3, 3, 3)), constant(randn(4)), stride = [2, 2], padding = [1, 1]",
         "randn(2, 4, 7, 9), constant(randn(6, 2, 3, 2)), padding = [0, 2], dilation = [2, 1], groups = 2",
         "randn(3, 5, 5), constant(randn(2, 3, 1, 1))",
+        "randn(1, 3, 6, 6), constant(randn(6, 1, 3, 3)), constant(randn(6)), stride = [2, 2], padding = [1, 1], groups = 3",
+        "randn(1, 2, 4, 8), constant(randn(3, 2, 3, 3)), padding = [6, 6], dilation = [6, 6]",
+        "randn(1, 2, 7, 5), constant(randn(3, 2, 3, 2)), padding = [3, 4], dilation = [6, 1]",
+        "randn(1, 2, 3, 3), constant(randn(3, 2, 1, 1)), constant(randn(3)), stride = [2, 3], padding = [2, 1]",
+    }
+
+    mod conv2d_padding = "aten.conv2d.padding" {
+        "randn(2, 5, 6), constant(randn(2, 1, 2, 3)), constant(randn(2)), padding = \"same\", dilation = [1, 2], groups = 2",
+        "randn(1, 2, 5, 6), constant(randn(3, 2, 2, 3)), stride = [2, 2], padding = \"valid\"",
+    }
+
+    mod conv3d = "aten.conv3d.default" {
+        "randn(1, 2, 4, 5, 6), constant(randn(3, 2, 2, 3, 3)), constant(randn(3)), stride = [1, 2, 2], padding = [0, 1, 1]",
+        "randn(4, 5, 4, 5), constant(randn(4, 2, 2, 2, 2)), dilation = [2, 1, 3], groups = 2",
+        "randn(2, 3, 3, 4, 4), constant(randn(3, 1, 3, 3, 3)), padding = [1, 1, 1], groups = 3",
+    }
+
+    mod conv3d_padding = "aten.conv3d.padding" {
+        "randn(1, 2, 3, 4, 5), constant(randn(2, 2, 2, 3, 4)), padding = \"same\"",
+    }
+
+    mod conv_transpose1d = "aten.conv_transpose1d.default" {
+        "randn(2, 3, 5), constant(randn(3, 2, 4)), constant(randn(2)), stride = [2], padding = [1]",
+        "randn(2, 4), constant(randn(2, 2, 3)), constant(randn(4)), stride = [3], output_padding = [2], groups = 2",
+        "randn(1, 2, 4), constant(randn(2, 2, 2)), constant(randn(2)), output_padding = [2], dilation = [3]",
+    }
+
+    mod conv_transpose2d_input = "aten.conv_transpose2d.input" {
+        "randn(1, 3, 4, 5), constant(randn(3, 2, 3, 3)), constant(randn(2)), stride = [2, 2], padding = [1, 1], output_padding = [1, 1]",
+        "randn(1, 3, 6, 9), constant(randn(3, 5, 3, 2)), padding = [1, 0], dilation = [2, 3]",
+        "randn(4, 3, 3), constant(randn(4, 1, 2, 2)), stride = [2, 2], groups = 4",
+        "randn(2, 2, 4, 4), constant(randn(2, 3, 1, 2)), constant(randn(3)), stride = [3, 2], padding = [2, 0], output_padding = [0, 1]",
+        "randn(2, 4, 4, 4), randn(4, 2, 4, 5), randn(4), stride = [3, 2], padding = [1, 2], output_padding = [2, 3], groups = 2, dilation = [4, 4]",
+    }
+
+    mod conv_transpose3d_input = "aten.conv_transpose3d.input" {
+        "randn(1, 2, 3, 3, 4), constant(randn(2, 3, 2, 2, 2)), constant(randn(3)), stride = [2, 2, 2]",
+        "randn(4, 3, 3, 3), constant(randn(4, 1, 3, 2, 3)), constant(randn(2)), stride = [2, 1, 2], padding = [1, 0, 1], output_padding = [1, 0, 0], groups = 2",
+        "randn(2, 2, 2, 3, 3), constant(randn(2, 2, 2, 2, 2)), constant(randn(2)), stride = [2, 2, 2], padding = [1, 1, 1], output_padding = [1, 2, 1], dilation = [2, 3, 1]",
+    }
+
+    mod convolution = "aten.convolution.default" {
+        "randn(1, 3, 6, 7), constant(randn(4, 3, 3, 2)), constant(randn(4)), [2, 1], [1, 0], [1, 2], false, [0, 0], 1",
+        "randn(2, 4, 5), constant(randn(4, 3, 3)), None, [2], [1], [1], true, [1], 2",
+        "randn(1, 2, 4, 4), randn(3, 2, 3, 3), randn(3), [1], [1], [1], false, [0], 1",
+        "randn(0, 2, 4, 4), constant(randn(3, 2, 3, 3)), None, [1, 1], [0, 0], [1, 1], false, [0, 0], 1",
     }
 }

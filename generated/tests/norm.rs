@@ -5,9 +5,87 @@
 qnnspec_macros::cases! {
     family = "norm";
 
+    mod _batch_norm_no_update = "aten._batch_norm_no_update.default" {
+        "randn(2, 3, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), 0.1, 1e-5",
+    }
+
+    mod _fused_rms_norm = "aten._fused_rms_norm.default" {
+        "randn(2, 3, 8), [8], constant(randn(8)), 1e-6",
+        "randn(2, 3, 4), [3, 4], None, None",
+    }
+
+    mod _native_batch_norm_legit = "aten._native_batch_norm_legit.default" {
+        "randn(2, 3, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), false, 0.1, 1e-5",
+    }
+
+    mod _native_batch_norm_legit_no_stats = "aten._native_batch_norm_legit.no_stats" {
+        "randn(2, 3, 4, 5) + 2, constant(randn(3)), constant(randn(3)), true, 0.1, 1e-5",
+        "randn(1, 4, 9) * 300, None, None, true, 0.1, 1e-5",
+    }
+
+    mod _native_batch_norm_legit_functional = "aten._native_batch_norm_legit_functional.default" {
+        "randn(2, 3, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), true, 0.25, 1e-5",
+        "randn(2, 3, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), false, 0.1, 1e-5",
+    }
+
+    mod _native_batch_norm_legit_no_training = "aten._native_batch_norm_legit_no_training.default" {
+        "randn(2, 3, 4, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), 0.1, 1e-5",
+        "randn(2, 3), None, constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), 0.1, 0.25",
+    }
+
     mod batch_norm = "aten.batch_norm.default" {
         "randn(2, 3, 4, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), false, 0.1, 1e-5, false",
         "randn(4, 3), None, None, constant(randn(3)), constant(rand(3)), false, 0.1, 0.25, false",
-        "randn(4, 3), None, None, None, None, true, 0.1, 1e-5, false" rejects "training mode",
+        "randn(2, 3, 5), randn(3), None, randn(3), rand(3) + 0.5, false, 0.1, 1e-5, false",
+        "randn(2, 3, 2, 3, 2), constant(randn(3)), constant(randn(3)), None, None, true, 0.1, 1e-5, false",
+        "randn(4, 3), None, None, constant(randn(3)), constant(rand(3) + 0.5), true, 0.1, 1e-5, false" rejects "training mode",
+    }
+
+    mod group_norm = "aten.group_norm.default" {
+        "randn(2, 6, 3, 4) + 1, 2, constant(randn(6)), constant(randn(6))",
+        "randn(2, 4, 5) * 300, 1",
+        "randn(3, 8), 2, randn(8), eps = 0.25",
+        "randn(1, 4, 2, 3, 2), 4, bias = randn(4)",
+        "randn(0, 4, 3), 2",
+    }
+
+    mod instance_norm = "aten.instance_norm.default" {
+        "randn(2, 3, 4, 5) + 1, constant(randn(3)), constant(randn(3)), None, None, true, 0.1, 1e-5, false",
+        "randn(2, 3, 7), None, None, None, None, true, 0.1, 0.25, false",
+        "randn(2, 3, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), false, 0.1, 1e-5, false",
+        "randn(2, 3, 4), None, None, constant(randn(3)), constant(rand(3) + 0.5), true, 0.1, 1e-5, false" rejects "training mode",
+    }
+
+    mod layer_norm = "aten.layer_norm.default" {
+        "randn(2, 3, 8) + 1, [8], constant(randn(8)), constant(randn(8))",
+        "randn(3, 4, 6) * 300, [4, 6]",
+        "randn(2, 3), [2, 3], randn(2, 3), randn(2, 3), eps = 0.25",
+        "randn(2, 1, 2, 1, 2, 5), [5], bias = constant(randn(5))",
+        "randn(2, 0), [0]",
+    }
+
+    mod native_batch_norm = "aten.native_batch_norm.default" {
+        "randn(2, 3, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), false, 0.1, 1e-5",
+        "randn(6, 3), None, None, None, None, true, 0.1, 1e-5",
+        "randn(4, 3), None, None, constant(randn(3)), constant(rand(3) + 0.5), true, 0.1, 1e-5" rejects "training mode",
+    }
+
+    mod native_group_norm = "aten.native_group_norm.default" {
+        "randn(2, 6, 3, 4) + 1, constant(randn(6)), constant(randn(6)), 2, 6, 12, 3, 1e-5",
+        "randn(2, 4, 3), None, None, 2, 4, 3, 2, 0.25",
+    }
+
+    mod native_layer_norm = "aten.native_layer_norm.default" {
+        "randn(2, 3, 8) + 1, [8], constant(randn(8)), constant(randn(8)), 1e-5",
+        "randn(2, 3, 4) * 0.01, [3, 4], None, None, 1e-5",
+        "randn(3, 1), [1], None, randn(1), 1e-5",
+        "randn(0, 4), [4], None, None, 1e-5",
+    }
+
+    mod rms_norm = "aten.rms_norm.default" {
+        "randn(2, 3, 8), [8], constant(randn(8)), 1e-6",
+        "randn(2, 3, 4) * 300, [3, 4]",
+        "randn(6), [6], randn(6), 0.25",
+        "randn(2, 0), [0]",
     }
 }

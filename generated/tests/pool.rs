@@ -5,14 +5,107 @@
 qnnspec_macros::cases! {
     family = "pool";
 
+    mod _adaptive_avg_pool2d = "aten._adaptive_avg_pool2d.default" {
+        "randn(1, 3, 10, 9), [4, 5]",
+    }
+
+    mod _adaptive_avg_pool3d = "aten._adaptive_avg_pool3d.default" {
+        "randn(1, 2, 5, 4, 3), [3, 3, 2]",
+    }
+
+    mod adaptive_avg_pool1d = "aten.adaptive_avg_pool1d.default" {
+        "randn(2, 3, 7), [1]",
+        "randn(3, 8), [4]",
+        "randn(2, 3, 7), [3]",
+    }
+
     mod adaptive_avg_pool2d = "aten.adaptive_avg_pool2d.default" {
         "randn(2, 3, 7, 7), [1, 1]",
-        "randn(1, 2, 4, 4), [2, 2]" rejects "output size",
+        "randn(1, 2, 4, 6), [2, 2]",
+        "randn(1, 3, 10, 9), [4, 5]",
+        "randn(2, 3, 4), [5, 4]",
+        "randn(1, 2, 3, 3), [0, 2]",
+    }
+
+    mod adaptive_avg_pool3d = "aten.adaptive_avg_pool3d.default" {
+        "randn(1, 2, 3, 4, 5), [1, 1, 1]",
+        "randn(2, 4, 4, 6), [2, 1, 3]",
+        "randn(1, 2, 5, 4, 3), [3, 3, 2]",
+    }
+
+    mod adaptive_max_pool1d = "aten.adaptive_max_pool1d.default" {
+        "randn(2, 3, 7), [1]",
+        "randn(3, 8), [4]",
+        "randn(2, 3, 7), [3]",
+    }
+
+    mod adaptive_max_pool2d = "aten.adaptive_max_pool2d.default" {
+        "randn(2, 3, 7, 7), [1, 1]",
+        "randn(1, 2, 4, 6), [2, 2]",
+        "randn(1, 3, 10, 9), [4, 5]",
+        "randn(2, 3, 4), [5, 4]",
+    }
+
+    mod adaptive_max_pool3d = "aten.adaptive_max_pool3d.default" {
+        "randn(1, 2, 3, 4, 5), [1, 1, 1]",
+        "randn(2, 4, 4, 6), [2, 1, 3]",
+        "randn(1, 2, 5, 4, 3), [3, 3, 2]",
+    }
+
+    mod avg_pool1d = "aten.avg_pool1d.default" {
+        "randn(2, 3, 9), [3], stride = [2], padding = [1]",
+        "rand(3, 8) + 1, [3], stride = [2], padding = [1], ceil_mode = true, count_include_pad = false",
+    }
+
+    mod avg_pool2d = "aten.avg_pool2d.default" {
+        "randn(2, 3, 4, 6), [2]",
+        "rand(1, 3, 6, 8) + 0.5, [3, 3], stride = [2, 2], padding = [1, 1], ceil_mode = true",
+        "rand(2, 5, 6) + 0.5, [2, 3], stride = [2, 2], ceil_mode = true",
+        "rand(1, 2, 5, 6) + 0.5, [2, 4], stride = [2, 1], padding = [1, 2], count_include_pad = false",
+        "rand(1, 2, 6, 5) + 0.5, [3, 2], stride = [2, 2], padding = [1, 0], ceil_mode = true, divisor_override = 5",
+        "randint(-20, 20, [1, 2, 4, 5]), [3, 2], stride = [2, 2], padding = [1, 1], ceil_mode = true",
+    }
+
+    mod avg_pool3d = "aten.avg_pool3d.default" {
+        "randn(1, 2, 4, 4, 6), [2]",
+        "rand(2, 4, 5, 6) + 0.5, [3, 2, 3], stride = [2, 2, 2], padding = [1, 0, 1], ceil_mode = true",
+        "rand(2, 2, 4, 5, 4) + 0.5, [3, 3, 2], stride = [2, 1, 2], padding = [1, 1, 1], ceil_mode = true, count_include_pad = false",
+        "randn(1, 2, 3, 4, 4), [2, 2, 2], divisor_override = 3",
+    }
+
+    mod max_pool1d = "aten.max_pool1d.default" {
+        "randn(2, 3, 9), [3], stride = [2], padding = [1]",
+        "-rand(3, 8) - 0.5, [3], stride = [2], ceil_mode = true",
+        "randn(1, 2, 9), [2], stride = [1], padding = [1], dilation = [3]",
+    }
+
+    mod max_pool1d_with_indices = "aten.max_pool1d_with_indices.default" {
+        "randn(2, 3, 8), [3], stride = [2], padding = [1], ceil_mode = true",
     }
 
     mod max_pool2d = "aten.max_pool2d.default" {
         "-rand(1, 4, 7, 9) - 0.5, [3, 3], stride = [2, 2], padding = [1, 1]",
         "randn(2, 3, 4, 6), [2]",
-        "randn(1, 2, 5, 5), [2, 2], ceil_mode = true" rejects "undilated",
+        "-rand(2, 6, 5) - 0.5, [3, 2], stride = [2, 2], padding = [1, 1], ceil_mode = true",
+        "-rand(1, 2, 6, 8) - 0.5, [3, 3], stride = [2, 2], padding = [1, 1], ceil_mode = true",
+        "-rand(1, 2, 7, 8), [2, 3], stride = [1, 2], padding = [1, 1], dilation = [2, 2], ceil_mode = true",
+        "randint(-9, 9, [1, 2, 4, 5]), [2, 2], padding = [1, 0]",
+        "randn(1, 1, 1, 1), [2, 2], padding = [1, 1], dilation = [2, 2]" rejects "only padding",
+    }
+
+    mod max_pool2d_with_indices = "aten.max_pool2d_with_indices.default" {
+        "-rand(2, 2, 5, 6), [3, 3], stride = [2, 2], padding = [1, 1]",
+        "randn(2, 6, 7).round(), [2, 3], stride = [1, 2], padding = [1, 1], dilation = [2, 1], ceil_mode = true",
+        "randint(-3, 3, [1, 2, 4, 4]), [2, 2]",
+        "randn(0, 2, 4, 4), [2, 2]",
+    }
+
+    mod max_pool3d = "aten.max_pool3d.default" {
+        "-rand(1, 2, 4, 5, 6) - 0.5, [2, 3, 3], stride = [2, 2, 2], padding = [1, 1, 0], ceil_mode = true",
+        "randn(2, 5, 4, 5), [2, 2, 2], stride = [1, 2, 1], dilation = [2, 1, 2]",
+    }
+
+    mod max_pool3d_with_indices = "aten.max_pool3d_with_indices.default" {
+        "randn(1, 2, 4, 5, 4), [2, 3, 2], stride = [2, 2, 1], padding = [1, 1, 0]",
     }
 }

@@ -90,6 +90,7 @@ const TABLE: &[(&str, Rust, &str)] = &[
     ("sqrt(x: float) -> float", Function("f64::sqrt"), "Its square root."),
     ("ln(x: float) -> float", Function("f64::ln"), "Its natural logarithm."),
     ("exp(x: float) -> float", Function("f64::exp"), "e to that power."),
+    ("sin(x: float) -> float", Function("f64::sin"), "Its sine."),
     ("pow(base: float, exponent: float) -> float", Function("f64::powf"), "The power."),
     ("is_nan(x: float) -> bool", Function("f64::is_nan"), "Whether it is NaN."),
     ("len(list: [T]) -> int", Builder("len"), "Its number of items."),

@@ -4,7 +4,122 @@
 
 use crate::prelude::*;
 
-/// From `specs/ops/conv/conv.yaml`.
+/// From `specs/ops/conv/_convolution.yaml`.
+#[aten(
+    "aten::_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor",
+    ignore("benchmark", "deterministic", "cudnn_enabled", "allow_tf32")
+)]
+pub fn _convolution(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    transposed: bool,
+    output_padding: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::convolution(
+        b,
+        input,
+        weight,
+        bias,
+        stride,
+        padding,
+        dilation,
+        transposed,
+        output_padding,
+        groups,
+    )
+}
+
+/// From `specs/ops/conv/_convolution_mode.yaml`.
+#[aten(
+    "aten::_convolution_mode(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, str padding, SymInt[] dilation, SymInt groups) -> Tensor"
+)]
+pub fn _convolution_mode(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &str,
+    dilation: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    if padding == "same" {
+        b.rule(1);
+        let axes = b.rank(weight) - 2;
+        let spans = helpers::window_spans(
+            b,
+            b.skip(b.shape(weight), 2),
+            helpers::for_each_axis(b, dilation, axes)?,
+        )?;
+        return helpers::convolve(
+            b,
+            input,
+            weight,
+            bias,
+            stride,
+            b.map(spans, |span| Ok(b.list([b.quotient(span - 1, 2)?, b.quotient(span, 2)?])))?,
+            dilation,
+            groups,
+        );
+    }
+    b.rule(2);
+    let axes = b.rank(weight) - 2;
+    helpers::convolve(
+        b,
+        input,
+        weight,
+        bias,
+        stride,
+        helpers::on_both_sides(b, b.list([0]), axes)?,
+        dilation,
+        groups,
+    )
+}
+
+/// From `specs/ops/conv/conv1d.yaml`.
+#[aten(
+    "aten::conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], SymInt[1] padding=[0], SymInt[1] dilation=[1], SymInt groups=1) -> Tensor"
+)]
+pub fn conv1d(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::convolution(b, input, weight, bias, stride, padding, dilation, false, &[0], groups)
+}
+
+/// From `specs/ops/conv/conv1d.yaml`.
+#[aten(
+    "aten::conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], str padding=\"valid\", SymInt[1] dilation=[1], SymInt groups=1) -> Tensor"
+)]
+pub fn conv1d_padding(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &str,
+    dilation: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::_convolution_mode(b, input, weight, bias, stride, padding, dilation, groups)
+}
+
+/// From `specs/ops/conv/conv2d.yaml`.
 #[aten(
     "aten::conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor"
 )]
@@ -18,33 +133,202 @@ pub fn conv2d(
     dilation: &[i64],
     groups: i64,
 ) -> Result<Tensor> {
-    if b.rank(input) == 3 {
+    b.rule(1);
+    aten::convolution(b, input, weight, bias, stride, padding, dilation, false, &[0], groups)
+}
+
+/// From `specs/ops/conv/conv2d.yaml`.
+#[aten(
+    "aten::conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], str padding=\"valid\", SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor"
+)]
+pub fn conv2d_padding(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &str,
+    dilation: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::_convolution_mode(b, input, weight, bias, stride, padding, dilation, groups)
+}
+
+/// From `specs/ops/conv/conv3d.yaml`.
+#[aten(
+    "aten::conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=[1, 1, 1], SymInt[3] padding=[0, 0, 0], SymInt[3] dilation=[1, 1, 1], SymInt groups=1) -> Tensor"
+)]
+pub fn conv3d(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::convolution(b, input, weight, bias, stride, padding, dilation, false, &[0], groups)
+}
+
+/// From `specs/ops/conv/conv3d.yaml`.
+#[aten(
+    "aten::conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=[1, 1, 1], str padding=\"valid\", SymInt[3] dilation=[1, 1, 1], SymInt groups=1) -> Tensor"
+)]
+pub fn conv3d_padding(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &str,
+    dilation: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::_convolution_mode(b, input, weight, bias, stride, padding, dilation, groups)
+}
+
+/// From `specs/ops/conv/conv_transpose1d.yaml`.
+#[aten(
+    "aten::conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], SymInt[1] padding=[0], SymInt[1] output_padding=[0], SymInt groups=1, SymInt[1] dilation=[1]) -> Tensor"
+)]
+pub fn conv_transpose1d(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &[i64],
+    output_padding: &[i64],
+    groups: i64,
+    dilation: &[i64],
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::convolution(
+        b,
+        input,
+        weight,
+        bias,
+        stride,
+        padding,
+        dilation,
+        true,
+        output_padding,
+        groups,
+    )
+}
+
+/// From `specs/ops/conv/conv_transpose2d.yaml`.
+#[aten(
+    "aten::conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] output_padding=[0, 0], SymInt groups=1, SymInt[2] dilation=[1, 1]) -> Tensor"
+)]
+pub fn conv_transpose2d_input(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &[i64],
+    output_padding: &[i64],
+    groups: i64,
+    dilation: &[i64],
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::convolution(
+        b,
+        input,
+        weight,
+        bias,
+        stride,
+        padding,
+        dilation,
+        true,
+        output_padding,
+        groups,
+    )
+}
+
+/// From `specs/ops/conv/conv_transpose3d.yaml`.
+#[aten(
+    "aten::conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=[1, 1, 1], SymInt[3] padding=[0, 0, 0], SymInt[3] output_padding=[0, 0, 0], SymInt groups=1, SymInt[3] dilation=[1, 1, 1]) -> Tensor"
+)]
+pub fn conv_transpose3d_input(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &[i64],
+    output_padding: &[i64],
+    groups: i64,
+    dilation: &[i64],
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::convolution(
+        b,
+        input,
+        weight,
+        bias,
+        stride,
+        padding,
+        dilation,
+        true,
+        output_padding,
+        groups,
+    )
+}
+
+/// From `specs/ops/conv/convolution.yaml`.
+#[aten(
+    "aten::convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor"
+)]
+pub fn convolution(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    transposed: bool,
+    output_padding: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    if transposed {
         b.rule(1);
-        let batch = aten::conv2d(
+        let axes = b.rank(weight) - 2;
+        let pads = helpers::on_both_sides(b, padding, axes)?;
+        let filter = helpers::dilated_filter(
             b,
-            helpers::reshape(b, input, b.concat(&[1], b.shape(input)))?,
-            weight,
-            bias,
-            stride,
-            padding,
-            dilation,
-            groups,
+            helpers::as_filter(b, weight, &[0, 1])?,
+            helpers::image_steps(b, helpers::for_each_axis(b, dilation, axes)?)?,
         )?;
-        return helpers::reshape(b, batch, b.skip(b.shape(batch), 1));
+        let steps = helpers::image_steps(b, helpers::for_each_axis(b, stride, axes)?)?;
+        let extra = b.concat(
+            b.repeat(0, b.len(steps) - axes)?,
+            helpers::for_each_axis(b, output_padding, axes)?,
+        );
+        return helpers::from_images(
+            b,
+            helpers::spread_images(
+                b,
+                helpers::as_images(b, input, axes)?,
+                filter,
+                bias,
+                steps,
+                helpers::image_pads(b, pads)?,
+                extra,
+                groups,
+            )?,
+            axes,
+            input,
+        );
     }
     b.rule(2);
-    let filter = b.add(qnn::Transpose { input: weight, perm: &[2, 3, 1, 0] })?;
-    let pads = b.map(helpers::for_each_axis(b, padding, 2)?, |pad| Ok(b.list([pad, pad])))?;
-    helpers::channels_first(
-        b,
-        b.add(qnn::Conv2d {
-            input: helpers::channels_last(b, input)?,
-            filter,
-            bias,
-            stride: helpers::for_each_axis(b, stride, 2)?,
-            pad_amount: pads,
-            dilation: helpers::for_each_axis(b, dilation, 2)?,
-            group: groups,
-        })?,
-    )
+    let axes = b.rank(weight) - 2;
+    let pads = helpers::on_both_sides(b, padding, axes)?;
+    helpers::convolve(b, input, weight, bias, stride, pads, dilation, groups)
 }

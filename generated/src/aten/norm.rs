@@ -4,32 +4,183 @@
 
 use crate::prelude::*;
 
-/// From `specs/ops/norm/batch_norm.yaml`.
+/// From `specs/ops/norm/_batch_norm_no_update.yaml`.
 #[aten(
-    "aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor",
-    ignore("momentum", "cudnn_enabled")
+    "aten::_batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)"
 )]
-pub fn batch_norm(
+pub fn _batch_norm_no_update(
     b: &Builder,
     input: Tensor,
     weight: Option<Tensor>,
     bias: Option<Tensor>,
     running_mean: Option<Tensor>,
     running_var: Option<Tensor>,
-    training: bool,
+    momentum: f64,
     eps: f64,
-) -> Result<Tensor> {
+) -> Result<(Tensor, Tensor, Tensor, Tensor)> {
+    b.rule(1);
+    let (output, mean, rstd) = aten::native_batch_norm(
+        b,
+        input,
+        weight,
+        bias,
+        running_mean,
+        running_var,
+        false,
+        momentum,
+        eps,
+    )?;
+    Ok((output, mean, rstd, b.full(&[0], Scalar::Int(0), DType::U8)?))
+}
+
+/// From `specs/ops/norm/_fused_rms_norm.yaml`.
+#[aten(
+    "aten::_fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps) -> (Tensor, Tensor)"
+)]
+pub fn _fused_rms_norm(
+    b: &Builder,
+    input: Tensor,
+    normalized_shape: &[i64],
+    weight: Option<Tensor>,
+    eps: Option<f64>,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    let rstd = helpers::inverse_rms(
+        b,
+        input,
+        helpers::normalized_axes(b, input, normalized_shape)?,
+        helpers::rms_epsilon(b, input, eps)?,
+    )?;
+    Ok((
+        aten::rms_norm(b, input, normalized_shape, weight, eps)?,
+        helpers::cast(b, rstd, b.dtype(input).promote(DType::F32))?,
+    ))
+}
+
+/// From `specs/ops/norm/_native_batch_norm_legit.yaml`.
+#[aten(
+    "aten::_native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)"
+)]
+pub fn _native_batch_norm_legit(
+    b: &Builder,
+    input: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    running_mean: Tensor,
+    running_var: Tensor,
+    training: bool,
+    momentum: f64,
+    eps: f64,
+) -> Result<(Tensor, Tensor, Tensor)> {
+    b.rule(1);
+    aten::native_batch_norm(
+        b,
+        input,
+        weight,
+        bias,
+        Some(running_mean),
+        Some(running_var),
+        training,
+        momentum,
+        eps,
+    )
+}
+
+/// From `specs/ops/norm/_native_batch_norm_legit.yaml`.
+#[aten(
+    "aten::_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)",
+    ignore("training", "momentum")
+)]
+pub fn _native_batch_norm_legit_no_stats(
+    b: &Builder,
+    input: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    eps: f64,
+) -> Result<(Tensor, Tensor, Tensor)> {
+    b.rule(1);
+    let (x, channels) = (helpers::channels_last(b, input)?, b.size(input, 1)?);
+    let one_image = b.add(qnn::Reshape {
+        input: x,
+        shape: &[1, b.product(b.take(b.shape(x), -2)), b.size(x, -2)?, channels],
+    })?;
+    let output = b.add(qnn::Reshape {
+        input: helpers::normalize_groups(b, one_image, weight, bias, eps, channels)?,
+        shape: b.shape(x),
+    })?;
+    let (mean, rstd) =
+        helpers::norm_statistics(b, x, b.range(0, b.rank(x) - 1)?, eps, &[channels])?;
+    Ok((helpers::channels_first(b, output)?, mean, rstd))
+}
+
+/// From `specs/ops/norm/_native_batch_norm_legit_functional.yaml`.
+#[aten(
+    "aten::_native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)"
+)]
+pub fn _native_batch_norm_legit_functional(
+    b: &Builder,
+    input: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    running_mean: Tensor,
+    running_var: Tensor,
+    training: bool,
+    momentum: f64,
+    eps: f64,
+) -> Result<(Tensor, Tensor, Tensor, Tensor, Tensor)> {
     if training {
         b.rule(1);
-        return Err(b.reject(
-            "the model is in training mode; call `.eval()` before exporting it",
-            "training",
-            &[("training", &training)],
+        let (output, mean, rstd) =
+            aten::_native_batch_norm_legit_no_stats(b, input, weight, bias, eps)?;
+        let variance =
+            aten::var_dim(b, input, Some(b.remove(b.range(0, b.rank(input))?, 1)?), true, false)?;
+        let kept = 1.0 - momentum;
+        return Ok((
+            output,
+            mean,
+            rstd,
+            helpers::add(
+                b,
+                helpers::multiply(b, running_mean, b.number(Scalar::Float(kept)))?,
+                helpers::multiply(b, mean, b.number(Scalar::Float(momentum)))?,
+            )?,
+            helpers::add(
+                b,
+                helpers::multiply(b, running_var, b.number(Scalar::Float(kept)))?,
+                helpers::multiply(b, variance, b.number(Scalar::Float(momentum)))?,
+            )?,
         ));
     }
     b.rule(2);
+    let (output, mean, rstd) = aten::_native_batch_norm_legit_no_training(
+        b,
+        input,
+        weight,
+        bias,
+        running_mean,
+        running_var,
+        eps,
+    )?;
+    Ok((output, mean, rstd, running_mean, running_var))
+}
+
+/// From `specs/ops/norm/_native_batch_norm_legit_no_training.yaml`.
+#[aten(
+    "aten::_native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)",
+    ignore("momentum")
+)]
+pub fn _native_batch_norm_legit_no_training(
+    b: &Builder,
+    input: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    running_mean: Tensor,
+    running_var: Tensor,
+    eps: f64,
+) -> Result<(Tensor, Tensor, Tensor)> {
+    b.rule(1);
     let normalizer = b.add(qnn::ElementWiseRsqrt {
-        input: helpers::add(b, b.unwrap(running_var)?, b.number(Scalar::Float(eps)))?,
+        input: helpers::add(b, running_var, b.number(Scalar::Float(eps)))?,
     })?;
     let scale = if let Some(weight) = weight {
         helpers::multiply(b, normalizer, weight)?
@@ -39,11 +190,266 @@ pub fn batch_norm(
     let shift = helpers::subtract(
         b,
         bias.unwrap_or(b.number(Scalar::Int(0))),
-        helpers::multiply(b, b.unwrap(running_mean)?, scale)?,
+        helpers::multiply(b, running_mean, scale)?,
     )?;
-    helpers::add(
+    let factors = b.map(&[scale, shift], |values| {
+        helpers::along_axis(b, helpers::cast(b, values, b.dtype(input))?, 1, input)
+    })?;
+    let unsaved = b.full(&[0], Scalar::Int(0), b.dtype(running_mean))?;
+    Ok((
+        helpers::add(b, helpers::multiply(b, input, b.at(factors, 0)?)?, b.at(factors, 1)?)?,
+        unsaved,
+        unsaved,
+    ))
+}
+
+/// From `specs/ops/norm/batch_norm.yaml`.
+#[aten(
+    "aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor",
+    ignore("cudnn_enabled")
+)]
+pub fn batch_norm(
+    b: &Builder,
+    input: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    running_mean: Option<Tensor>,
+    running_var: Option<Tensor>,
+    training: bool,
+    momentum: f64,
+    eps: f64,
+) -> Result<Tensor> {
+    b.rule(1);
+    Ok(aten::native_batch_norm(
         b,
-        helpers::multiply(b, input, helpers::along_axis(b, scale, 1, input)?)?,
-        helpers::along_axis(b, shift, 1, input)?,
+        input,
+        weight,
+        bias,
+        running_mean,
+        running_var,
+        training,
+        momentum,
+        eps,
+    )?
+    .0)
+}
+
+/// From `specs/ops/norm/group_norm.yaml`.
+#[aten(
+    "aten::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1.0000000000000001e-05, bool cudnn_enabled=True) -> Tensor",
+    ignore("cudnn_enabled")
+)]
+pub fn group_norm(
+    b: &Builder,
+    input: Tensor,
+    num_groups: i64,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    eps: f64,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::channels_first(
+        b,
+        helpers::normalize_groups(
+            b,
+            helpers::channels_last(b, input)?,
+            weight,
+            bias,
+            eps,
+            num_groups,
+        )?,
     )
+}
+
+/// From `specs/ops/norm/instance_norm.yaml`.
+#[aten(
+    "aten::instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor"
+)]
+pub fn instance_norm(
+    b: &Builder,
+    input: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    running_mean: Option<Tensor>,
+    running_var: Option<Tensor>,
+    use_input_stats: bool,
+    momentum: f64,
+    eps: f64,
+    cudnn_enabled: bool,
+) -> Result<Tensor> {
+    if !use_input_stats {
+        b.rule(1);
+        return aten::batch_norm(
+            b,
+            input,
+            weight,
+            bias,
+            running_mean,
+            running_var,
+            false,
+            momentum,
+            eps,
+        );
+    }
+    if running_mean.is_some() {
+        b.rule(2);
+        return Err(b.reject(
+            "the model is in training mode; call `.eval()` before exporting it",
+            "running_mean.is_some()",
+            &[("running_mean", &running_mean)],
+        ));
+    }
+    b.rule(3);
+    aten::group_norm(b, input, b.size(input, 1)?, weight, bias, eps)
+}
+
+/// From `specs/ops/norm/layer_norm.yaml`.
+#[aten(
+    "aten::layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1.0000000000000001e-05, bool cudnn_enable=True) -> Tensor",
+    ignore("cudnn_enable")
+)]
+pub fn layer_norm(
+    b: &Builder,
+    input: Tensor,
+    normalized_shape: &[i64],
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    eps: f64,
+) -> Result<Tensor> {
+    if b.numel(input) == 0 {
+        b.rule(1);
+        return Ok(input);
+    }
+    b.rule(2);
+    let x = helpers::merge_normalized(b, input, normalized_shape)?;
+    let (gain, offset) = (
+        helpers::norm_gain(b, weight, b.size(x, -1)?, x)?,
+        b.map_some(bias, |given| helpers::norm_vector(b, given, x))?,
+    );
+    b.add(qnn::Reshape {
+        input: b.add(qnn::LayerNorm {
+            input: x,
+            gamma: gain,
+            beta: offset,
+            epsilon: eps,
+            axes: &[b.rank(x) - 1],
+        })?,
+        shape: b.shape(input),
+    })
+}
+
+/// From `specs/ops/norm/native_batch_norm.yaml`.
+#[aten(
+    "aten::native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)"
+)]
+pub fn native_batch_norm(
+    b: &Builder,
+    input: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    running_mean: Option<Tensor>,
+    running_var: Option<Tensor>,
+    training: bool,
+    momentum: f64,
+    eps: f64,
+) -> Result<(Tensor, Tensor, Tensor)> {
+    if running_mean.is_none() {
+        b.rule(1);
+        return aten::_native_batch_norm_legit_no_stats(b, input, weight, bias, eps);
+    }
+    if training {
+        b.rule(2);
+        return Err(b.reject(
+            "the model is in training mode; call `.eval()` before exporting it",
+            "training",
+            &[("training", &training)],
+        ));
+    }
+    b.rule(3);
+    aten::_native_batch_norm_legit_no_training(
+        b,
+        input,
+        weight,
+        bias,
+        b.unwrap(running_mean)?,
+        b.unwrap(running_var)?,
+        eps,
+    )
+}
+
+/// From `specs/ops/norm/native_group_norm.yaml`.
+#[aten(
+    "aten::native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)"
+)]
+pub fn native_group_norm(
+    b: &Builder,
+    input: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    n_4e_: i64,
+    c_43_: i64,
+    hx_w_f17_: i64,
+    group: i64,
+    eps: f64,
+) -> Result<(Tensor, Tensor, Tensor)> {
+    b.rule(1);
+    let (mean, rstd) = helpers::norm_statistics(
+        b,
+        b.add(qnn::Reshape {
+            input,
+            shape: &[n_4e_, group, b.quotient(c_43_, group)? * hx_w_f17_],
+        })?,
+        &[2],
+        eps,
+        &[n_4e_, group],
+    )?;
+    Ok((aten::group_norm(b, input, group, weight, bias, eps)?, mean, rstd))
+}
+
+/// From `specs/ops/norm/native_layer_norm.yaml`.
+#[aten(
+    "aten::native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)"
+)]
+pub fn native_layer_norm(
+    b: &Builder,
+    input: Tensor,
+    normalized_shape: &[i64],
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    eps: f64,
+) -> Result<(Tensor, Tensor, Tensor)> {
+    b.rule(1);
+    let axes = helpers::normalized_axes(b, input, normalized_shape)?;
+    let (mean, rstd) =
+        helpers::norm_statistics(b, input, axes, eps, helpers::shape_with_ones(b, input, axes)?)?;
+    Ok((aten::layer_norm(b, input, normalized_shape, weight, bias, eps)?, mean, rstd))
+}
+
+/// From `specs/ops/norm/rms_norm.yaml`.
+#[aten(
+    "aten::rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor"
+)]
+pub fn rms_norm(
+    b: &Builder,
+    input: Tensor,
+    normalized_shape: &[i64],
+    weight: Option<Tensor>,
+    eps: Option<f64>,
+) -> Result<Tensor> {
+    if b.numel(input) == 0 {
+        b.rule(1);
+        return Ok(input);
+    }
+    b.rule(2);
+    let x = helpers::merge_normalized(b, input, normalized_shape)?;
+    let gain = helpers::norm_gain(b, weight, b.size(x, -1)?, x)?;
+    b.add(qnn::Reshape {
+        input: b.add(qnn::RmsNorm {
+            input: x,
+            gamma: gain,
+            epsilon: helpers::rms_epsilon(b, x, eps)?,
+            axes: &[b.rank(x) - 1],
+        })?,
+        shape: b.shape(input),
+    })
 }

@@ -4,22 +4,181 @@
 
 use crate::prelude::*;
 
-/// From `specs/ops/pool/adaptive_avg_pool.yaml`.
-#[aten("aten::adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor")]
-pub fn adaptive_avg_pool2d(b: &Builder, input: Tensor, output_size: &[i64]) -> Result<Tensor> {
-    if b.all(output_size, |length| Ok(length == 1))? {
-        b.rule(1);
-        return aten::mean_dim(b, input, Some(b.list([-2, -1])), true, None);
-    }
-    b.rule(2);
-    Err(b.reject(
-        "only an output size of 1 is supported, and this is {output_size}",
-        "",
-        &[("output_size", &output_size)],
-    ))
+/// From `specs/ops/pool/_adaptive_avg_pool2d.yaml`.
+#[aten("aten::_adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor")]
+pub fn _adaptive_avg_pool2d(b: &Builder, input: Tensor, output_size: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    aten::adaptive_avg_pool2d(b, input, output_size)
 }
 
-/// From `specs/ops/pool/max_pool.yaml`.
+/// From `specs/ops/pool/_adaptive_avg_pool3d.yaml`.
+#[aten("aten::_adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor")]
+pub fn _adaptive_avg_pool3d(b: &Builder, input: Tensor, output_size: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    aten::adaptive_avg_pool3d(b, input, output_size)
+}
+
+/// From `specs/ops/pool/adaptive_avg_pool1d.yaml`.
+#[aten("aten::adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor")]
+pub fn adaptive_avg_pool1d(b: &Builder, input: Tensor, output_size: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    helpers::adaptive_avg_pool(b, input, output_size)
+}
+
+/// From `specs/ops/pool/adaptive_avg_pool2d.yaml`.
+#[aten("aten::adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor")]
+pub fn adaptive_avg_pool2d(b: &Builder, input: Tensor, output_size: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    helpers::adaptive_avg_pool(b, input, helpers::for_each_axis(b, output_size, 2)?)
+}
+
+/// From `specs/ops/pool/adaptive_avg_pool3d.yaml`.
+#[aten("aten::adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor")]
+pub fn adaptive_avg_pool3d(b: &Builder, input: Tensor, output_size: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    helpers::adaptive_avg_pool(b, input, helpers::for_each_axis(b, output_size, 3)?)
+}
+
+/// From `specs/ops/pool/adaptive_max_pool1d.yaml`.
+#[aten("aten::adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)")]
+pub fn adaptive_max_pool1d(
+    b: &Builder,
+    input: Tensor,
+    output_size: &[i64],
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    helpers::adaptive_max_pool(b, input, output_size)
+}
+
+/// From `specs/ops/pool/adaptive_max_pool2d.yaml`.
+#[aten("aten::adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)")]
+pub fn adaptive_max_pool2d(
+    b: &Builder,
+    input: Tensor,
+    output_size: &[i64],
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    helpers::adaptive_max_pool(b, input, helpers::for_each_axis(b, output_size, 2)?)
+}
+
+/// From `specs/ops/pool/adaptive_max_pool3d.yaml`.
+#[aten("aten::adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)")]
+pub fn adaptive_max_pool3d(
+    b: &Builder,
+    input: Tensor,
+    output_size: &[i64],
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    helpers::adaptive_max_pool(b, input, helpers::for_each_axis(b, output_size, 3)?)
+}
+
+/// From `specs/ops/pool/avg_pool1d.yaml`.
+#[aten(
+    "aten::avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], bool ceil_mode=False, bool count_include_pad=True) -> Tensor"
+)]
+pub fn avg_pool1d(
+    b: &Builder,
+    input: Tensor,
+    kernel_size: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    ceil_mode: bool,
+    count_include_pad: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::avg_pool(b, input, kernel_size, stride, padding, ceil_mode, count_include_pad, None)
+}
+
+/// From `specs/ops/pool/avg_pool2d.yaml`.
+#[aten(
+    "aten::avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor"
+)]
+pub fn avg_pool2d(
+    b: &Builder,
+    input: Tensor,
+    kernel_size: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor_override: Option<i64>,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::avg_pool(
+        b,
+        input,
+        helpers::for_each_axis(b, kernel_size, 2)?,
+        stride,
+        padding,
+        ceil_mode,
+        count_include_pad,
+        divisor_override,
+    )
+}
+
+/// From `specs/ops/pool/avg_pool3d.yaml`.
+#[aten(
+    "aten::avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor"
+)]
+pub fn avg_pool3d(
+    b: &Builder,
+    input: Tensor,
+    kernel_size: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor_override: Option<i64>,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::avg_pool(
+        b,
+        input,
+        helpers::for_each_axis(b, kernel_size, 3)?,
+        stride,
+        padding,
+        ceil_mode,
+        count_include_pad,
+        divisor_override,
+    )
+}
+
+/// From `specs/ops/pool/max_pool1d.yaml`.
+#[aten(
+    "aten::max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], int[1] dilation=[1], bool ceil_mode=False) -> Tensor"
+)]
+pub fn max_pool1d(
+    b: &Builder,
+    input: Tensor,
+    kernel_size: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    Ok(aten::max_pool1d_with_indices(b, input, kernel_size, stride, padding, dilation, ceil_mode)?
+        .0)
+}
+
+/// From `specs/ops/pool/max_pool1d_with_indices.yaml`.
+#[aten(
+    "aten::max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], int[1] dilation=[1], bool ceil_mode=False) -> (Tensor, Tensor)"
+)]
+pub fn max_pool1d_with_indices(
+    b: &Builder,
+    input: Tensor,
+    kernel_size: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    helpers::max_pool(b, input, kernel_size, stride, padding, dilation, ceil_mode)
+}
+
+/// From `specs/ops/pool/max_pool2d.yaml`.
 #[aten(
     "aten::max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor"
 )]
@@ -32,26 +191,75 @@ pub fn max_pool2d(
     dilation: &[i64],
     ceil_mode: bool,
 ) -> Result<Tensor> {
-    b.constrain(Slot::Result(0), Constraint::SameAs(Slot::of(input)));
-    if ceil_mode || b.any(dilation, |step| Ok(step > 1))? || b.rank(input) != 4 {
-        b.rule(1);
-        return Err(b.reject(
-            "only batched, undilated windows that end inside the padding are supported",
-            "ceil_mode || dilation.any(|step| step > 1) || rank(self) != 4",
-            &[("ceil_mode", &ceil_mode), ("dilation", &dilation), ("self", &input)],
-        ));
-    }
-    b.rule(2);
-    let window = helpers::for_each_axis(b, kernel_size, 2)?;
-    let steps = if stride.is_empty() { window } else { helpers::for_each_axis(b, stride, 2)? };
-    let pads = b.map(helpers::for_each_axis(b, padding, 2)?, |pad| Ok(b.list([pad, pad])))?;
-    helpers::channels_first(
+    b.rule(1);
+    Ok(aten::max_pool2d_with_indices(b, input, kernel_size, stride, padding, dilation, ceil_mode)?
+        .0)
+}
+
+/// From `specs/ops/pool/max_pool2d_with_indices.yaml`.
+#[aten(
+    "aten::max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)"
+)]
+pub fn max_pool2d_with_indices(
+    b: &Builder,
+    input: Tensor,
+    kernel_size: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    helpers::max_pool(
         b,
-        b.add(qnn::PoolMax2d {
-            input: helpers::channels_last(b, input)?,
-            filter_size: window,
-            stride: steps,
-            pad_amount: pads,
-        })?,
+        input,
+        helpers::for_each_axis(b, kernel_size, 2)?,
+        stride,
+        padding,
+        dilation,
+        ceil_mode,
+    )
+}
+
+/// From `specs/ops/pool/max_pool3d.yaml`.
+#[aten(
+    "aten::max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor"
+)]
+pub fn max_pool3d(
+    b: &Builder,
+    input: Tensor,
+    kernel_size: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    Ok(aten::max_pool3d_with_indices(b, input, kernel_size, stride, padding, dilation, ceil_mode)?
+        .0)
+}
+
+/// From `specs/ops/pool/max_pool3d_with_indices.yaml`.
+#[aten(
+    "aten::max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)"
+)]
+pub fn max_pool3d_with_indices(
+    b: &Builder,
+    input: Tensor,
+    kernel_size: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    helpers::max_pool(
+        b,
+        input,
+        helpers::for_each_axis(b, kernel_size, 3)?,
+        stride,
+        padding,
+        dilation,
+        ceil_mode,
     )
 }

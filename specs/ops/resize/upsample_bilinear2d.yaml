@@ -1,0 +1,21 @@
+- op: aten::upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+    - decompose: resize_linear(self, output_size, [scales_h, scales_w], align_corners)
+  cases:
+    - randn(1, 2, 4, 5), [8, 10], false
+    - randn(1, 2, 4, 5), [7, 3], true
+    - randn(1, 2, 4, 5), [1, 9], true
+    - randn(1, 2, 4, 5), [3, 1], false
+    - randn(2, 3, 1, 1), [4, 3], false
+    - { args: "randint(255, [1, 1, 2, 3]).to(u8), [4, 4], false", rejects: convert them to floats }
+
+- op: aten::upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  rules:
+    - decompose: |
+        let sizes = resized_sizes(input, output_size, scale_factors);
+        aten.upsample_bilinear2d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+  cases:
+    - randn(1, 2, 4, 5), None, false, [2.0, 2.0]
+    - randn(1, 2, 4, 5), None, false, [1.2, 1.7]
+    - randn(1, 2, 4, 5), None, true, [1.7, 0.7]
+    - randn(1, 2, 4, 5), [5, 7], false, None
