@@ -648,17 +648,152 @@ ops/arithmetic/trunc.yaml:
   - when: is_float(dtype(self))
     decompose: choose(self < 0, aten.ceil(self), aten.floor(self))
   - decompose: self
-ops/conv/conv.yaml:
+ops/conv/_convolution.yaml:
+- op: aten::_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
+  ignore:
+    benchmark, deterministic, cudnn_enabled, allow_tf32: select a kernel
+  rules:
+  - decompose: aten.convolution(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)
+ops/conv/_convolution_mode.yaml:
+- op: aten::_convolution_mode(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, str padding, SymInt[] dilation, SymInt groups) -> Tensor
+  let:
+    axes: rank(weight) - 2
+  rules:
+  - when: padding == "same"
+    decompose: |-
+      let spans = window_spans(shape(weight)[2..], for_each_axis(dilation, axes));
+      convolve(input, weight, bias, stride, spans.map(|span| [(span - 1) / 2, span / 2]), dilation, groups)
+  - decompose: convolve(input, weight, bias, stride, on_both_sides([0], axes), dilation, groups)
+ops/conv/conv1d.yaml:
+- op: aten::conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], SymInt[1] padding=[0], SymInt[1] dilation=[1], SymInt groups=1) -> Tensor
+  rules:
+  - decompose: aten.convolution(input, weight, bias, stride, padding, dilation, false, [0], groups)
+- op: aten::conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], str padding="valid", SymInt[1] dilation=[1], SymInt groups=1) -> Tensor
+  rules:
+  - decompose: aten._convolution_mode(input, weight, bias, stride, padding, dilation, groups)
+ops/conv/conv2d.yaml:
 - op: aten::conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor
   rules:
-  - when: rank(input) == 3
+  - decompose: aten.convolution(input, weight, bias, stride, padding, dilation, false, [0], groups)
+- op: aten::conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], str padding="valid", SymInt[2] dilation=[1, 1], SymInt groups=1) -> Tensor
+  rules:
+  - decompose: aten._convolution_mode(input, weight, bias, stride, padding, dilation, groups)
+ops/conv/conv3d.yaml:
+- op: aten::conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=[1, 1, 1], SymInt[3] padding=[0, 0, 0], SymInt[3] dilation=[1, 1, 1], SymInt groups=1) -> Tensor
+  rules:
+  - decompose: aten.convolution(input, weight, bias, stride, padding, dilation, false, [0], groups)
+- op: aten::conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=[1, 1, 1], str padding="valid", SymInt[3] dilation=[1, 1, 1], SymInt groups=1) -> Tensor
+  rules:
+  - decompose: aten._convolution_mode(input, weight, bias, stride, padding, dilation, groups)
+ops/conv/conv_transpose1d.yaml:
+- op: aten::conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=[1], SymInt[1] padding=[0], SymInt[1] output_padding=[0], SymInt groups=1, SymInt[1] dilation=[1]) -> Tensor
+  rules:
+  - decompose: aten.convolution(input, weight, bias, stride, padding, dilation, true, output_padding, groups)
+ops/conv/conv_transpose2d.yaml:
+- op: aten::conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=[1, 1], SymInt[2] padding=[0, 0], SymInt[2] output_padding=[0, 0], SymInt groups=1, SymInt[2] dilation=[1, 1]) -> Tensor
+  rules:
+  - decompose: aten.convolution(input, weight, bias, stride, padding, dilation, true, output_padding, groups)
+ops/conv/conv_transpose3d.yaml:
+- op: aten::conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=[1, 1, 1], SymInt[3] padding=[0, 0, 0], SymInt[3] output_padding=[0, 0, 0], SymInt groups=1, SymInt[3] dilation=[1, 1, 1]) -> Tensor
+  rules:
+  - decompose: aten.convolution(input, weight, bias, stride, padding, dilation, true, output_padding, groups)
+ops/conv/convolution.yaml:
+- op: aten::convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
+  let:
+    axes: rank(weight) - 2
+    pads: on_both_sides(padding, axes)
+  rules:
+  - when: transposed
     decompose: |-
-      let batch = aten.conv2d(reshape(input, [1] + shape(input)), weight, bias, stride, padding, dilation, groups);
-      reshape(batch, shape(batch)[1..])
-  - decompose: |-
-      let filter = qnn.Transpose(weight, [2, 3, 1, 0]);
-      let pads = for_each_axis(padding, 2).map(|pad| [pad, pad]);
-      qnn.Conv2d(channels_last(input), filter, bias, for_each_axis(stride, 2), pads, for_each_axis(dilation, 2), groups).channels_first()
+      let filter = dilated_filter(as_filter(weight, [0, 1]), image_steps(for_each_axis(dilation, axes)));
+      let steps = image_steps(for_each_axis(stride, axes));
+      let extra = repeat(0, len(steps) - axes) + for_each_axis(output_padding, axes);
+      spread_images(as_images(input, axes), filter, bias, steps, image_pads(pads), extra, groups)
+        .from_images(axes, input)
+  - decompose: convolve(input, weight, bias, stride, pads, dilation, groups)
+ops/conv/helpers.yaml:
+- fn: 'as_images(x: Tensor, axes: int) -> Tensor'
+  doc: It with a batch, and channels last. A signal of one axis becomes an image of one row.
+  body: |-
+    let last = channels_last(qnn.Reshape(x, repeat(1, axes + 2 - rank(x)) + shape(x)));
+    if axes == 1 { qnn.Reshape(last, shape(last).insert(1, 1)) } else { last }
+- fn: 'from_images(images: Tensor, axes: int, like: Tensor) -> Tensor'
+  doc: Undoes `as_images(like, axes)`.
+  body: |-
+    let last = if axes == 1 { qnn.Reshape(images, shape(images).remove(1)) } else { images };
+    let first = channels_first(last);
+    qnn.Reshape(first, shape(first)[rank(first) - rank(like)..])
+- fn: 'image_steps(steps: [int]) -> [int]'
+  doc: Sizes, strides or dilations for the result of `as_images`.
+  body: if len(steps) == 1 { [1] + steps } else { steps }
+- fn: 'image_pads(pads: [[int]]) -> [[int]]'
+  doc: Padding for the result of `as_images`.
+  body: if len(pads) == 1 { [[0, 0]] + pads } else { pads }
+- fn: 'on_both_sides(padding: [int], axes: int) -> [[int]]'
+  doc: PyTorch's `padding` as `[before, after]` for each axis.
+  body: for_each_axis(padding, axes).map(|pad| [pad, pad])
+- fn: 'as_filter(weight: Tensor, channels: [int]) -> Tensor'
+  doc: A weight with its taps first, as for `as_images`, and then its two channel axes in this order.
+  body: |-
+    let filter = qnn.Transpose(weight, (2..rank(weight)) + channels);
+    qnn.Reshape(filter, image_steps(shape(filter)[..-2]) + shape(filter)[-2..])
+- fn: 'idle_taps(length: int, taps: int, stride: int, pad: [int], dilation: int) -> [int]'
+  doc: How many taps at each end of a dilated kernel only ever read padding. Some tap always stays.
+  body: |-
+    let travel = (length + sum(pad) - (taps - 1) * dilation - 1) / stride * stride;
+    let before = (0..taps).filter(|tap| tap * dilation + travel < pad[0]).len();
+    let after = (0..taps).filter(|tap| tap * dilation >= pad[0] + length).len();
+    if dilation > 1 && before + after < taps { [before, after] } else { [0, 0] }
+- fn: 'trimmed(x: Tensor, cuts: [[int]]) -> Tensor'
+  doc: It without `[before, after]` indices of each axis.
+  body: qnn.StridedSlice(x, zip(cuts, shape(x)).map(|(cut, length)| [cut[0], length - cut[1], 1]))
+- fn: 'convolve_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], dilation: [int], groups: int) -> Tensor'
+  doc: The HTP's convolution that suits the rank and the groups.
+  body: |-
+    if rank(x) == 5 {
+      qnn.Conv3d(x, filter, bias, stride, pads, dilation, groups)
+    } else if groups > 1 && groups == size(x, -1) {
+      qnn.DepthWiseConv2d(x, filter, bias, stride, pads, dilation)
+    } else {
+      qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
+    }
+- fn: 'convolve(input: Tensor, weight: Tensor, bias: Tensor?, stride: [int], pads: [[int]], dilation: [int], groups: int) -> Tensor'
+  doc: PyTorch's convolution, with `[before, after]` padding for each axis.
+  body: |-
+    let axes = rank(weight) - 2;
+    let (x, filter, pads) = (as_images(input, axes), as_filter(weight, [1, 0]), image_pads(pads));
+    let stride = image_steps(for_each_axis(stride, axes));
+    let dilation = image_steps(for_each_axis(dilation, axes));
+    let idle = enumerate(pads).map(|(at, pad)| {
+      idle_taps(size(x, at + 1), size(filter, at), stride[at], pad, dilation[at])
+    });
+    let filter = trimmed(filter, idle + [[0, 0], [0, 0]]);
+    let margins = enumerate(pads).map(|(at, pad)| {
+      zip(pad, idle[at]).map(|(amount, taps)| amount - taps * dilation[at])
+    });
+    let unread = margins.map(|margin| margin.map(|amount| max(-amount, 0)));
+    let pads = margins.map(|margin| margin.map(|amount| max(amount, 0)));
+    let dilation = enumerate(dilation).map(|(at, step)| if size(filter, at) == 1 { 1 } else { step });
+    convolve_images(trimmed(x, [[0, 0]] + unread + [[0, 0]]), filter, bias, stride, pads, dilation, groups)
+      .from_images(axes, input)
+- fn: 'spread_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], extra: [int], groups: int) -> Tensor'
+  doc: The HTP's transposed convolution that suits the rank. In three dimensions, each group is one.
+  body: |-
+    let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells <= pads[at][1] && cells < stride[at]);
+    let zeros = extra.map(|cells| [0, if is_native { 0 } else { cells }]);
+    let filter = qnn.Pad(filter, zeros + [[0, 0], [0, 0]], 0);
+    let extra = if is_native { extra } else { repeat(0, len(extra)) };
+    if rank(x) == 4 {
+      qnn.TransposeConv2d(x, filter, bias, stride, pads, extra, groups)
+    } else {
+      let (inputs, outputs) = (size(x, 4) / groups, size(filter, 4));
+      let results = (0..groups).map(|group| {
+        let (start, end) = (group * inputs, (group + 1) * inputs);
+        let offsets = bias.map(|all| part(all, 0, group * outputs, (group + 1) * outputs));
+        qnn.TransposeConv3d(part(x, 4, start, end), part(filter, 3, start, end), offsets, stride, pads, extra)
+      });
+      join(results, 4)
+    }
 ops/convert/alias.yaml:
 - op: aten::alias(Tensor(a) self) -> Tensor(a)
   rules:
@@ -1987,19 +2122,151 @@ ops/matmul/tensordot.yaml:
       let right = (0..rank(other))
         .map(|axis| if theirs.contains(axis) { ours[theirs.position(axis)] } else { rank(self) + axis });
       contract([self, other], [left, right], (left + right).filter(|label| !ours.contains(label)))
+ops/norm/_batch_norm_no_update.yaml:
+- op: aten::_batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let (output, mean, rstd) = aten.native_batch_norm(input, weight, bias, running_mean, running_var, false, momentum, eps);
+      (output, mean, rstd, full([0], 0, u8))
+ops/norm/_fused_rms_norm.yaml:
+- op: aten::_fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps) -> (Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let rstd = inverse_rms(input, normalized_axes(input, normalized_shape), rms_epsilon(input, eps));
+      (aten.rms_norm(input, normalized_shape, weight, eps), cast(rstd, promote(dtype(input), f32)))
+ops/norm/_native_batch_norm_legit.yaml:
+- op: aten::_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+  ignore:
+    momentum: affects only the running statistics in training
+    training: with no running statistics, those of the batch are the only ones
+  rules:
+  - decompose: |-
+      let (x, channels) = (channels_last(input), size(input, 1));
+      let one_image = qnn.Reshape(x, [1, product(shape(x)[..-2]), size(x, -2), channels]);
+      let output = qnn.Reshape(normalize_groups(one_image, weight, bias, eps, channels), shape(x));
+      let (mean, rstd) = norm_statistics(x, 0..(rank(x) - 1), eps, [channels]);
+      (channels_first(output), mean, rstd)
+ops/norm/_native_batch_norm_legit_functional.yaml:
+- op: aten::_native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
+  rules:
+  - when: training
+    decompose: |-
+      let (output, mean, rstd) = aten._native_batch_norm_legit.no_stats(input, weight, bias, true, momentum, eps);
+      let variance = aten.var.dim(input, (0..rank(input)).remove(1));
+      let kept = 1.0 - momentum;
+      (output, mean, rstd, running_mean * kept + mean * momentum, running_var * kept + variance * momentum)
+  - decompose: |-
+      let (output, mean, rstd) = aten._native_batch_norm_legit_no_training(input, weight, bias, running_mean, running_var, momentum, eps);
+      (output, mean, rstd, running_mean, running_var)
+ops/norm/_native_batch_norm_legit_no_training.yaml:
+- op: aten::_native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+  ignore:
+    momentum: affects only the running statistics in training
+  rules:
+  - decompose: |-
+      let normalizer = qnn.ElementWiseRsqrt(running_var + eps);
+      let scale = if let Some(weight) = weight { normalizer * weight } else { normalizer };
+      let shift = bias.unwrap_or(0) - running_mean * scale;
+      let factors = [scale, shift].map(|values| along_axis(cast(values, dtype(input)), 1, input));
+      let unsaved = full([0], 0, dtype(running_mean));
+      (input * factors[0] + factors[1], unsaved, unsaved)
 ops/norm/batch_norm.yaml:
 - op: aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
   ignore:
-    momentum: affects only the running statistics in training
     cudnn_enabled: selects a kernel
   rules:
+  - decompose: aten.native_batch_norm(input, weight, bias, running_mean, running_var, training, momentum, eps).0
+ops/norm/group_norm.yaml:
+- op: aten::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1.0000000000000001e-05, bool cudnn_enabled=True) -> Tensor
+  ignore:
+    cudnn_enabled: selects a kernel
+  rules:
+  - decompose: normalize_groups(channels_last(input), weight, bias, eps, num_groups).channels_first()
+ops/norm/helpers.yaml:
+- fn: 'norm_gain(weight: Tensor?, length: int, of: Tensor) -> Tensor'
+  doc: A norm's weight as a vector, or ones, since the HTP needs one.
+  body: norm_vector(weight.unwrap_or(full([length], 1, dtype(of))), of)
+- fn: 'norm_vector(values: Tensor, of: Tensor) -> Tensor'
+  doc: A norm's weight or bias as a vector in the dtype of its input.
+  body: cast(qnn.Reshape(values, [numel(values)]), dtype(of))
+- fn: 'normalized_axes(x: Tensor, normalized_shape: [int]) -> [int]'
+  doc: The last axes, which a layer norm or an RMS norm covers.
+  body: (rank(x) - len(normalized_shape))..rank(x)
+- fn: 'merge_normalized(x: Tensor, normalized_shape: [int]) -> Tensor'
+  doc: It with those axes as one, since the HTP normalizes only the last.
+  body: qnn.Reshape(x, shape(x)[..-len(normalized_shape)] + [product(normalized_shape)])
+- fn: 'rms_epsilon(x: Tensor, eps: float?) -> float'
+  doc: The `eps` of an RMS norm, which defaults to that of the dtype it is computed in.
+  body: eps.unwrap_or(pow(2.0, if dtype(x) == f64 { -52.0 } else { -23.0 }))
+- fn: 'inverse_rms(x: Tensor, axes: [int], eps: float) -> Tensor'
+  doc: '`rsqrt(mean(x * x) + eps)` over axes, which are kept.'
+  body: |-
+    if count(x, axes) == 0 {
+      unavailable(shape_with_ones(x, axes), dtype(x), "no elements have no statistics")
+    } else {
+      let peak = qnn.ReluMinMax(qnn.ReduceMax(qnn.ElementWiseAbs(x), axes), max(sqrt(eps), 1e-4), inf);
+      let (relative, noise) = (x / peak, sqrt(eps) / peak);
+      qnn.ElementWiseRsqrt(qnn.ReduceMean(relative * relative, axes) + noise * noise) / peak
+    }
+- fn: 'norm_statistics(x: Tensor, axes: [int], eps: float, sizes: [int]) -> (Tensor, Tensor)'
+  doc: The mean and the inverse standard deviation over axes, in this shape.
+  body: |-
+    let mean = if count(x, axes) == 0 { full(shape_with_ones(x, axes), 0, dtype(x)) } else { qnn.ReduceMean(x, axes) };
+    (qnn.Reshape(mean, sizes), qnn.Reshape(inverse_rms(x - mean, axes, eps), sizes))
+- fn: 'normalize_groups(x: Tensor, weight: Tensor?, bias: Tensor?, eps: float, groups: int) -> Tensor'
+  doc: A group norm of a tensor whose channels are last.
+  body: |-
+    let (gain, offset) = (norm_gain(weight, size(x, -1), x), bias.map(|given| norm_vector(given, x)));
+    if numel(x) == 0 { x } else { qnn.GroupNorm(x, gain, offset, eps, groups) }
+ops/norm/instance_norm.yaml:
+- op: aten::instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
+  rules:
+  - when: '!use_input_stats'
+    decompose: aten.batch_norm(input, weight, bias, running_mean, running_var, false, momentum, eps, cudnn_enabled)
+  - when: running_mean.is_some()
+    reject: the model is in training mode; call `.eval()` before exporting it
+  - decompose: aten.group_norm(input, size(input, 1), weight, bias, eps)
+ops/norm/layer_norm.yaml:
+- op: aten::layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1.0000000000000001e-05, bool cudnn_enable=True) -> Tensor
+  ignore:
+    cudnn_enable: selects a kernel
+  rules:
+  - when: numel(input) == 0
+    decompose: input
+  - decompose: |-
+      let x = merge_normalized(input, normalized_shape);
+      let (gain, offset) = (norm_gain(weight, size(x, -1), x), bias.map(|given| norm_vector(given, x)));
+      qnn.Reshape(qnn.LayerNorm(x, gain, offset, eps, [rank(x) - 1]), shape(input))
+ops/norm/native_batch_norm.yaml:
+- op: aten::native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+  rules:
+  - when: running_mean.is_none()
+    decompose: aten._native_batch_norm_legit.no_stats(input, weight, bias, training, momentum, eps)
   - when: training
     reject: the model is in training mode; call `.eval()` before exporting it
+  - decompose: aten._native_batch_norm_legit_no_training(input, weight, bias, running_mean.unwrap(), running_var.unwrap(), momentum, eps)
+ops/norm/native_group_norm.yaml:
+- op: aten::native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
+  rules:
   - decompose: |-
-      let normalizer = qnn.ElementWiseRsqrt(running_var.unwrap() + eps);
-      let scale = if let Some(weight) = weight { normalizer * weight } else { normalizer };
-      let shift = bias.unwrap_or(0) - running_mean.unwrap() * scale;
-      input * along_axis(scale, 1, input) + along_axis(shift, 1, input)
+      let (mean, rstd) = norm_statistics(qnn.Reshape(input, [N, group, C / group * HxW]), [2], eps, [N, group]);
+      (aten.group_norm(input, group, weight, bias, eps), mean, rstd)
+ops/norm/native_layer_norm.yaml:
+- op: aten::native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let axes = normalized_axes(input, normalized_shape);
+      let (mean, rstd) = norm_statistics(input, axes, eps, shape_with_ones(input, axes));
+      (aten.layer_norm(input, normalized_shape, weight, bias, eps), mean, rstd)
+ops/norm/rms_norm.yaml:
+- op: aten::rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
+  rules:
+  - when: numel(input) == 0
+    decompose: input
+  - decompose: |-
+      let x = merge_normalized(input, normalized_shape);
+      let gain = norm_gain(weight, size(x, -1), x);
+      qnn.Reshape(qnn.RmsNorm(x, gain, rms_epsilon(x, eps), [rank(x) - 1]), shape(input))
 ops/pad/constant_pad_nd.yaml:
 - op: aten::constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
   rules:
@@ -2053,25 +2320,243 @@ ops/pad/replication_pad.yaml:
 - op: aten::replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
   rules:
   - decompose: aten.pad(self, padding, "replicate")
-ops/pool/adaptive_avg_pool.yaml:
+ops/pool/_adaptive_avg_pool2d.yaml:
+- op: aten::_adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
+  rules:
+  - decompose: aten.adaptive_avg_pool2d(self, output_size)
+ops/pool/_adaptive_avg_pool3d.yaml:
+- op: aten::_adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
+  rules:
+  - decompose: aten.adaptive_avg_pool3d(self, output_size)
+ops/pool/adaptive_avg_pool1d.yaml:
+- op: aten::adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
+  rules:
+  - decompose: adaptive_avg_pool(self, output_size)
+ops/pool/adaptive_avg_pool2d.yaml:
 - op: aten::adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
   rules:
-  - when: output_size.all(|length| length == 1)
-    decompose: aten.mean.dim(self, [-2, -1], true)
-  - reject: only an output size of 1 is supported, and this is {output_size}
-ops/pool/max_pool.yaml:
-- op: aten::max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-  let:
-    window: for_each_axis(kernel_size, 2)
+  - decompose: adaptive_avg_pool(self, for_each_axis(output_size, 2))
+ops/pool/adaptive_avg_pool3d.yaml:
+- op: aten::adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
   rules:
-  - when: ceil_mode || dilation.any(|step| step > 1) || rank(self) != 4
-    reject: only batched, undilated windows that end inside the padding are supported
-  - decompose: |-
-      let steps = if stride.is_empty() { window } else { for_each_axis(stride, 2) };
-      let pads = for_each_axis(padding, 2).map(|pad| [pad, pad]);
-      qnn.PoolMax2d(channels_last(self), window, steps, pads).channels_first()
-  quant:
-    output: same_as(self)
+  - decompose: adaptive_avg_pool(self, for_each_axis(output_size, 3))
+ops/pool/adaptive_max_pool1d.yaml:
+- op: aten::adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
+  rules:
+  - decompose: adaptive_max_pool(self, output_size)
+ops/pool/adaptive_max_pool2d.yaml:
+- op: aten::adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
+  rules:
+  - decompose: adaptive_max_pool(self, for_each_axis(output_size, 2))
+ops/pool/adaptive_max_pool3d.yaml:
+- op: aten::adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
+  rules:
+  - decompose: adaptive_max_pool(self, for_each_axis(output_size, 3))
+ops/pool/avg_pool1d.yaml:
+- op: aten::avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], bool ceil_mode=False, bool count_include_pad=True) -> Tensor
+  rules:
+  - decompose: avg_pool(self, kernel_size, stride, padding, ceil_mode, count_include_pad, None)
+ops/pool/avg_pool2d.yaml:
+- op: aten::avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+  rules:
+  - decompose: avg_pool(self, for_each_axis(kernel_size, 2), stride, padding, ceil_mode, count_include_pad, divisor_override)
+ops/pool/avg_pool3d.yaml:
+- op: aten::avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+  rules:
+  - decompose: avg_pool(self, for_each_axis(kernel_size, 3), stride, padding, ceil_mode, count_include_pad, divisor_override)
+ops/pool/helpers.yaml:
+- fn: 'pool_stride(stride: [int], kernel: [int]) -> [int]'
+  doc: A pool's `stride` in full. It defaults to the kernel.
+  body: if stride.is_empty() { kernel } else { for_each_axis(stride, len(kernel)) }
+- fn: 'pool_pads(x: Tensor, spans: [int], stride: [int], padding: [int], ceil_mode: bool) -> [[int]]'
+  doc: The `[before, after]` padding at which rounding down gives as many windows as PyTorch has.
+  body: |-
+    enumerate(for_each_axis(padding, len(spans))).map(|(at, pad)| {
+      let length = size(x, at - len(spans));
+      let overhang = (spans[at] - length - 2 * pad) % stride[at];
+      let starts_inside = pad + overhang < spans[at];
+      [pad, if ceil_mode && starts_inside { pad + overhang } else { pad }]
+    })
+- fn: 'sliding_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], dilation: [int]) -> [[[int]]]'
+  doc: The table of a pool's windows, without their padding.
+  body: |-
+    enumerate(window_spans(kernel, dilation)).map(|(at, span)| {
+      let length = size(x, at - len(kernel));
+      (0..(length + sum(pads[at]) - span) / stride[at] + 1).map(|window| {
+        (0..kernel[at])
+          .map(|tap| window * stride[at] + tap * dilation[at] - pads[at][0])
+          .filter(|index| index >= 0 && index < length)
+      })
+    })
+- fn: 'adaptive_windows(x: Tensor, sizes: [int]) -> [[[int]]]'
+  doc: The table of an adaptive pool's windows.
+  body: |-
+    zip(shape(x)[-len(sizes)..], sizes).map(|(length, wanted)| {
+      (0..wanted).map(|at| (at * length / wanted)..(((at + 1) * length + wanted - 1) / wanted))
+    })
+- fn: 'even_kernel(x: Tensor, sizes: [int]) -> [int]?'
+  doc: The one kernel of an adaptive pool, if its windows tile the input.
+  body: |-
+    let pairs = zip(shape(x)[-len(sizes)..], sizes);
+    if pairs.all(|(length, wanted)| wanted > 0 && length >= wanted && length % wanted == 0) {
+      pairs.map(|(length, wanted)| length / wanted)
+    } else {
+      None
+    }
+- fn: 'window_matrix(windows: [[int]]) -> Tensor'
+  doc: The windows of one axis as rows. A short one repeats its last index, which no maximum notices.
+  body: |-
+    let width = windows.fold(1, |widest, window| max(widest, len(window)));
+    let rows = windows.map(|window| window + repeat(window[-1], width - len(window)));
+    qnn.Reshape(vector(flatten(rows)), [len(windows), width])
+- fn: 'max_of_windows(x: Tensor, table: [[[int]]]) -> Tensor'
+  doc: The largest element of each window, found one axis at a time.
+  body: |-
+    enumerate(table).fold(x, |x, (at, windows)| {
+      let (axis, places) = (rank(x) - len(table) + at, window_matrix(windows));
+      let read = pick_along(x, axis, ints(places));
+      let split = qnn.Reshape(read, shape(x)[..axis] + shape(places) + shape(x)[axis + 1..]);
+      qnn.Reshape(qnn.ReduceMax(split, [axis + 1]), shape(x).replace(axis, len(windows)))
+    })
+- fn: 'argmax_of_windows(x: Tensor, table: [[[int]]]) -> Tensor'
+  doc: Where each window has its first largest element, as an index into the flattened pooled axes.
+  body: |-
+    let (batch, lengths) = (shape(x)[..-len(table)], shape(x)[-len(table)..]);
+    let places = zip(table, lengths).fold(full([1, 1], 0, i64), |outer, (windows, length)| {
+      outer_places(outer, window_matrix(windows), length)
+    });
+    let flat = qnn.Reshape(places, [numel(places)]);
+    let read = qnn.Gather(qnn.Reshape(x, [product(batch), product(lengths)]), flat, 1);
+    let taps = qnn.Argmax(qnn.Reshape(read, [product(batch)] + shape(places)), 2);
+    let starts = qnn.Reshape(vector(0..size(places, 0)), [size(places, 0), 1]) * size(places, 1);
+    let found = qnn.Gather(flat, qnn.Reshape(taps + cast(starts, i32), [numel(taps)]), 0);
+    qnn.Reshape(found, batch + table.map(|windows| len(windows)))
+- fn: 'outer_places(outer: Tensor, inner: Tensor, length: int) -> Tensor'
+  doc: Joins the window matrices of two axes into one for both, flattened. The second has this length.
+  body: |-
+    let starts = qnn.Reshape(outer * length, [size(outer, 0), 1, size(outer, 1), 1]);
+    let places = starts + qnn.Reshape(inner, [1, size(inner, 0), 1, size(inner, 1)]);
+    qnn.Reshape(places, zip(shape(outer), shape(inner)).map(|(rows, columns)| rows * columns))
+- fn: 'max_pool_windows(x: Tensor, kernel: [int], stride: [int], padding: [int], dilation: [int], ceil_mode: bool) -> [[[int]]]'
+  doc: The table of windows for the arguments of a max pool.
+  body: |-
+    let (stride, dilation) = (pool_stride(stride, kernel), for_each_axis(dilation, len(kernel)));
+    let pads = pool_pads(x, window_spans(kernel, dilation), stride, padding, ceil_mode);
+    sliding_windows(x, kernel, stride, pads, dilation)
+- fn: 'max_pool(x: Tensor, kernel: [int], stride: [int], padding: [int], dilation: [int], ceil_mode: bool) -> (Tensor, Tensor)'
+  doc: The values and indices of PyTorch's max pool over as many axes as `kernel` has.
+  body: |-
+    let table = max_pool_windows(x, kernel, stride, padding, dilation, ceil_mode);
+    if flatten(table).any(|window| window.is_empty()) {
+      let sizes = shape(x)[..-len(kernel)] + table.map(|windows| len(windows));
+      let reason = "a dilated window reads only padding, so it has no maximum";
+      (unavailable(sizes, dtype(x), reason), unavailable(sizes, i64, reason))
+    } else if is_float(dtype(x)) && dilation.all(|step| step == 1) {
+      let stride = pool_stride(stride, kernel);
+      let pads = image_pads(pool_pads(x, kernel, stride, padding, ceil_mode));
+      let images = as_images(x, len(kernel));
+      let pooled = if len(kernel) == 3 {
+        qnn.PoolMax3d(images, kernel, stride, pads)
+      } else {
+        qnn.PoolMax2d(images, image_steps(kernel), image_steps(stride), pads)
+      };
+      (from_images(pooled, len(kernel), x), argmax_of_windows(x, table))
+    } else {
+      (max_of_windows(x, table), argmax_of_windows(x, table))
+    }
+- fn: 'adaptive_max_pool(x: Tensor, sizes: [int]) -> (Tensor, Tensor)'
+  doc: The values and indices of PyTorch's adaptive max pool over the last axes.
+  body: |-
+    let table = adaptive_windows(x, sizes);
+    if sizes.all(|length| length == 1) {
+      (qnn.ReduceMax(x, (rank(x) - len(sizes))..rank(x)), argmax_of_windows(x, table))
+    } else if let Some(kernel) = even_kernel(x, sizes) {
+      max_pool(x, kernel, kernel, [0], [1], false)
+    } else {
+      (max_of_windows(x, table), argmax_of_windows(x, table))
+    }
+- fn: 'mean_of_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], count_pads: bool) -> Tensor'
+  doc: The HTP's average pool over as many axes as `kernel` has.
+  body: |-
+    let images = as_images(x, len(kernel));
+    let pooled = if len(kernel) == 3 {
+      qnn.PoolAvg3d(images, kernel, stride, pads, count_pads)
+    } else {
+      qnn.PoolAvg2d(images, image_steps(kernel), image_steps(stride), image_pads(pads), count_pads)
+    };
+    from_images(pooled, len(kernel), x)
+- fn: 'window_divisors(table: [[[int]]], kernel: [int], pads: [[int]], count_pads: bool) -> Tensor'
+  doc: What PyTorch divides each window by. What `ceil_mode` adds to the padding never counts.
+  body: |-
+    enumerate(table).fold(full([], 1, i64), |outer, (at, windows)| {
+      let padded = repeat(kernel[at], len(windows)).replace(-1, kernel[at] + pads[at][0] - pads[at][1]);
+      let counts = if count_pads { padded } else { windows.map(|window| len(window)) };
+      qnn.Reshape(outer, shape(outer) + [1]) * vector(counts)
+    })
+- fn: 'avg_pool(x: Tensor, kernel: [int], stride: [int], padding: [int], ceil_mode: bool, count_include_pad: bool, divisor: int?) -> Tensor'
+  doc: PyTorch's average pool over as many axes as `kernel` has.
+  body: |-
+    let stride = pool_stride(stride, kernel);
+    let pads = pool_pads(x, kernel, stride, padding, ceil_mode);
+    let table = sliding_windows(x, kernel, stride, pads, repeat(1, len(kernel)));
+    let count_pads = count_include_pad && pads.any(|pad| pad[0] > 0);
+    let divisors = window_divisors(table, kernel, pads, count_pads);
+    if !is_float(dtype(x)) {
+      let sums = enumerate(table).fold(x, |x, (at, windows)| {
+        let axis = at - len(table);
+        mix_along(x, axis, windows.map(|window| window_weights(window, size(x, axis), 1.0)))
+      });
+      qnn.ElementWiseDivide(sums, divisor.map(|given| number_as(x, given)).unwrap_or(divisors))
+    } else if let Some(given) = divisor {
+      scaled(mean_of_windows(x, kernel, stride, pads, true), float(product(kernel)) / given)
+    } else if count_pads && pads.any(|pad| pad[1] > pad[0]) {
+      mean_of_windows(x, kernel, stride, pads, true) * cast(product(kernel) / divisors, dtype(x))
+    } else {
+      mean_of_windows(x, kernel, stride, pads, count_pads)
+    }
+- fn: 'window_weights(window: [int], length: int, weight: float) -> [float]'
+  doc: The weight at the indices of an undilated window, and zero at the others of its axis.
+  body: repeat(0.0, window[0]) + repeat(weight, len(window)) + repeat(0.0, length - 1 - window[-1])
+- fn: 'adaptive_avg_pool(x: Tensor, sizes: [int]) -> Tensor'
+  doc: PyTorch's adaptive average pool over the last axes.
+  body: |-
+    if sizes.contains(0) {
+      full(shape(x)[..-len(sizes)] + sizes, 0, dtype(x))
+    } else if sizes.all(|length| length == 1) {
+      aten.mean.dim(x, (rank(x) - len(sizes))..rank(x), true)
+    } else if let Some(kernel) = even_kernel(x, sizes) {
+      mean_of_windows(x, kernel, kernel, repeat([0, 0], len(sizes)), false)
+    } else {
+      enumerate(adaptive_windows(x, sizes)).fold(x, |x, (at, windows)| {
+        let (axis, length) = (at - len(sizes), size(x, at - len(sizes)));
+        let rows = windows.map(|window| window_weights(window, length, 1.0 / len(window)));
+        if len(windows) == length { x } else { mix_along(x, axis, rows) }
+      })
+    }
+ops/pool/max_pool1d.yaml:
+- op: aten::max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], int[1] dilation=[1], bool ceil_mode=False) -> Tensor
+  rules:
+  - decompose: aten.max_pool1d_with_indices(self, kernel_size, stride, padding, dilation, ceil_mode).0
+ops/pool/max_pool1d_with_indices.yaml:
+- op: aten::max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=[0], int[1] dilation=[1], bool ceil_mode=False) -> (Tensor, Tensor)
+  rules:
+  - decompose: max_pool(self, kernel_size, stride, padding, dilation, ceil_mode)
+ops/pool/max_pool2d.yaml:
+- op: aten::max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+  rules:
+  - decompose: aten.max_pool2d_with_indices(self, kernel_size, stride, padding, dilation, ceil_mode).0
+ops/pool/max_pool2d_with_indices.yaml:
+- op: aten::max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+  rules:
+  - decompose: max_pool(self, for_each_axis(kernel_size, 2), stride, padding, dilation, ceil_mode)
+ops/pool/max_pool3d.yaml:
+- op: aten::max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+  rules:
+  - decompose: aten.max_pool3d_with_indices(self, kernel_size, stride, padding, dilation, ceil_mode).0
+ops/pool/max_pool3d_with_indices.yaml:
+- op: aten::max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+  rules:
+  - decompose: max_pool(self, for_each_axis(kernel_size, 3), stride, padding, dilation, ceil_mode)
 ops/recurrent/gru.yaml:
 - op: aten::gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
   rules:
@@ -2638,6 +3123,372 @@ ops/refused/random.yaml:
 - op: aten::normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
   rules:
   - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+ops/resize/_upsample_bicubic2d_aa.yaml:
+- op: aten::_upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, "cubic")
+- op: aten::_upsample_bicubic2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten._upsample_bicubic2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+ops/resize/_upsample_bilinear2d_aa.yaml:
+- op: aten::_upsample_bilinear2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, "linear")
+- op: aten::_upsample_bilinear2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten._upsample_bilinear2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+ops/resize/_upsample_lanczos2d_aa.yaml:
+- op: aten::_upsample_lanczos2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, "lanczos")
+- op: aten::_upsample_lanczos2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten._upsample_lanczos2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+ops/resize/_upsample_nearest_exact1d.yaml:
+- op: aten::_upsample_nearest_exact1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
+  rules:
+  - decompose: resize_nearest(self, output_size, [scales], 0.5)
+- op: aten::_upsample_nearest_exact1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten._upsample_nearest_exact1d(input, sizes, resize_scale(scale_factors, 0))
+ops/resize/_upsample_nearest_exact2d.yaml:
+- op: aten::_upsample_nearest_exact2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: resize_nearest(self, output_size, [scales_h, scales_w], 0.5)
+- op: aten::_upsample_nearest_exact2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten._upsample_nearest_exact2d(input, sizes, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+ops/resize/_upsample_nearest_exact3d.yaml:
+- op: aten::_upsample_nearest_exact3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: resize_nearest(self, output_size, [scales_d, scales_h, scales_w], 0.5)
+- op: aten::_upsample_nearest_exact3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten._upsample_nearest_exact3d(input, sizes, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1), resize_scale(scale_factors, 2))
+ops/resize/affine_grid_generator.yaml:
+- op: aten::affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
+  rules:
+  - decompose: |-
+      let lengths = size[2..];
+      let columns = enumerate(lengths).reversed().map(|(at, length)| {
+        let span = max(length - int(align_corners), 1);
+        let places = vector((0..length).map(|place| float(2 * place + 1 - length) / span));
+        qnn.Reshape(places, [length] + repeat(1, len(lengths) - at)).expand(lengths + [1])
+      });
+      let points = as_rows(join(columns + [full(lengths + [1], 1, f32)], len(lengths)));
+      let grid = qnn.MatMul(cast(points, dtype(theta)), theta, transpose_in1 = true);
+      qnn.Reshape(grid, size[..1] + lengths + [len(lengths)])
+ops/resize/grid_sampler.yaml:
+- op: aten::grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
+  rules:
+  - when: rank(input) == 4
+    decompose: aten.grid_sampler_2d(input, grid, interpolation_mode, padding_mode, align_corners)
+  - decompose: sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)
+ops/resize/grid_sampler_2d.yaml:
+- op: aten::grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
+  rules:
+  - when: interpolation_mode == 2
+    decompose: sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)
+  - decompose: qnn.GridSample(channels_last(input), grid, interpolation_mode, padding_mode, align_corners).channels_first()
+ops/resize/grid_sampler_3d.yaml:
+- op: aten::grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
+  rules:
+  - when: precision != fp16
+    reject: the HTP samples only images, and a quantized grid cannot become indices; use the precision fp16
+  - decompose: sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)
+ops/resize/helpers.yaml:
+- fn: 'resized_sizes(x: Tensor, sizes: [int]?, factors: [float]?) -> [int]'
+  doc: The output size of a `.vec` overload, which is given one of the two.
+  body: |-
+    if let Some(given) = sizes {
+      given
+    } else {
+      zip(shape(x)[2..], factors.unwrap()).map(|(length, factor)| int(length * factor))
+    }
+- fn: 'resize_scale(factors: [float]?, at: int) -> float?'
+  doc: One of the scale factors of a `.vec` overload.
+  body: factors.map(|given| given[at])
+- fn: 'resize_step(length: int, wanted: int, scale: float?, align_corners: bool) -> float'
+  doc: How far apart neighbours of the output lie in the input.
+  body: |-
+    let given = scale.unwrap_or(0.0);
+    if align_corners {
+      if wanted > 1 { single(float(length - 1) / (wanted - 1)) } else { 0.0 }
+    } else {
+      single(if given > 0.0 { 1.0 / given } else { float(length) / wanted })
+    }
+- fn: 'resize_sources(length: int, wanted: int, scale: float?, align_corners: bool) -> [float]'
+  doc: Where each output of an interpolation lies in the input.
+  body: |-
+    let step = resize_step(length, wanted, scale, align_corners);
+    (0..wanted).map(|at| single(if align_corners { step * at } else { step * (at + 0.5) - 0.5 }))
+- fn: 'mix_along(x: Tensor, axis: int, rows: [[float]]) -> Tensor'
+  doc: Replaces an axis by weighted sums of it, one for each row of weights.
+  body: |-
+    let weights = qnn.Reshape(vector(flatten(rows)), [len(rows), size(x, axis)]);
+    let lines = transposed_matrices(qnn.Reshape(x, shape_around(x, wrap_dim(x, axis))));
+    let mixed = qnn.FullyConnected(lines, cast(weights, dtype(x)));
+    qnn.Reshape(transposed_matrices(mixed), shape(x).replace(axis, len(rows)))
+- fn: 'pick_along(x: Tensor, axis: int, places: [int]) -> Tensor'
+  doc: These indices of an axis, with no node if they are the whole axis in order.
+  body: if places == (0..size(x, axis)) { x } else { qnn.Gather(x, vector(places), axis) }
+- fn: 'resize_nearest(x: Tensor, sizes: [int], scales: [float?], offset: float) -> Tensor'
+  doc: PyTorch's `nearest` with an offset of 0, and its `nearest-exact` with 0.5.
+  body: |-
+    let sources = enumerate(sizes).map(|(at, wanted)| {
+      let length = size(x, at + 2);
+      let step = resize_step(length, wanted, scales[at], false);
+      (0..wanted).map(|place| min(int(single((place + offset) * step)), length - 1))
+    });
+    let only_repeats = zip(sources, shape(x)[2..]).all(|(places, length)| {
+      places == (0..length).map(|place| repeat(place, len(places) / length)).flatten()
+    });
+    if only_repeats && len(sizes) < 3 && is_float(dtype(x)) {
+      let wanted = [size(x, 0)] + image_steps(sizes) + [size(x, 1)];
+      qnn.ResizeNearestNeighbor(as_images(x, len(sizes)), wanted).from_images(len(sizes), x)
+    } else {
+      enumerate(sources).fold(x, |x, (at, places)| pick_along(x, at + 2, places))
+    }
+- fn: 'resize_images(images: Tensor, sizes: [int], align_corners: bool) -> Tensor'
+  doc: The HTP's bilinear resize to this height and width.
+  body: |-
+    let wanted = [size(images, 0)] + sizes + [size(images, 3)];
+    qnn.ResizeBilinear(images, wanted, align_corners, !align_corners)
+- fn: 'resize_volumes(volumes: Tensor, sizes: [int], align_corners: bool) -> Tensor'
+  doc: A trilinear resize of [N, D, H, W, C], as one of its planes and one of its depth.
+  body: |-
+    let (batch, depth, channels) = (size(volumes, 0), size(volumes, 1), size(volumes, 4));
+    let area = sizes[1] * sizes[2];
+    qnn.Reshape(volumes, [batch * depth] + shape(volumes)[2..])
+      .resize_images(sizes[1..], align_corners)
+      .reshape([batch, depth, area, channels])
+      .resize_images([sizes[0], area], align_corners)
+      .reshape([batch] + sizes + [channels])
+- fn: 'interpolate_along(x: Tensor, axis: int, sources: [float]) -> Tensor'
+  doc: Reads an axis at fractional places, each a blend of its two neighbours.
+  body: |-
+    let last = size(x, axis) - 1;
+    let places = sources.map(|source| min(max(source, 0.0), float(last)));
+    let below = qnn.Gather(x, vector(places.map(|place| int(place))), axis);
+    let above = qnn.Gather(x, vector(places.map(|place| min(int(place) + 1, last))), axis);
+    let share = cast(along_axis(vector(places.map(|place| place - floor(place))), axis, x), dtype(x));
+    below * (1 - share) + above * share
+- fn: 'resize_linear(x: Tensor, sizes: [int], scales: [float?], align_corners: bool) -> Tensor'
+  doc: PyTorch's `linear`, `bilinear` and `trilinear`.
+  body: |-
+    let follows_sizes = enumerate(sizes).all(|(at, wanted)| {
+      let length = size(x, at + 2);
+      let step = resize_step(length, wanted, scales[at], align_corners);
+      wanted == length || step == resize_step(length, wanted, None, align_corners)
+    });
+    if !is_float(dtype(x)) {
+      unresizable(x, sizes)
+    } else if !follows_sizes {
+      enumerate(sizes).fold(x, |x, (at, wanted)| {
+        let sources = resize_sources(size(x, at + 2), wanted, scales[at], align_corners);
+        if wanted == size(x, at + 2) { x } else { interpolate_along(x, at + 2, sources) }
+      })
+    } else if len(sizes) == 3 {
+      resize_volumes(channels_last(x), sizes, align_corners).channels_first()
+    } else {
+      resize_images(as_images(x, len(sizes)), image_steps(sizes), align_corners).from_images(len(sizes), x)
+    }
+- fn: 'unresizable(x: Tensor, sizes: [int]) -> Tensor'
+  doc: The result of interpolating integers, which is refused.
+  body: |-
+    let reason = "PyTorch interpolates integers in a fixed point of its own; convert them to floats first";
+    unavailable(shape(x)[..2] + sizes, dtype(x), reason)
+- fn: 'cubic_weight(distance: float, a: float) -> float'
+  doc: Keys' cubic convolution kernel.
+  body: |-
+    let d = abs(distance);
+    if d < 1.0 {
+      ((a + 2.0) * d - (a + 3.0)) * d * d + 1.0
+    } else if d < 2.0 {
+      (((d - 5.0) * d + 8.0) * d - 4.0) * a
+    } else {
+      0.0
+    }
+- fn: 'resize_cubic(x: Tensor, sizes: [int], scales: [float?], align_corners: bool) -> Tensor'
+  doc: PyTorch's `bicubic`. Taps beyond an edge read the edge.
+  body: |-
+    enumerate(sizes).fold(x, |x, (at, wanted)| {
+      let length = size(x, at + 2);
+      let sources = resize_sources(length, wanted, scales[at], align_corners);
+      let rows = sources.map(|source| {
+        let below = int(floor(source));
+        ((below - 1)..(below + 3)).fold(repeat(0.0, length), |row, tap| {
+          let place = clamp(tap, 0, length - 1);
+          row.replace(place, row[place] + cubic_weight(source - tap, -0.75))
+        })
+      });
+      if sources == (0..length).map(|place| float(place)) { x } else { mix_along(x, at + 2, rows) }
+    })
+- fn: 'antialias_weight(filter: str, distance: float) -> float'
+  doc: The `linear`, `cubic` or `lanczos` filter of an antialiased resize.
+  body: |-
+    let angle = pi * distance;
+    if filter == "linear" {
+      max(1.0 - abs(distance), 0.0)
+    } else if filter == "cubic" {
+      cubic_weight(distance, -0.5)
+    } else if abs(distance) >= 3.0 {
+      0.0
+    } else if distance == 0.0 {
+      1.0
+    } else {
+      3.0 * sin(angle) * sin(angle / 3.0) / (angle * angle)
+    }
+- fn: 'resize_antialiased(x: Tensor, sizes: [int], scales: [float?], align_corners: bool, filter: str) -> Tensor'
+  doc: PyTorch's resize with `antialias`, whose filter widens as the image shrinks.
+  body: |-
+    let resized = enumerate(sizes).fold(x, |x, (at, wanted)| {
+      let length = size(x, at + 2);
+      let step = resize_step(length, wanted, scales[at], align_corners);
+      let rows = (0..wanted).map(|place| {
+        let center = step * (place + 0.5) - 0.5;
+        let row = (0..length).map(|tap| antialias_weight(filter, (tap - center) / max(step, 1.0)));
+        let total = row.fold(0.0, |so_far, weight| so_far + weight);
+        row.map(|weight| if total == 0.0 { weight } else { weight / total })
+      });
+      if wanted == length { x } else { mix_along(x, at + 2, rows) }
+    });
+    if is_float(dtype(x)) { resized } else { unresizable(x, sizes) }
+- fn: 'grid_padded(places: Tensor, length: int, padding: int, align_corners: bool) -> Tensor'
+  doc: Brings places into an axis, unless it is padded with zeros.
+  body: |-
+    let (margin, span) = if align_corners { (0.0, length - 1) } else { (0.5, length) };
+    let reflected = if padding == 2 && span > 0 {
+      let along = places + margin;
+      let period = qnn.ElementWiseFloor(along * (0.5 / span) + 0.5);
+      qnn.ElementWiseAbs(along - period * (2 * span)) - margin
+    } else {
+      places
+    };
+    if padding == 0 { places } else { qnn.ReluMinMax(reflected, 0.0, float(length - 1)) }
+- fn: 'grid_weights(distances: Tensor, mode: int) -> Tensor'
+  doc: The weights of taps at these distances. The cubic is `cubic_weight` with `a = -0.75`.
+  body: |-
+    let d = qnn.ElementWiseAbs(distances);
+    if mode == 0 {
+      1 - d
+    } else if mode == 1 {
+      full(shape(d), 1, dtype(d))
+    } else {
+      choose(d < 1, (d * 1.25 - 2.25) * d * d + 1, (d - 1) * (d - 2) * (d - 2) * -0.75)
+    }
+- fn: 'grid_taps(coordinates: Tensor, length: int, mode: int, padding: int, align_corners: bool) -> (Tensor, Tensor)'
+  doc: For a column of coordinates in [-1, 1], the indices and weights of their taps on one axis.
+  body: |-
+    let exact = coordinates * ((length - int(align_corners)) / 2.0) + (length - 1) / 2.0;
+    let places = if mode == 2 { exact } else { grid_padded(exact, length, padding, align_corners) };
+    let offsets = cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places));
+    let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { qnn.ElementWiseFloor(places) + offsets };
+    let weights = grid_weights(places - taps, mode);
+    let read = grid_padded(taps, length, if mode == 2 && padding == 2 { 2 } else { 1 }, align_corners);
+    (cast(read, i32), if padding == 0 { choose(read == taps, weights, 0) } else { weights })
+- fn: 'sample_grid(x: Tensor, grid: Tensor, mode: int, padding: int, align_corners: bool) -> Tensor'
+  doc: PyTorch's `grid_sample` over any number of axes, as a weighted sum of gathered pixels.
+  body: |-
+    let (axes, points, channels) = (rank(x) - 2, product(shape(grid)[..-1]), size(x, 1));
+    let images = along_axis(vector(0..size(x, 0)), 0, grid).expand(shape(grid).replace(-1, 1));
+    let start = (cast(qnn.Reshape(images, [points, 1]), i32), full([points, 1], 1, dtype(x)));
+    let (pixels, weights) = (0..axes).fold(start, |(pixels, weights), at| {
+      let length = size(x, at + 2);
+      let coordinates = part(as_rows(grid), 1, axes - 1 - at, axes - at);
+      let (taps, shares) = grid_taps(coordinates, length, mode, padding, align_corners);
+      let (outer, inner) = (shape(pixels) + [1], shape(taps).insert(1, 1));
+      let joined = [points, size(pixels, 1) * size(taps, 1)];
+      (
+        qnn.Reshape(qnn.Reshape(pixels * length, outer) + qnn.Reshape(taps, inner), joined),
+        qnn.Reshape(qnn.Reshape(weights, outer) * qnn.Reshape(shares, inner), joined),
+      )
+    });
+    let read = qnn.Gather(as_rows(channels_last(x)), qnn.Reshape(pixels, [numel(pixels)]), 0);
+    let terms = qnn.Reshape(read, shape(pixels) + [channels]) * qnn.Reshape(weights, shape(pixels) + [1]);
+    qnn.Reshape(qnn.ReduceSum(terms, [1]), shape(grid).replace(-1, channels)).channels_first()
+ops/resize/upsample_bicubic2d.yaml:
+- op: aten::upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - when: '!is_float(dtype(self))'
+    decompose: unresizable(self, output_size)
+  - decompose: resize_cubic(self, output_size, [scales_h, scales_w], align_corners)
+- op: aten::upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten.upsample_bicubic2d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+ops/resize/upsample_bilinear2d.yaml:
+- op: aten::upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: resize_linear(self, output_size, [scales_h, scales_w], align_corners)
+- op: aten::upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten.upsample_bilinear2d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+ops/resize/upsample_linear1d.yaml:
+- op: aten::upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
+  rules:
+  - decompose: resize_linear(self, output_size, [scales], align_corners)
+- op: aten::upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten.upsample_linear1d(input, sizes, align_corners, resize_scale(scale_factors, 0))
+ops/resize/upsample_nearest1d.yaml:
+- op: aten::upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
+  rules:
+  - decompose: resize_nearest(self, output_size, [scales], 0.0)
+- op: aten::upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten.upsample_nearest1d(input, sizes, resize_scale(scale_factors, 0))
+ops/resize/upsample_nearest2d.yaml:
+- op: aten::upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: |-
+      let scales = enumerate([scales_h, scales_w]).map(|(at, scale)| {
+        let is_plain = [size(self, at + 2), 2 * size(self, at + 2)].contains(output_size[at]);
+        if is_plain && sum(output_size) <= 128 { None } else { scale }
+      });
+      resize_nearest(self, output_size, scales, 0.0)
+- op: aten::upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten.upsample_nearest2d(input, sizes, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+ops/resize/upsample_nearest3d.yaml:
+- op: aten::upsample_nearest3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: resize_nearest(self, output_size, [scales_d, scales_h, scales_w], 0.0)
+- op: aten::upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten.upsample_nearest3d(input, sizes, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1), resize_scale(scale_factors, 2))
+ops/resize/upsample_trilinear3d.yaml:
+- op: aten::upsample_trilinear3d(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+  rules:
+  - decompose: resize_linear(self, output_size, [scales_d, scales_h, scales_w], align_corners)
+- op: aten::upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+  rules:
+  - decompose: |-
+      let sizes = resized_sizes(input, output_size, scale_factors);
+      aten.upsample_trilinear3d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1), resize_scale(scale_factors, 2))
 ops/shape/cat.yaml:
 - op: aten::cat(Tensor[] tensors, int dim=0) -> Tensor
   let:
@@ -4689,7 +5540,7 @@ qnn/pool_avg3d.yaml:
   - windows_fit(input, filter_size, stride, pad_amount)
   identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
   fallback:
-  - when: count_pad_for_edges && !padded_axes(pad_amount).is_empty()
+  - when: count_pad_for_edges
     decompose: |-
       let padded = qnn.Pad(input, [[0, 0]] + pad_amount + [[0, 0]], 0);
       qnn.PoolAvg3d(padded, filter_size, stride, repeat([0, 0], 3), false)

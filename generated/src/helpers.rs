@@ -400,6 +400,275 @@ pub fn integer_power(b: &Builder, base: Tensor, exponent: Tensor) -> Result<Tens
     )
 }
 
+/// It with a batch, and channels last. A signal of one axis becomes an image of one row.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+pub fn as_images(b: &Builder, x: Tensor, axes: i64) -> Result<Tensor> {
+    let last = helpers::channels_last(
+        b,
+        b.add(qnn::Reshape {
+            input: x,
+            shape: b.concat(b.repeat(1, axes + 2 - b.rank(x))?, b.shape(x)),
+        })?,
+    )?;
+    if axes == 1 {
+        b.add(qnn::Reshape { input: last, shape: b.insert(b.shape(last), 1, 1)? })
+    } else {
+        Ok(last)
+    }
+}
+
+/// Undoes `as_images(like, axes)`.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+pub fn from_images(b: &Builder, images: Tensor, axes: i64, like: Tensor) -> Result<Tensor> {
+    let last = if axes == 1 {
+        b.add(qnn::Reshape { input: images, shape: b.remove(b.shape(images), 1)? })?
+    } else {
+        images
+    };
+    let first = helpers::channels_first(b, last)?;
+    b.add(qnn::Reshape {
+        input: first,
+        shape: b.skip(b.shape(first), b.rank(first) - b.rank(like)),
+    })
+}
+
+/// Sizes, strides or dilations for the result of `as_images`.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+pub fn image_steps<'b>(b: &'b Builder, steps: &'b [i64]) -> Result<&'b [i64]> {
+    if b.len(steps) == 1 { Ok(b.concat(&[1], steps)) } else { Ok(steps) }
+}
+
+/// Padding for the result of `as_images`.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+pub fn image_pads<'b>(b: &'b Builder, pads: &'b [&'b [i64]]) -> Result<&'b [&'b [i64]]> {
+    if b.len(pads) == 1 { Ok(b.concat(b.list([b.list([0, 0])]), pads)) } else { Ok(pads) }
+}
+
+/// PyTorch's `padding` as `[before, after]` for each axis.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+pub fn on_both_sides<'b>(b: &'b Builder, padding: &'b [i64], axes: i64) -> Result<&'b [&'b [i64]]> {
+    b.map(helpers::for_each_axis(b, padding, axes)?, |pad| Ok(b.list([pad, pad])))
+}
+
+/// A weight with its taps first, as for `as_images`, and then its two channel axes in this order.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+pub fn as_filter(b: &Builder, weight: Tensor, channels: &[i64]) -> Result<Tensor> {
+    let filter = b.add(qnn::Transpose {
+        input: weight,
+        perm: b.concat(b.range(2, b.rank(weight))?, channels),
+    })?;
+    b.add(qnn::Reshape {
+        input: filter,
+        shape: b.concat(
+            helpers::image_steps(b, b.take(b.shape(filter), -2))?,
+            b.skip(b.shape(filter), -2),
+        ),
+    })
+}
+
+/// How many taps at each end of a dilated kernel only ever read padding. Some tap always stays.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+pub fn idle_taps<'b>(
+    b: &'b Builder,
+    length: i64,
+    taps: i64,
+    stride: i64,
+    pad: &'b [i64],
+    dilation: i64,
+) -> Result<&'b [i64]> {
+    let travel = b.quotient(length + b.sum(pad) - (taps - 1) * dilation - 1, stride)? * stride;
+    let before =
+        b.len(b.filter(b.range(0, taps)?, |tap| Ok(tap * dilation + travel < b.at(pad, 0)?))?);
+    let after =
+        b.len(b.filter(b.range(0, taps)?, |tap| Ok(tap * dilation >= b.at(pad, 0)? + length))?);
+    if dilation > 1 && before + after < taps {
+        Ok(b.list([before, after]))
+    } else {
+        Ok(b.list([0, 0]))
+    }
+}
+
+/// It without `[before, after]` indices of each axis.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+pub fn trimmed(b: &Builder, x: Tensor, cuts: &[&[i64]]) -> Result<Tensor> {
+    b.add(qnn::StridedSlice {
+        input: x,
+        ranges: b.map(b.zip(cuts, b.shape(x))?, |(cut, length)| {
+            Ok(b.list([b.at(cut, 0)?, length - b.at(cut, 1)?, 1]))
+        })?,
+    })
+}
+
+/// The HTP's convolution that suits the rank and the groups.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+#[allow(clippy::too_many_arguments)]
+pub fn convolve_images(
+    b: &Builder,
+    x: Tensor,
+    filter: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    pads: &[&[i64]],
+    dilation: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    if b.rank(x) == 5 {
+        b.add(qnn::Conv3d {
+            input: x,
+            filter,
+            bias,
+            stride,
+            pad_amount: pads,
+            dilation,
+            group: groups,
+        })
+    } else if groups > 1 && groups == b.size(x, -1)? {
+        b.add(qnn::DepthWiseConv2d { input: x, filter, bias, stride, pad_amount: pads, dilation })
+    } else {
+        b.add(qnn::Conv2d {
+            input: x,
+            filter,
+            bias,
+            stride,
+            pad_amount: pads,
+            dilation,
+            group: groups,
+        })
+    }
+}
+
+/// PyTorch's convolution, with `[before, after]` padding for each axis.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+#[allow(clippy::too_many_arguments)]
+pub fn convolve(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    pads: &[&[i64]],
+    dilation: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    let axes = b.rank(weight) - 2;
+    let (x, filter, pads) = (
+        helpers::as_images(b, input, axes)?,
+        helpers::as_filter(b, weight, &[1, 0])?,
+        helpers::image_pads(b, pads)?,
+    );
+    let stride = helpers::image_steps(b, helpers::for_each_axis(b, stride, axes)?)?;
+    let dilation = helpers::image_steps(b, helpers::for_each_axis(b, dilation, axes)?)?;
+    let idle = b.map(b.enumerate(pads), |(at, pad)| {
+        helpers::idle_taps(
+            b,
+            b.size(x, at + 1)?,
+            b.size(filter, at)?,
+            b.at(stride, at)?,
+            pad,
+            b.at(dilation, at)?,
+        )
+    })?;
+    let filter =
+        helpers::trimmed(b, filter, b.concat(idle, b.list([b.list([0, 0]), b.list([0, 0])])))?;
+    let margins = b.map(b.enumerate(pads), |(at, pad)| {
+        b.map(
+            b.zip(pad, b.at(idle, at)?)?,
+            |(amount, taps)| Ok(amount - taps * b.at(dilation, at)?),
+        )
+    })?;
+    let unread = b.map(margins, |margin| b.map(margin, |amount| Ok(i64::max(-amount, 0))))?;
+    let pads = b.map(margins, |margin| b.map(margin, |amount| Ok(i64::max(amount, 0))))?;
+    let dilation =
+        b.map(
+            b.enumerate(dilation),
+            |(at, step)| if b.size(filter, at)? == 1 { Ok(1) } else { Ok(step) },
+        )?;
+    helpers::from_images(
+        b,
+        helpers::convolve_images(
+            b,
+            helpers::trimmed(
+                b,
+                x,
+                b.concat(b.concat(b.list([b.list([0, 0])]), unread), b.list([b.list([0, 0])])),
+            )?,
+            filter,
+            bias,
+            stride,
+            pads,
+            dilation,
+            groups,
+        )?,
+        axes,
+        input,
+    )
+}
+
+/// The HTP's transposed convolution that suits the rank. In three dimensions, each group is one.
+///
+/// From `specs/ops/conv/helpers.yaml`.
+#[allow(clippy::too_many_arguments)]
+pub fn spread_images(
+    b: &Builder,
+    x: Tensor,
+    filter: Tensor,
+    bias: Option<Tensor>,
+    stride: &[i64],
+    pads: &[&[i64]],
+    extra: &[i64],
+    groups: i64,
+) -> Result<Tensor> {
+    let is_native = b.rank(x) == 4
+        && b.all(b.enumerate(extra), |(at, cells)| {
+            Ok(cells <= b.at(b.at(pads, at)?, 1)? && cells < b.at(stride, at)?)
+        })?;
+    let zeros = b.map(extra, |cells| Ok(b.list([0, if is_native { 0 } else { cells }])))?;
+    let filter = b.add(qnn::Pad {
+        input: filter,
+        pad_amount: b.concat(zeros, b.list([b.list([0, 0]), b.list([0, 0])])),
+        pad_constant_value: Scalar::Int(0),
+    })?;
+    let extra = if is_native { extra } else { b.repeat(0, b.len(extra))? };
+    if b.rank(x) == 4 {
+        b.add(qnn::TransposeConv2d {
+            input: x,
+            filter,
+            bias,
+            stride,
+            pad_amount: pads,
+            output_padding: extra,
+            group: groups,
+        })
+    } else {
+        let (inputs, outputs) = (b.quotient(b.size(x, 4)?, groups)?, b.size(filter, 4)?);
+        let results = b.map(b.range(0, groups)?, |group| {
+            let (start, end) = (group * inputs, (group + 1) * inputs);
+            let offsets = b.map_some(bias, |all| {
+                helpers::part(b, all, 0, group * outputs, (group + 1) * outputs)
+            })?;
+            b.add(qnn::TransposeConv3d {
+                input: helpers::part(b, x, 4, start, end)?,
+                filter: helpers::part(b, filter, 3, start, end)?,
+                bias: offsets,
+                stride,
+                pad_amount: pads,
+                output_padding: extra,
+            })
+        })?;
+        helpers::join(b, results, 4)
+    }
+}
+
 /// Indices counted from the front.
 ///
 /// From `specs/ops/index/helpers.yaml`.
@@ -1198,6 +1467,133 @@ pub fn zero_where_all_masked(b: &Builder, attended: Tensor, mask: Tensor) -> Res
     }
 }
 
+/// A norm's weight as a vector, or ones, since the HTP needs one.
+///
+/// From `specs/ops/norm/helpers.yaml`.
+pub fn norm_gain(b: &Builder, weight: Option<Tensor>, length: i64, of: Tensor) -> Result<Tensor> {
+    helpers::norm_vector(b, weight.unwrap_or(b.full(&[length], Scalar::Int(1), b.dtype(of))?), of)
+}
+
+/// A norm's weight or bias as a vector in the dtype of its input.
+///
+/// From `specs/ops/norm/helpers.yaml`.
+pub fn norm_vector(b: &Builder, values: Tensor, of: Tensor) -> Result<Tensor> {
+    helpers::cast(b, b.add(qnn::Reshape { input: values, shape: &[b.numel(values)] })?, b.dtype(of))
+}
+
+/// The last axes, which a layer norm or an RMS norm covers.
+///
+/// From `specs/ops/norm/helpers.yaml`.
+pub fn normalized_axes<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    normalized_shape: &'b [i64],
+) -> Result<&'b [i64]> {
+    b.range(b.rank(x) - b.len(normalized_shape), b.rank(x))
+}
+
+/// It with those axes as one, since the HTP normalizes only the last.
+///
+/// From `specs/ops/norm/helpers.yaml`.
+pub fn merge_normalized(b: &Builder, x: Tensor, normalized_shape: &[i64]) -> Result<Tensor> {
+    b.add(qnn::Reshape {
+        input: x,
+        shape: b
+            .concat(b.take(b.shape(x), -b.len(normalized_shape)), &[b.product(normalized_shape)]),
+    })
+}
+
+/// The `eps` of an RMS norm, which defaults to that of the dtype it is computed in.
+///
+/// From `specs/ops/norm/helpers.yaml`.
+pub fn rms_epsilon(b: &Builder, x: Tensor, eps: Option<f64>) -> Result<f64> {
+    Ok(eps.unwrap_or(f64::powf(2.0, if b.dtype(x) == DType::F64 { -52.0 } else { -23.0 })))
+}
+
+/// `rsqrt(mean(x * x) + eps)` over axes, which are kept.
+///
+/// From `specs/ops/norm/helpers.yaml`.
+pub fn inverse_rms(b: &Builder, x: Tensor, axes: &[i64], eps: f64) -> Result<Tensor> {
+    if helpers::count(b, x, axes)? == 0 {
+        b.unavailable(
+            helpers::shape_with_ones(b, x, axes)?,
+            b.dtype(x),
+            "no elements have no statistics",
+        )
+    } else {
+        let peak = b.add(qnn::ReluMinMax {
+            input: b
+                .add(qnn::ReduceMax { input: b.add(qnn::ElementWiseAbs { input: x })?, axes })?,
+            min_value: f64::max(f64::sqrt(eps), 0.0001),
+            max_value: f64::INFINITY,
+        })?;
+        let (relative, noise) = (
+            helpers::divide(b, x, peak)?,
+            helpers::divide(b, b.number(Scalar::Float(f64::sqrt(eps))), peak)?,
+        );
+        helpers::divide(
+            b,
+            b.add(qnn::ElementWiseRsqrt {
+                input: helpers::add(
+                    b,
+                    b.add(qnn::ReduceMean {
+                        input: helpers::multiply(b, relative, relative)?,
+                        axes,
+                    })?,
+                    helpers::multiply(b, noise, noise)?,
+                )?,
+            })?,
+            peak,
+        )
+    }
+}
+
+/// The mean and the inverse standard deviation over axes, in this shape.
+///
+/// From `specs/ops/norm/helpers.yaml`.
+pub fn norm_statistics(
+    b: &Builder,
+    x: Tensor,
+    axes: &[i64],
+    eps: f64,
+    sizes: &[i64],
+) -> Result<(Tensor, Tensor)> {
+    let mean = if helpers::count(b, x, axes)? == 0 {
+        b.full(helpers::shape_with_ones(b, x, axes)?, Scalar::Int(0), b.dtype(x))?
+    } else {
+        b.add(qnn::ReduceMean { input: x, axes })?
+    };
+    Ok((
+        b.add(qnn::Reshape { input: mean, shape: sizes })?,
+        b.add(qnn::Reshape {
+            input: helpers::inverse_rms(b, helpers::subtract(b, x, mean)?, axes, eps)?,
+            shape: sizes,
+        })?,
+    ))
+}
+
+/// A group norm of a tensor whose channels are last.
+///
+/// From `specs/ops/norm/helpers.yaml`.
+pub fn normalize_groups(
+    b: &Builder,
+    x: Tensor,
+    weight: Option<Tensor>,
+    bias: Option<Tensor>,
+    eps: f64,
+    groups: i64,
+) -> Result<Tensor> {
+    let (gain, offset) = (
+        helpers::norm_gain(b, weight, b.size(x, -1)?, x)?,
+        b.map_some(bias, |given| helpers::norm_vector(b, given, x))?,
+    );
+    if b.numel(x) == 0 {
+        Ok(x)
+    } else {
+        b.add(qnn::GroupNorm { input: x, gamma: gain, beta: offset, epsilon: eps, group: groups })
+    }
+}
+
 /// The `[before, after]` of each axis, from PyTorch's list, which starts at the last axis.
 ///
 /// From `specs/ops/pad/helpers.yaml`.
@@ -1231,6 +1627,438 @@ pub fn crop_negative_pads(b: &Builder, x: Tensor, pad: &[i64]) -> Result<Tensor>
         ranges: b
             .map(cuts, |(cut, length)| Ok(b.list([-b.at(cut, 0)?, length + b.at(cut, 1)?, 1])))?,
     })
+}
+
+/// A pool's `stride` in full. It defaults to the kernel.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn pool_stride<'b>(b: &'b Builder, stride: &'b [i64], kernel: &'b [i64]) -> Result<&'b [i64]> {
+    if stride.is_empty() { Ok(kernel) } else { helpers::for_each_axis(b, stride, b.len(kernel)) }
+}
+
+/// The `[before, after]` padding at which rounding down gives as many windows as PyTorch has.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn pool_pads<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    spans: &'b [i64],
+    stride: &'b [i64],
+    padding: &'b [i64],
+    ceil_mode: bool,
+) -> Result<&'b [&'b [i64]]> {
+    b.map(b.enumerate(helpers::for_each_axis(b, padding, b.len(spans))?), |(at, pad)| {
+        let length = b.size(x, at - b.len(spans))?;
+        let overhang = b.remainder(b.at(spans, at)? - length - 2 * pad, b.at(stride, at)?)?;
+        let starts_inside = pad + overhang < b.at(spans, at)?;
+        Ok(b.list([pad, if ceil_mode && starts_inside { pad + overhang } else { pad }]))
+    })
+}
+
+/// The table of a pool's windows, without their padding.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn sliding_windows<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    kernel: &'b [i64],
+    stride: &'b [i64],
+    pads: &'b [&'b [i64]],
+    dilation: &'b [i64],
+) -> Result<&'b [&'b [&'b [i64]]]> {
+    b.map(b.enumerate(helpers::window_spans(b, kernel, dilation)?), |(at, span)| {
+        let length = b.size(x, at - b.len(kernel))?;
+        b.map(
+            b.range(0, b.quotient(length + b.sum(b.at(pads, at)?) - span, b.at(stride, at)?)? + 1)?,
+            |window| {
+                b.filter(
+                    b.map(b.range(0, b.at(kernel, at)?)?, |tap| {
+                        Ok(window * b.at(stride, at)? + tap * b.at(dilation, at)?
+                            - b.at(b.at(pads, at)?, 0)?)
+                    })?,
+                    |index| Ok(index >= 0 && index < length),
+                )
+            },
+        )
+    })
+}
+
+/// The table of an adaptive pool's windows.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn adaptive_windows<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    sizes: &'b [i64],
+) -> Result<&'b [&'b [&'b [i64]]]> {
+    b.map(b.zip(b.skip(b.shape(x), -b.len(sizes)), sizes)?, |(length, wanted)| {
+        b.map(b.range(0, wanted)?, |at| {
+            b.range(
+                b.quotient(at * length, wanted)?,
+                b.quotient((at + 1) * length + wanted - 1, wanted)?,
+            )
+        })
+    })
+}
+
+/// The one kernel of an adaptive pool, if its windows tile the input.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn even_kernel<'b>(b: &'b Builder, x: Tensor, sizes: &'b [i64]) -> Result<Option<&'b [i64]>> {
+    let pairs = b.zip(b.skip(b.shape(x), -b.len(sizes)), sizes)?;
+    if b.all(pairs, |(length, wanted)| {
+        Ok(wanted > 0 && length >= wanted && b.remainder(length, wanted)? == 0)
+    })? {
+        Ok(Some(b.map(pairs, |(length, wanted)| b.quotient(length, wanted))?))
+    } else {
+        Ok(None)
+    }
+}
+
+/// The windows of one axis as rows. A short one repeats its last index, which no maximum notices.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn window_matrix(b: &Builder, windows: &[&[i64]]) -> Result<Tensor> {
+    let width = b.fold(windows, 1, |widest, window| Ok(i64::max(widest, b.len(window))))?;
+    let rows = b.map(windows, |window| {
+        Ok(b.concat(window, b.repeat(b.at(window, -1)?, width - b.len(window))?))
+    })?;
+    b.add(qnn::Reshape { input: b.int_vector(b.flatten(rows)), shape: &[b.len(windows), width] })
+}
+
+/// The largest element of each window, found one axis at a time.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn max_of_windows(b: &Builder, x: Tensor, table: &[&[&[i64]]]) -> Result<Tensor> {
+    b.fold(b.enumerate(table), x, |x, (at, windows)| {
+        let (axis, places) = (b.rank(x) - b.len(table) + at, helpers::window_matrix(b, windows)?);
+        let read = helpers::pick_along(b, x, axis, b.ints(places)?)?;
+        let split = b.add(qnn::Reshape {
+            input: read,
+            shape: b.concat(
+                b.concat(b.take(b.shape(x), axis), b.shape(places)),
+                b.skip(b.shape(x), axis + 1),
+            ),
+        })?;
+        b.add(qnn::Reshape {
+            input: b.add(qnn::ReduceMax { input: split, axes: &[axis + 1] })?,
+            shape: b.replace(b.shape(x), axis, b.len(windows))?,
+        })
+    })
+}
+
+/// Where each window has its first largest element, as an index into the flattened pooled axes.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn argmax_of_windows(b: &Builder, x: Tensor, table: &[&[&[i64]]]) -> Result<Tensor> {
+    let (batch, lengths) = (b.take(b.shape(x), -b.len(table)), b.skip(b.shape(x), -b.len(table)));
+    let places = b.fold(
+        b.zip(table, lengths)?,
+        b.full(&[1, 1], Scalar::Int(0), DType::I64)?,
+        |outer, (windows, length)| {
+            helpers::outer_places(b, outer, helpers::window_matrix(b, windows)?, length)
+        },
+    )?;
+    let flat = b.add(qnn::Reshape { input: places, shape: &[b.numel(places)] })?;
+    let read = b.add(qnn::Gather {
+        data: b.add(qnn::Reshape { input: x, shape: &[b.product(batch), b.product(lengths)] })?,
+        indices: flat,
+        axis: 1,
+    })?;
+    let taps = b.add(qnn::Argmax {
+        input: b.add(qnn::Reshape {
+            input: read,
+            shape: b.concat(&[b.product(batch)], b.shape(places)),
+        })?,
+        axis: 2,
+    })?;
+    let starts = helpers::multiply(
+        b,
+        b.add(qnn::Reshape {
+            input: b.int_vector(b.range(0, b.size(places, 0)?)?),
+            shape: &[b.size(places, 0)?, 1],
+        })?,
+        b.number(Scalar::Int(b.size(places, 1)?)),
+    )?;
+    let found = b.add(qnn::Gather {
+        data: flat,
+        indices: b.add(qnn::Reshape {
+            input: helpers::add(b, taps, helpers::cast(b, starts, DType::I32)?)?,
+            shape: &[b.numel(taps)],
+        })?,
+        axis: 0,
+    })?;
+    b.add(qnn::Reshape {
+        input: found,
+        shape: b.concat(batch, b.map(table, |windows| Ok(b.len(windows)))?),
+    })
+}
+
+/// Joins the window matrices of two axes into one for both, flattened. The second has this length.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn outer_places(b: &Builder, outer: Tensor, inner: Tensor, length: i64) -> Result<Tensor> {
+    let starts = b.add(qnn::Reshape {
+        input: helpers::multiply(b, outer, b.number(Scalar::Int(length)))?,
+        shape: &[b.size(outer, 0)?, 1, b.size(outer, 1)?, 1],
+    })?;
+    let places = helpers::add(
+        b,
+        starts,
+        b.add(qnn::Reshape { input: inner, shape: &[1, b.size(inner, 0)?, 1, b.size(inner, 1)?] })?,
+    )?;
+    b.add(qnn::Reshape {
+        input: places,
+        shape: b
+            .map(b.zip(b.shape(outer), b.shape(inner))?, |(rows, columns)| Ok(rows * columns))?,
+    })
+}
+
+/// The table of windows for the arguments of a max pool.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn max_pool_windows<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    kernel: &'b [i64],
+    stride: &'b [i64],
+    padding: &'b [i64],
+    dilation: &'b [i64],
+    ceil_mode: bool,
+) -> Result<&'b [&'b [&'b [i64]]]> {
+    let (stride, dilation) = (
+        helpers::pool_stride(b, stride, kernel)?,
+        helpers::for_each_axis(b, dilation, b.len(kernel))?,
+    );
+    let pads = helpers::pool_pads(
+        b,
+        x,
+        helpers::window_spans(b, kernel, dilation)?,
+        stride,
+        padding,
+        ceil_mode,
+    )?;
+    helpers::sliding_windows(b, x, kernel, stride, pads, dilation)
+}
+
+/// The values and indices of PyTorch's max pool over as many axes as `kernel` has.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn max_pool(
+    b: &Builder,
+    x: Tensor,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+) -> Result<(Tensor, Tensor)> {
+    let table = helpers::max_pool_windows(b, x, kernel, stride, padding, dilation, ceil_mode)?;
+    if b.any(b.flatten(table), |window| Ok(window.is_empty()))? {
+        let sizes = b.concat(
+            b.take(b.shape(x), -b.len(kernel)),
+            b.map(table, |windows| Ok(b.len(windows)))?,
+        );
+        let reason = "a dilated window reads only padding, so it has no maximum";
+        Ok((b.unavailable(sizes, b.dtype(x), reason)?, b.unavailable(sizes, DType::I64, reason)?))
+    } else if b.dtype(x).is_float() && b.all(dilation, |step| Ok(step == 1))? {
+        let stride = helpers::pool_stride(b, stride, kernel)?;
+        let pads =
+            helpers::image_pads(b, helpers::pool_pads(b, x, kernel, stride, padding, ceil_mode)?)?;
+        let images = helpers::as_images(b, x, b.len(kernel))?;
+        let pooled = if b.len(kernel) == 3 {
+            b.add(qnn::PoolMax3d { input: images, filter_size: kernel, stride, pad_amount: pads })?
+        } else {
+            b.add(qnn::PoolMax2d {
+                input: images,
+                filter_size: helpers::image_steps(b, kernel)?,
+                stride: helpers::image_steps(b, stride)?,
+                pad_amount: pads,
+            })?
+        };
+        Ok((
+            helpers::from_images(b, pooled, b.len(kernel), x)?,
+            helpers::argmax_of_windows(b, x, table)?,
+        ))
+    } else {
+        Ok((helpers::max_of_windows(b, x, table)?, helpers::argmax_of_windows(b, x, table)?))
+    }
+}
+
+/// The values and indices of PyTorch's adaptive max pool over the last axes.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn adaptive_max_pool(b: &Builder, x: Tensor, sizes: &[i64]) -> Result<(Tensor, Tensor)> {
+    let table = helpers::adaptive_windows(b, x, sizes)?;
+    if b.all(sizes, |length| Ok(length == 1))? {
+        Ok((
+            b.add(qnn::ReduceMax {
+                input: x,
+                axes: b.range(b.rank(x) - b.len(sizes), b.rank(x))?,
+            })?,
+            helpers::argmax_of_windows(b, x, table)?,
+        ))
+    } else if let Some(kernel) = helpers::even_kernel(b, x, sizes)? {
+        helpers::max_pool(b, x, kernel, kernel, &[0], &[1], false)
+    } else {
+        Ok((helpers::max_of_windows(b, x, table)?, helpers::argmax_of_windows(b, x, table)?))
+    }
+}
+
+/// The HTP's average pool over as many axes as `kernel` has.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn mean_of_windows(
+    b: &Builder,
+    x: Tensor,
+    kernel: &[i64],
+    stride: &[i64],
+    pads: &[&[i64]],
+    count_pads: bool,
+) -> Result<Tensor> {
+    let images = helpers::as_images(b, x, b.len(kernel))?;
+    let pooled = if b.len(kernel) == 3 {
+        b.add(qnn::PoolAvg3d {
+            input: images,
+            filter_size: kernel,
+            stride,
+            pad_amount: pads,
+            count_pad_for_edges: count_pads,
+        })?
+    } else {
+        b.add(qnn::PoolAvg2d {
+            input: images,
+            filter_size: helpers::image_steps(b, kernel)?,
+            stride: helpers::image_steps(b, stride)?,
+            pad_amount: helpers::image_pads(b, pads)?,
+            count_pad_for_edges: count_pads,
+        })?
+    };
+    helpers::from_images(b, pooled, b.len(kernel), x)
+}
+
+/// What PyTorch divides each window by. What `ceil_mode` adds to the padding never counts.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn window_divisors(
+    b: &Builder,
+    table: &[&[&[i64]]],
+    kernel: &[i64],
+    pads: &[&[i64]],
+    count_pads: bool,
+) -> Result<Tensor> {
+    b.fold(b.enumerate(table), b.full(&[], Scalar::Int(1), DType::I64)?, |outer, (at, windows)| {
+        let padded = b.replace(
+            b.repeat(b.at(kernel, at)?, b.len(windows))?,
+            -1,
+            b.at(kernel, at)? + b.at(b.at(pads, at)?, 0)? - b.at(b.at(pads, at)?, 1)?,
+        )?;
+        let counts = if count_pads { padded } else { b.map(windows, |window| Ok(b.len(window)))? };
+        helpers::multiply(
+            b,
+            b.add(qnn::Reshape { input: outer, shape: b.concat(b.shape(outer), &[1]) })?,
+            b.int_vector(counts),
+        )
+    })
+}
+
+/// PyTorch's average pool over as many axes as `kernel` has.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+#[allow(clippy::too_many_arguments)]
+pub fn avg_pool(
+    b: &Builder,
+    x: Tensor,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: Option<i64>,
+) -> Result<Tensor> {
+    let stride = helpers::pool_stride(b, stride, kernel)?;
+    let pads = helpers::pool_pads(b, x, kernel, stride, padding, ceil_mode)?;
+    let table = helpers::sliding_windows(b, x, kernel, stride, pads, b.repeat(1, b.len(kernel))?)?;
+    let count_pads = count_include_pad && b.any(pads, |pad| Ok(b.at(pad, 0)? > 0))?;
+    let divisors = helpers::window_divisors(b, table, kernel, pads, count_pads)?;
+    if !b.dtype(x).is_float() {
+        let sums = b.fold(b.enumerate(table), x, |x, (at, windows)| {
+            let axis = at - b.len(table);
+            helpers::mix_along(
+                b,
+                x,
+                axis,
+                b.map(windows, |window| helpers::window_weights(b, window, b.size(x, axis)?, 1.0))?,
+            )
+        })?;
+        b.add(qnn::ElementWiseDivide {
+            lhs: sums,
+            rhs: b
+                .map_some(divisor, |given| helpers::number_as(b, x, Scalar::Int(given)))?
+                .unwrap_or(divisors),
+        })
+    } else if let Some(given) = divisor {
+        helpers::scaled(
+            b,
+            helpers::mean_of_windows(b, x, kernel, stride, pads, true)?,
+            Scalar::Float((b.product(kernel) as f64) / (given as f64)),
+        )
+    } else if count_pads && b.any(pads, |pad| Ok(b.at(pad, 1)? > b.at(pad, 0)?))? {
+        helpers::multiply(
+            b,
+            helpers::mean_of_windows(b, x, kernel, stride, pads, true)?,
+            helpers::cast(
+                b,
+                helpers::divide(b, b.number(Scalar::Int(b.product(kernel))), divisors)?,
+                b.dtype(x),
+            )?,
+        )
+    } else {
+        helpers::mean_of_windows(b, x, kernel, stride, pads, count_pads)
+    }
+}
+
+/// The weight at the indices of an undilated window, and zero at the others of its axis.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn window_weights<'b>(
+    b: &'b Builder,
+    window: &'b [i64],
+    length: i64,
+    weight: f64,
+) -> Result<&'b [f64]> {
+    Ok(b.concat(
+        b.concat(b.repeat(0.0, b.at(window, 0)?)?, b.repeat(weight, b.len(window))?),
+        b.repeat(0.0, length - 1 - b.at(window, -1)?)?,
+    ))
+}
+
+/// PyTorch's adaptive average pool over the last axes.
+///
+/// From `specs/ops/pool/helpers.yaml`.
+pub fn adaptive_avg_pool(b: &Builder, x: Tensor, sizes: &[i64]) -> Result<Tensor> {
+    if b.contains(sizes, 0) {
+        b.full(b.concat(b.take(b.shape(x), -b.len(sizes)), sizes), Scalar::Int(0), b.dtype(x))
+    } else if b.all(sizes, |length| Ok(length == 1))? {
+        aten::mean_dim(b, x, Some(b.range(b.rank(x) - b.len(sizes), b.rank(x))?), true, None)
+    } else if let Some(kernel) = helpers::even_kernel(b, x, sizes)? {
+        helpers::mean_of_windows(
+            b,
+            x,
+            kernel,
+            kernel,
+            b.repeat(b.list([0, 0]), b.len(sizes))?,
+            false,
+        )
+    } else {
+        b.fold(b.enumerate(helpers::adaptive_windows(b, x, sizes)?), x, |x, (at, windows)| {
+            let (axis, length) = (at - b.len(sizes), b.size(x, at - b.len(sizes))?);
+            let rows = b.map(windows, |window| {
+                helpers::window_weights(b, window, length, 1.0 / (b.len(window) as f64))
+            })?;
+            if b.len(windows) == length { Ok(x) } else { helpers::mix_along(b, x, axis, rows) }
+        })
+    }
 }
 
 /// One of so many equal parts of the last axis.
@@ -1513,6 +2341,602 @@ pub fn power_norm(b: &Builder, x: Tensor, axes: &[i64], p: f64) -> Result<Tensor
 /// From `specs/ops/reduce/helpers.yaml`.
 pub fn truth_dtype(b: &Builder, x: Tensor) -> Result<DType> {
     if b.dtype(x) == DType::U8 { Ok(DType::U8) } else { Ok(DType::Bool) }
+}
+
+/// The output size of a `.vec` overload, which is given one of the two.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resized_sizes<'b>(
+    b: &'b Builder,
+    x: Tensor,
+    sizes: Option<&'b [i64]>,
+    factors: Option<&'b [f64]>,
+) -> Result<&'b [i64]> {
+    if let Some(given) = sizes {
+        Ok(given)
+    } else {
+        b.map(b.zip(b.skip(b.shape(x), 2), b.unwrap(factors)?)?, |(length, factor)| {
+            Ok(((length as f64) * factor) as i64)
+        })
+    }
+}
+
+/// One of the scale factors of a `.vec` overload.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_scale(b: &Builder, factors: Option<&[f64]>, at: i64) -> Result<Option<f64>> {
+    b.map_some(factors, |given| b.at(given, at))
+}
+
+/// How far apart neighbours of the output lie in the input.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_step(
+    b: &Builder,
+    length: i64,
+    wanted: i64,
+    scale: Option<f64>,
+    align_corners: bool,
+) -> Result<f64> {
+    let given = scale.unwrap_or(0.0);
+    if align_corners {
+        if wanted > 1 {
+            Ok(b.single(((length - 1) as f64) / ((wanted - 1) as f64)))
+        } else {
+            Ok(0.0)
+        }
+    } else {
+        Ok(b.single(if given > 0.0 { 1.0 / given } else { (length as f64) / (wanted as f64) }))
+    }
+}
+
+/// Where each output of an interpolation lies in the input.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_sources(
+    b: &Builder,
+    length: i64,
+    wanted: i64,
+    scale: Option<f64>,
+    align_corners: bool,
+) -> Result<&[f64]> {
+    let step = helpers::resize_step(b, length, wanted, scale, align_corners)?;
+    b.map(b.range(0, wanted)?, |at| {
+        Ok(b.single(if align_corners {
+            step * (at as f64)
+        } else {
+            step * ((at as f64) + 0.5) - 0.5
+        }))
+    })
+}
+
+/// Replaces an axis by weighted sums of it, one for each row of weights.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn mix_along(b: &Builder, x: Tensor, axis: i64, rows: &[&[f64]]) -> Result<Tensor> {
+    let weights = b.add(qnn::Reshape {
+        input: b.float_vector(b.flatten(rows)),
+        shape: &[b.len(rows), b.size(x, axis)?],
+    })?;
+    let lines = helpers::transposed_matrices(
+        b,
+        b.add(qnn::Reshape {
+            input: x,
+            shape: helpers::shape_around(b, x, b.wrap_dim(x, axis)?)?,
+        })?,
+    )?;
+    let mixed = b.add(qnn::FullyConnected {
+        input: lines,
+        weights: helpers::cast(b, weights, b.dtype(x))?,
+        bias: None,
+    })?;
+    b.add(qnn::Reshape {
+        input: helpers::transposed_matrices(b, mixed)?,
+        shape: b.replace(b.shape(x), axis, b.len(rows))?,
+    })
+}
+
+/// These indices of an axis, with no node if they are the whole axis in order.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn pick_along(b: &Builder, x: Tensor, axis: i64, places: &[i64]) -> Result<Tensor> {
+    if places == b.range(0, b.size(x, axis)?)? {
+        Ok(x)
+    } else {
+        b.add(qnn::Gather { data: x, indices: b.int_vector(places), axis })
+    }
+}
+
+/// PyTorch's `nearest` with an offset of 0, and its `nearest-exact` with 0.5.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_nearest(
+    b: &Builder,
+    x: Tensor,
+    sizes: &[i64],
+    scales: &[Option<f64>],
+    offset: f64,
+) -> Result<Tensor> {
+    let sources = b.map(b.enumerate(sizes), |(at, wanted)| {
+        let length = b.size(x, at + 2)?;
+        let step = helpers::resize_step(b, length, wanted, b.at(scales, at)?, false)?;
+        b.map(b.range(0, wanted)?, |place| {
+            Ok(i64::min(b.single(((place as f64) + offset) * step) as i64, length - 1))
+        })
+    })?;
+    let only_repeats = b.all(b.zip(sources, b.skip(b.shape(x), 2))?, |(places, length)| {
+        Ok(places
+            == b.flatten(b.map(b.range(0, length)?, |place| {
+                b.repeat(place, b.quotient(b.len(places), length)?)
+            })?))
+    })?;
+    if only_repeats && b.len(sizes) < 3 && b.dtype(x).is_float() {
+        let wanted =
+            b.concat(b.concat(&[b.size(x, 0)?], helpers::image_steps(b, sizes)?), &[b.size(x, 1)?]);
+        helpers::from_images(
+            b,
+            b.add(qnn::ResizeNearestNeighbor {
+                input: helpers::as_images(b, x, b.len(sizes))?,
+                shape: wanted,
+                half_pixel_centers: false,
+            })?,
+            b.len(sizes),
+            x,
+        )
+    } else {
+        b.fold(b.enumerate(sources), x, |x, (at, places)| helpers::pick_along(b, x, at + 2, places))
+    }
+}
+
+/// The HTP's bilinear resize to this height and width.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_images(
+    b: &Builder,
+    images: Tensor,
+    sizes: &[i64],
+    align_corners: bool,
+) -> Result<Tensor> {
+    let wanted = b.concat(b.concat(&[b.size(images, 0)?], sizes), &[b.size(images, 3)?]);
+    b.add(qnn::ResizeBilinear {
+        input: images,
+        shape: wanted,
+        align_corners,
+        half_pixel_centers: !align_corners,
+    })
+}
+
+/// A trilinear resize of [N, D, H, W, C], as one of its planes and one of its depth.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_volumes(
+    b: &Builder,
+    volumes: Tensor,
+    sizes: &[i64],
+    align_corners: bool,
+) -> Result<Tensor> {
+    let (batch, depth, channels) = (b.size(volumes, 0)?, b.size(volumes, 1)?, b.size(volumes, 4)?);
+    let area = b.at(sizes, 1)? * b.at(sizes, 2)?;
+    helpers::reshape(
+        b,
+        helpers::resize_images(
+            b,
+            helpers::reshape(
+                b,
+                helpers::resize_images(
+                    b,
+                    b.add(qnn::Reshape {
+                        input: volumes,
+                        shape: b.concat(&[batch * depth], b.skip(b.shape(volumes), 2)),
+                    })?,
+                    b.skip(sizes, 1),
+                    align_corners,
+                )?,
+                &[batch, depth, area, channels],
+            )?,
+            &[b.at(sizes, 0)?, area],
+            align_corners,
+        )?,
+        b.concat(b.concat(&[batch], sizes), &[channels]),
+    )
+}
+
+/// Reads an axis at fractional places, each a blend of its two neighbours.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn interpolate_along(b: &Builder, x: Tensor, axis: i64, sources: &[f64]) -> Result<Tensor> {
+    let last = b.size(x, axis)? - 1;
+    let places = b.map(sources, |source| Ok(f64::min(f64::max(source, 0.0), last as f64)))?;
+    let below = b.add(qnn::Gather {
+        data: x,
+        indices: b.int_vector(b.map(places, |place| Ok(place as i64))?),
+        axis,
+    })?;
+    let above = b.add(qnn::Gather {
+        data: x,
+        indices: b.int_vector(b.map(places, |place| Ok(i64::min((place as i64) + 1, last)))?),
+        axis,
+    })?;
+    let share = helpers::cast(
+        b,
+        helpers::along_axis(
+            b,
+            b.float_vector(b.map(places, |place| Ok(place - f64::floor(place)))?),
+            axis,
+            x,
+        )?,
+        b.dtype(x),
+    )?;
+    helpers::add(
+        b,
+        helpers::multiply(b, below, helpers::subtract(b, b.number(Scalar::Int(1)), share)?)?,
+        helpers::multiply(b, above, share)?,
+    )
+}
+
+/// PyTorch's `linear`, `bilinear` and `trilinear`.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_linear(
+    b: &Builder,
+    x: Tensor,
+    sizes: &[i64],
+    scales: &[Option<f64>],
+    align_corners: bool,
+) -> Result<Tensor> {
+    let follows_sizes = b.all(b.enumerate(sizes), |(at, wanted)| {
+        let length = b.size(x, at + 2)?;
+        let step = helpers::resize_step(b, length, wanted, b.at(scales, at)?, align_corners)?;
+        Ok(wanted == length
+            || step == helpers::resize_step(b, length, wanted, None, align_corners)?)
+    })?;
+    if !b.dtype(x).is_float() {
+        helpers::unresizable(b, x, sizes)
+    } else if !follows_sizes {
+        b.fold(b.enumerate(sizes), x, |x, (at, wanted)| {
+            let sources = helpers::resize_sources(
+                b,
+                b.size(x, at + 2)?,
+                wanted,
+                b.at(scales, at)?,
+                align_corners,
+            )?;
+            if wanted == b.size(x, at + 2)? {
+                Ok(x)
+            } else {
+                helpers::interpolate_along(b, x, at + 2, sources)
+            }
+        })
+    } else if b.len(sizes) == 3 {
+        helpers::channels_first(
+            b,
+            helpers::resize_volumes(b, helpers::channels_last(b, x)?, sizes, align_corners)?,
+        )
+    } else {
+        helpers::from_images(
+            b,
+            helpers::resize_images(
+                b,
+                helpers::as_images(b, x, b.len(sizes))?,
+                helpers::image_steps(b, sizes)?,
+                align_corners,
+            )?,
+            b.len(sizes),
+            x,
+        )
+    }
+}
+
+/// The result of interpolating integers, which is refused.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn unresizable(b: &Builder, x: Tensor, sizes: &[i64]) -> Result<Tensor> {
+    let reason =
+        "PyTorch interpolates integers in a fixed point of its own; convert them to floats first";
+    b.unavailable(b.concat(b.take(b.shape(x), 2), sizes), b.dtype(x), reason)
+}
+
+/// Keys' cubic convolution kernel.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn cubic_weight(_: &Builder, distance: f64, a: f64) -> Result<f64> {
+    let d = f64::abs(distance);
+    if d < 1.0 {
+        Ok(((a + 2.0) * d - (a + 3.0)) * d * d + 1.0)
+    } else if d < 2.0 {
+        Ok((((d - 5.0) * d + 8.0) * d - 4.0) * a)
+    } else {
+        Ok(0.0)
+    }
+}
+
+/// PyTorch's `bicubic`. Taps beyond an edge read the edge.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_cubic(
+    b: &Builder,
+    x: Tensor,
+    sizes: &[i64],
+    scales: &[Option<f64>],
+    align_corners: bool,
+) -> Result<Tensor> {
+    b.fold(b.enumerate(sizes), x, |x, (at, wanted)| {
+        let length = b.size(x, at + 2)?;
+        let sources = helpers::resize_sources(b, length, wanted, b.at(scales, at)?, align_corners)?;
+        let rows = b.map(sources, |source| {
+            let below = f64::floor(source) as i64;
+            b.fold(b.range(below - 1, below + 3)?, b.repeat(0.0, length)?, |row, tap| {
+                let place = b.clamp(tap, 0, length - 1);
+                b.replace(
+                    row,
+                    place,
+                    b.at(row, place)? + helpers::cubic_weight(b, source - (tap as f64), -0.75)?,
+                )
+            })
+        })?;
+        if sources == b.map(b.range(0, length)?, |place| Ok(place as f64))? {
+            Ok(x)
+        } else {
+            helpers::mix_along(b, x, at + 2, rows)
+        }
+    })
+}
+
+/// The `linear`, `cubic` or `lanczos` filter of an antialiased resize.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn antialias_weight(b: &Builder, filter: &str, distance: f64) -> Result<f64> {
+    let angle = std::f64::consts::PI * distance;
+    if filter == "linear" {
+        Ok(f64::max(1.0 - f64::abs(distance), 0.0))
+    } else if filter == "cubic" {
+        helpers::cubic_weight(b, distance, -0.5)
+    } else if f64::abs(distance) >= 3.0 {
+        Ok(0.0)
+    } else if distance == 0.0 {
+        Ok(1.0)
+    } else {
+        Ok(3.0 * f64::sin(angle) * f64::sin(angle / 3.0) / (angle * angle))
+    }
+}
+
+/// PyTorch's resize with `antialias`, whose filter widens as the image shrinks.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn resize_antialiased(
+    b: &Builder,
+    x: Tensor,
+    sizes: &[i64],
+    scales: &[Option<f64>],
+    align_corners: bool,
+    filter: &str,
+) -> Result<Tensor> {
+    let resized = b.fold(b.enumerate(sizes), x, |x, (at, wanted)| {
+        let length = b.size(x, at + 2)?;
+        let step = helpers::resize_step(b, length, wanted, b.at(scales, at)?, align_corners)?;
+        let rows = b.map(b.range(0, wanted)?, |place| {
+            let center = step * ((place as f64) + 0.5) - 0.5;
+            let row = b.map(b.range(0, length)?, |tap| {
+                helpers::antialias_weight(b, filter, ((tap as f64) - center) / f64::max(step, 1.0))
+            })?;
+            let total = b.fold(row, 0.0, |so_far, weight| Ok(so_far + weight))?;
+            b.map(row, |weight| if total == 0.0 { Ok(weight) } else { Ok(weight / total) })
+        })?;
+        if wanted == length { Ok(x) } else { helpers::mix_along(b, x, at + 2, rows) }
+    })?;
+    if b.dtype(x).is_float() { Ok(resized) } else { helpers::unresizable(b, x, sizes) }
+}
+
+/// Brings places into an axis, unless it is padded with zeros.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn grid_padded(
+    b: &Builder,
+    places: Tensor,
+    length: i64,
+    padding: i64,
+    align_corners: bool,
+) -> Result<Tensor> {
+    let (margin, span) = if align_corners { (0.0, length - 1) } else { (0.5, length) };
+    let reflected = if padding == 2 && span > 0 {
+        let along = helpers::add(b, places, b.number(Scalar::Float(margin)))?;
+        let period = b.add(qnn::ElementWiseFloor {
+            input: helpers::add(
+                b,
+                helpers::multiply(b, along, b.number(Scalar::Float(0.5 / (span as f64))))?,
+                b.number(Scalar::Float(0.5)),
+            )?,
+        })?;
+        helpers::subtract(
+            b,
+            b.add(qnn::ElementWiseAbs {
+                input: helpers::subtract(
+                    b,
+                    along,
+                    helpers::multiply(b, period, b.number(Scalar::Int(2 * span)))?,
+                )?,
+            })?,
+            b.number(Scalar::Float(margin)),
+        )?
+    } else {
+        places
+    };
+    if padding == 0 {
+        Ok(places)
+    } else {
+        b.add(qnn::ReluMinMax { input: reflected, min_value: 0.0, max_value: (length - 1) as f64 })
+    }
+}
+
+/// The weights of taps at these distances. The cubic is `cubic_weight` with `a = -0.75`.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn grid_weights(b: &Builder, distances: Tensor, mode: i64) -> Result<Tensor> {
+    let d = b.add(qnn::ElementWiseAbs { input: distances })?;
+    if mode == 0 {
+        helpers::subtract(b, b.number(Scalar::Int(1)), d)
+    } else if mode == 1 {
+        b.full(b.shape(d), Scalar::Int(1), b.dtype(d))
+    } else {
+        helpers::choose(
+            b,
+            helpers::less(b, d, b.number(Scalar::Int(1)))?,
+            helpers::add(
+                b,
+                helpers::multiply(
+                    b,
+                    helpers::multiply(
+                        b,
+                        helpers::subtract(
+                            b,
+                            helpers::multiply(b, d, b.number(Scalar::Float(1.25)))?,
+                            b.number(Scalar::Float(2.25)),
+                        )?,
+                        d,
+                    )?,
+                    d,
+                )?,
+                b.number(Scalar::Int(1)),
+            )?,
+            helpers::multiply(
+                b,
+                helpers::multiply(
+                    b,
+                    helpers::multiply(
+                        b,
+                        helpers::subtract(b, d, b.number(Scalar::Int(1)))?,
+                        helpers::subtract(b, d, b.number(Scalar::Int(2)))?,
+                    )?,
+                    helpers::subtract(b, d, b.number(Scalar::Int(2)))?,
+                )?,
+                b.number(Scalar::Float(-0.75)),
+            )?,
+        )
+    }
+}
+
+/// For a column of coordinates in [-1, 1], the indices and weights of their taps on one axis.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn grid_taps(
+    b: &Builder,
+    coordinates: Tensor,
+    length: i64,
+    mode: i64,
+    padding: i64,
+    align_corners: bool,
+) -> Result<(Tensor, Tensor)> {
+    let exact = helpers::add(
+        b,
+        helpers::multiply(
+            b,
+            coordinates,
+            b.number(Scalar::Float(((length - i64::from(align_corners)) as f64) / 2.0)),
+        )?,
+        b.number(Scalar::Float(((length - 1) as f64) / 2.0)),
+    )?;
+    let places = if mode == 2 {
+        exact
+    } else {
+        helpers::grid_padded(b, exact, length, padding, align_corners)?
+    };
+    let offsets = helpers::cast(
+        b,
+        b.int_vector(if mode == 2 { b.range(-1, 3)? } else { b.range(0, 2)? }),
+        b.dtype(places),
+    )?;
+    let taps = if mode == 1 {
+        b.add(qnn::ElementWiseRound { input: places })?
+    } else {
+        helpers::add(b, b.add(qnn::ElementWiseFloor { input: places })?, offsets)?
+    };
+    let weights = helpers::grid_weights(b, helpers::subtract(b, places, taps)?, mode)?;
+    let read = helpers::grid_padded(
+        b,
+        taps,
+        length,
+        if mode == 2 && padding == 2 { 2 } else { 1 },
+        align_corners,
+    )?;
+    Ok((
+        helpers::cast(b, read, DType::I32)?,
+        if padding == 0 {
+            helpers::choose(b, helpers::equal(b, read, taps)?, weights, b.number(Scalar::Int(0)))?
+        } else {
+            weights
+        },
+    ))
+}
+
+/// PyTorch's `grid_sample` over any number of axes, as a weighted sum of gathered pixels.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn sample_grid(
+    b: &Builder,
+    x: Tensor,
+    grid: Tensor,
+    mode: i64,
+    padding: i64,
+    align_corners: bool,
+) -> Result<Tensor> {
+    let (axes, points, channels) =
+        (b.rank(x) - 2, b.product(b.take(b.shape(grid), -1)), b.size(x, 1)?);
+    let images = helpers::expand(
+        b,
+        helpers::along_axis(b, b.int_vector(b.range(0, b.size(x, 0)?)?), 0, grid)?,
+        b.replace(b.shape(grid), -1, 1)?,
+    )?;
+    let start = (
+        helpers::cast(b, b.add(qnn::Reshape { input: images, shape: &[points, 1] })?, DType::I32)?,
+        b.full(&[points, 1], Scalar::Int(1), b.dtype(x))?,
+    );
+    let (pixels, weights) = b.fold(b.range(0, axes)?, start, |(pixels, weights), at| {
+        let length = b.size(x, at + 2)?;
+        let coordinates =
+            helpers::part(b, helpers::as_rows(b, grid)?, 1, axes - 1 - at, axes - at)?;
+        let (taps, shares) =
+            helpers::grid_taps(b, coordinates, length, mode, padding, align_corners)?;
+        let (outer, inner) = (b.concat(b.shape(pixels), &[1]), b.insert(b.shape(taps), 1, 1)?);
+        let joined = b.list([points, b.size(pixels, 1)? * b.size(taps, 1)?]);
+        Ok((
+            b.add(qnn::Reshape {
+                input: helpers::add(
+                    b,
+                    b.add(qnn::Reshape {
+                        input: helpers::multiply(b, pixels, b.number(Scalar::Int(length)))?,
+                        shape: outer,
+                    })?,
+                    b.add(qnn::Reshape { input: taps, shape: inner })?,
+                )?,
+                shape: joined,
+            })?,
+            b.add(qnn::Reshape {
+                input: helpers::multiply(
+                    b,
+                    b.add(qnn::Reshape { input: weights, shape: outer })?,
+                    b.add(qnn::Reshape { input: shares, shape: inner })?,
+                )?,
+                shape: joined,
+            })?,
+        ))
+    })?;
+    let read = b.add(qnn::Gather {
+        data: helpers::as_rows(b, helpers::channels_last(b, x)?)?,
+        indices: b.add(qnn::Reshape { input: pixels, shape: &[b.numel(pixels)] })?,
+        axis: 0,
+    })?;
+    let terms = helpers::multiply(
+        b,
+        b.add(qnn::Reshape { input: read, shape: b.concat(b.shape(pixels), &[channels]) })?,
+        b.add(qnn::Reshape { input: weights, shape: b.concat(b.shape(pixels), &[1]) })?,
+    )?;
+    helpers::channels_first(
+        b,
+        b.add(qnn::Reshape {
+            input: b.add(qnn::ReduceSum { input: terms, axes: &[1] })?,
+            shape: b.replace(b.shape(grid), -1, channels)?,
+        })?,
+    )
 }
 
 /// For each element of a matrix, how far it lies above the main diagonal.

@@ -298,6 +298,26 @@ static OPS: &[OpDef] = &[
         ..aten::DUNDER_XOR_TENSOR
     },
     OpDef {
+        spec: "specs/ops/pool/_adaptive_avg_pool2d.yaml",
+        rules: &[Rule { when: None, then: "aten.adaptive_avg_pool2d(self, output_size)" }],
+        qnn_ops: &[
+            "Cast",
+            "FullyConnected",
+            "PoolAvg2d",
+            "PoolAvg3d",
+            "ReduceMean",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_ADAPTIVE_AVG_POOL2D
+    },
+    OpDef {
         spec: "specs/ops/refused/backward.yaml",
         rules: &[Rule {
             when: None,
@@ -317,6 +337,26 @@ static OPS: &[OpDef] = &[
             reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
         }],
         ..aten::_ADAPTIVE_AVG_POOL2D_BACKWARD
+    },
+    OpDef {
+        spec: "specs/ops/pool/_adaptive_avg_pool3d.yaml",
+        rules: &[Rule { when: None, then: "aten.adaptive_avg_pool3d(self, output_size)" }],
+        qnn_ops: &[
+            "Cast",
+            "FullyConnected",
+            "PoolAvg2d",
+            "PoolAvg3d",
+            "ReduceMean",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_ADAPTIVE_AVG_POOL3D
     },
     OpDef {
         spec: "specs/ops/convert/assert_async.yaml",
@@ -341,6 +381,35 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "()" }],
         qnn_ops: &[],
         ..aten::_ASSERT_TENSOR_METADATA
+    },
+    OpDef {
+        spec: "specs/ops/norm/_batch_norm_no_update.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (output, mean, rstd) = aten.native_batch_norm(input, weight, bias, running_mean, running_var, false, momentum, eps); (output, mean, rstd, full([0], 0, u8))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "GroupNorm",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "GroupNorm needs arch >=V73",
+        }],
+        ..aten::_BATCH_NORM_NO_UPDATE
     },
     OpDef {
         spec: "specs/ops/reduce/cdist.yaml",
@@ -368,6 +437,61 @@ static OPS: &[OpDef] = &[
             "Reshape",
         ],
         ..aten::_CDIST_FORWARD
+    },
+    OpDef {
+        spec: "specs/ops/conv/_convolution.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.convolution(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)",
+        }],
+        qnn_ops: &[
+            "Concat",
+            "Conv2d",
+            "Conv3d",
+            "DepthWiseConv2d",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+            "TransposeConv2d",
+            "TransposeConv3d",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no TransposeConv3d at this precision",
+        }],
+        ..aten::_CONVOLUTION
+    },
+    OpDef {
+        spec: "specs/ops/conv/_convolution_mode.yaml",
+        rules: &[
+            Rule {
+                when: Some("padding == \"same\""),
+                then: "let spans = window_spans(shape(weight)[2..], for_each_axis(dilation, axes)); convolve(input, weight, bias, stride, spans.map(|span| [(span - 1) / 2, span / 2]), dilation, groups)",
+            },
+            Rule {
+                when: None,
+                then: "convolve(input, weight, bias, stride, on_both_sides([0], axes), dilation, groups)",
+            },
+        ],
+        qnn_ops: &["Conv2d", "Conv3d", "DepthWiseConv2d", "Reshape", "StridedSlice", "Transpose"],
+        gaps: &[
+            Gap {
+                precisions: &[Precision::W16A16],
+                arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+                sdk: Interval::ALL,
+                reason: "DepthWiseConv2d needs arch >=V73",
+            },
+            Gap {
+                precisions: &[Precision::W16A16],
+                arch: Interval::at_least(HtpArch(73)),
+                sdk: Interval::ALL,
+                reason: "the HTP has no Conv3d at this precision",
+            },
+        ],
+        ..aten::_CONVOLUTION_MODE
     },
     OpDef {
         spec: "specs/ops/index/embedding_bag.yaml",
@@ -452,6 +576,39 @@ static OPS: &[OpDef] = &[
         ..aten::_EMBEDDING_BAG_FORWARD_ONLY
     },
     OpDef {
+        spec: "specs/ops/norm/_fused_rms_norm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let rstd = inverse_rms(input, normalized_axes(input, normalized_shape), rms_epsilon(input, eps)); (aten.rms_norm(input, normalized_shape, weight, eps), cast(rstd, promote(dtype(input), f32)))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+            "RmsNorm",
+        ],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 25])) },
+            reason: "RmsNorm needs SDK >=2.25",
+        }],
+        ..aten::_FUSED_RMS_NORM
+    },
+    OpDef {
         spec: "specs/ops/activation/log_softmax.yaml",
         rules: &[Rule {
             when: None,
@@ -459,6 +616,86 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Cast", "LogSoftmax", "Transpose"],
         ..aten::_LOG_SOFTMAX
+    },
+    OpDef {
+        spec: "specs/ops/norm/_native_batch_norm_legit.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (x, channels) = (channels_last(input), size(input, 1)); let one_image = qnn.Reshape(x, [1, product(shape(x)[..-2]), size(x, -2), channels]); let output = qnn.Reshape(normalize_groups(one_image, weight, bias, eps, channels), shape(x)); let (mean, rstd) = norm_statistics(x, 0..(rank(x) - 1), eps, [channels]); (channels_first(output), mean, rstd)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "GroupNorm",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "GroupNorm needs arch >=V73",
+        }],
+        ..aten::_NATIVE_BATCH_NORM_LEGIT_NO_STATS
+    },
+    OpDef {
+        spec: "specs/ops/norm/_native_batch_norm_legit_functional.yaml",
+        rules: &[
+            Rule {
+                when: Some("training"),
+                then: "let (output, mean, rstd) = aten._native_batch_norm_legit.no_stats(input, weight, bias, true, momentum, eps); let variance = aten.var.dim(input, (0..rank(input)).remove(1)); let kept = 1.0 - momentum; (output, mean, rstd, running_mean * kept + mean * momentum, running_var * kept + variance * momentum)",
+            },
+            Rule {
+                when: None,
+                then: "let (output, mean, rstd) = aten._native_batch_norm_legit_no_training(input, weight, bias, running_mean, running_var, momentum, eps); (output, mean, rstd, running_mean, running_var)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "GroupNorm",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "GroupNorm needs arch >=V73",
+        }],
+        ..aten::_NATIVE_BATCH_NORM_LEGIT_FUNCTIONAL
+    },
+    OpDef {
+        spec: "specs/ops/norm/_native_batch_norm_legit_no_training.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let normalizer = qnn.ElementWiseRsqrt(running_var + eps); let scale = if let Some(weight) = weight { normalizer * weight } else { normalizer }; let shift = bias.unwrap_or(0) - running_mean * scale; let factors = [scale, shift].map(|values| along_axis(cast(values, dtype(input)), 1, input)); let unsaved = full([0], 0, dtype(running_mean)); (input * factors[0] + factors[1], unsaved, unsaved)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "Reshape",
+        ],
+        ..aten::_NATIVE_BATCH_NORM_LEGIT_NO_TRAINING
     },
     OpDef {
         spec: "specs/ops/pad/pad.yaml",
@@ -578,6 +815,147 @@ static OPS: &[OpDef] = &[
         ..aten::_UNSAFE_VIEW
     },
     OpDef {
+        spec: "specs/ops/resize/_upsample_bicubic2d_aa.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, \"cubic\")",
+        }],
+        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_UPSAMPLE_BICUBIC2D_AA
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_bicubic2d_aa.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_bicubic2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
+        }],
+        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_UPSAMPLE_BICUBIC2D_AA_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_bilinear2d_aa.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, \"linear\")",
+        }],
+        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_UPSAMPLE_BILINEAR2D_AA
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_bilinear2d_aa.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_bilinear2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
+        }],
+        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_UPSAMPLE_BILINEAR2D_AA_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_lanczos2d_aa.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, \"lanczos\")",
+        }],
+        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_UPSAMPLE_LANCZOS2D_AA
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_lanczos2d_aa.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_lanczos2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
+        }],
+        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_UPSAMPLE_LANCZOS2D_AA_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_nearest_exact1d.yaml",
+        rules: &[Rule { when: None, then: "resize_nearest(self, output_size, [scales], 0.5)" }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::_UPSAMPLE_NEAREST_EXACT1D
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_nearest_exact1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_nearest_exact1d(input, sizes, resize_scale(scale_factors, 0))",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::_UPSAMPLE_NEAREST_EXACT1D_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_nearest_exact2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_nearest(self, output_size, [scales_h, scales_w], 0.5)",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::_UPSAMPLE_NEAREST_EXACT2D
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_nearest_exact2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_nearest_exact2d(input, sizes, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::_UPSAMPLE_NEAREST_EXACT2D_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_nearest_exact3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_nearest(self, output_size, [scales_d, scales_h, scales_w], 0.5)",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::_UPSAMPLE_NEAREST_EXACT3D
+    },
+    OpDef {
+        spec: "specs/ops/resize/_upsample_nearest_exact3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_nearest_exact3d(input, sizes, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1), resize_scale(scale_factors, 2))",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::_UPSAMPLE_NEAREST_EXACT3D_VEC
+    },
+    OpDef {
         spec: "specs/ops/arithmetic/abs.yaml",
         rules: &[Rule { when: None, then: "qnn.ElementWiseAbs(self)" }],
         qnn_ops: &["ElementWiseAbs"],
@@ -641,19 +1019,127 @@ static OPS: &[OpDef] = &[
         ..aten::ACOSH
     },
     OpDef {
-        spec: "specs/ops/pool/adaptive_avg_pool.yaml",
-        rules: &[
-            Rule {
-                when: Some("output_size.all(|length| length == 1)"),
-                then: "aten.mean.dim(self, [-2, -1], true)",
-            },
-            Rule {
-                when: None,
-                then: "reject: only an output size of 1 is supported, and this is {output_size}",
-            },
+        spec: "specs/ops/pool/adaptive_avg_pool1d.yaml",
+        rules: &[Rule { when: None, then: "adaptive_avg_pool(self, output_size)" }],
+        qnn_ops: &[
+            "Cast",
+            "FullyConnected",
+            "PoolAvg2d",
+            "PoolAvg3d",
+            "ReduceMean",
+            "Reshape",
+            "Transpose",
         ],
-        qnn_ops: &["Cast", "ReduceMean", "Reshape"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::ADAPTIVE_AVG_POOL1D
+    },
+    OpDef {
+        spec: "specs/ops/pool/adaptive_avg_pool2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "adaptive_avg_pool(self, for_each_axis(output_size, 2))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "FullyConnected",
+            "PoolAvg2d",
+            "PoolAvg3d",
+            "ReduceMean",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
         ..aten::ADAPTIVE_AVG_POOL2D
+    },
+    OpDef {
+        spec: "specs/ops/pool/adaptive_avg_pool3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "adaptive_avg_pool(self, for_each_axis(output_size, 3))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "FullyConnected",
+            "PoolAvg2d",
+            "PoolAvg3d",
+            "ReduceMean",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::ADAPTIVE_AVG_POOL3D
+    },
+    OpDef {
+        spec: "specs/ops/pool/adaptive_max_pool1d.yaml",
+        rules: &[Rule { when: None, then: "adaptive_max_pool(self, output_size)" }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::ADAPTIVE_MAX_POOL1D
+    },
+    OpDef {
+        spec: "specs/ops/pool/adaptive_max_pool2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "adaptive_max_pool(self, for_each_axis(output_size, 2))",
+        }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::ADAPTIVE_MAX_POOL2D
+    },
+    OpDef {
+        spec: "specs/ops/pool/adaptive_max_pool3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "adaptive_max_pool(self, for_each_axis(output_size, 3))",
+        }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::ADAPTIVE_MAX_POOL3D
     },
     OpDef {
         spec: "specs/ops/arithmetic/add.yaml",
@@ -773,6 +1259,21 @@ static OPS: &[OpDef] = &[
             reason: "MatMul needs arch >=V73",
         }],
         ..aten::ADDMV
+    },
+    OpDef {
+        spec: "specs/ops/resize/affine_grid_generator.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let lengths = size[2..]; let columns = enumerate(lengths).reversed().map(|(at, length)| { let span = max(length - int(align_corners), 1); let places = vector((0..length).map(|place| float(2 * place + 1 - length) / span)); qnn.Reshape(places, [length] + repeat(1, len(lengths) - at)).expand(lengths + [1]) }); let points = as_rows(join(columns + [full(lengths + [1], 1, f32)], len(lengths))); let grid = qnn.MatMul(cast(points, dtype(theta)), theta, transpose_in1 = true); qnn.Reshape(grid, size[..1] + lengths + [len(lengths)])",
+        }],
+        qnn_ops: &["Cast", "Concat", "MatMul", "Reshape", "Tile"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::AFFINE_GRID_GENERATOR
     },
     OpDef {
         spec: "specs/ops/convert/alias.yaml",
@@ -1310,6 +1811,54 @@ static OPS: &[OpDef] = &[
         ..aten::ATLEAST_3D
     },
     OpDef {
+        spec: "specs/ops/pool/avg_pool1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "avg_pool(self, kernel_size, stride, padding, ceil_mode, count_include_pad, None)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "FullyConnected",
+            "PoolAvg2d",
+            "PoolAvg3d",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::AVG_POOL1D
+    },
+    OpDef {
+        spec: "specs/ops/pool/avg_pool2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "avg_pool(self, for_each_axis(kernel_size, 2), stride, padding, ceil_mode, count_include_pad, divisor_override)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "FullyConnected",
+            "PoolAvg2d",
+            "PoolAvg3d",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::AVG_POOL2D
+    },
+    OpDef {
         spec: "specs/ops/refused/backward.yaml",
         rules: &[Rule {
             when: None,
@@ -1329,6 +1878,30 @@ static OPS: &[OpDef] = &[
             reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
         }],
         ..aten::AVG_POOL2D_BACKWARD
+    },
+    OpDef {
+        spec: "specs/ops/pool/avg_pool3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "avg_pool(self, for_each_axis(kernel_size, 3), stride, padding, ceil_mode, count_include_pad, divisor_override)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "FullyConnected",
+            "PoolAvg2d",
+            "PoolAvg3d",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::AVG_POOL3D
     },
     OpDef {
         spec: "specs/ops/matmul/baddbmm.yaml",
@@ -1356,24 +1929,31 @@ static OPS: &[OpDef] = &[
     },
     OpDef {
         spec: "specs/ops/norm/batch_norm.yaml",
-        rules: &[
-            Rule {
-                when: Some("training"),
-                then: "reject: the model is in training mode; call `.eval()` before exporting it",
-            },
-            Rule {
-                when: None,
-                then: "let normalizer = qnn.ElementWiseRsqrt(running_var.unwrap() + eps); let scale = if let Some(weight) = weight { normalizer * weight } else { normalizer }; let shift = bias.unwrap_or(0) - running_mean.unwrap() * scale; input * along_axis(scale, 1, input) + along_axis(shift, 1, input)",
-            },
-        ],
+        rules: &[Rule {
+            when: None,
+            then: "aten.native_batch_norm(input, weight, bias, running_mean, running_var, training, momentum, eps).0",
+        }],
         qnn_ops: &[
             "Cast",
+            "ElementWiseAbs",
             "ElementWiseAdd",
+            "ElementWiseDivide",
             "ElementWiseMultiply",
             "ElementWiseRsqrt",
             "ElementWiseSubtract",
+            "GroupNorm",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
             "Reshape",
+            "Transpose",
         ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "GroupNorm needs arch >=V73",
+        }],
         ..aten::BATCH_NORM
     },
     OpDef {
@@ -1971,25 +2551,261 @@ static OPS: &[OpDef] = &[
         ..aten::CONTIGUOUS
     },
     OpDef {
-        spec: "specs/ops/conv/conv.yaml",
+        spec: "specs/ops/conv/conv1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.convolution(input, weight, bias, stride, padding, dilation, false, [0], groups)",
+        }],
+        qnn_ops: &[
+            "Concat",
+            "Conv2d",
+            "Conv3d",
+            "DepthWiseConv2d",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+            "TransposeConv2d",
+            "TransposeConv3d",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no TransposeConv3d at this precision",
+        }],
+        ..aten::CONV1D
+    },
+    OpDef {
+        spec: "specs/ops/conv/conv1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten._convolution_mode(input, weight, bias, stride, padding, dilation, groups)",
+        }],
+        qnn_ops: &["Conv2d", "Conv3d", "DepthWiseConv2d", "Reshape", "StridedSlice", "Transpose"],
+        gaps: &[
+            Gap {
+                precisions: &[Precision::W16A16],
+                arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+                sdk: Interval::ALL,
+                reason: "DepthWiseConv2d needs arch >=V73",
+            },
+            Gap {
+                precisions: &[Precision::W16A16],
+                arch: Interval::at_least(HtpArch(73)),
+                sdk: Interval::ALL,
+                reason: "the HTP has no Conv3d at this precision",
+            },
+        ],
+        ..aten::CONV1D_PADDING
+    },
+    OpDef {
+        spec: "specs/ops/conv/conv2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.convolution(input, weight, bias, stride, padding, dilation, false, [0], groups)",
+        }],
+        qnn_ops: &[
+            "Concat",
+            "Conv2d",
+            "Conv3d",
+            "DepthWiseConv2d",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+            "TransposeConv2d",
+            "TransposeConv3d",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no TransposeConv3d at this precision",
+        }],
+        ..aten::CONV2D
+    },
+    OpDef {
+        spec: "specs/ops/conv/conv2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten._convolution_mode(input, weight, bias, stride, padding, dilation, groups)",
+        }],
+        qnn_ops: &["Conv2d", "Conv3d", "DepthWiseConv2d", "Reshape", "StridedSlice", "Transpose"],
+        gaps: &[
+            Gap {
+                precisions: &[Precision::W16A16],
+                arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+                sdk: Interval::ALL,
+                reason: "DepthWiseConv2d needs arch >=V73",
+            },
+            Gap {
+                precisions: &[Precision::W16A16],
+                arch: Interval::at_least(HtpArch(73)),
+                sdk: Interval::ALL,
+                reason: "the HTP has no Conv3d at this precision",
+            },
+        ],
+        ..aten::CONV2D_PADDING
+    },
+    OpDef {
+        spec: "specs/ops/conv/conv3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.convolution(input, weight, bias, stride, padding, dilation, false, [0], groups)",
+        }],
+        qnn_ops: &[
+            "Concat",
+            "Conv2d",
+            "Conv3d",
+            "DepthWiseConv2d",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+            "TransposeConv2d",
+            "TransposeConv3d",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no TransposeConv3d at this precision",
+        }],
+        ..aten::CONV3D
+    },
+    OpDef {
+        spec: "specs/ops/conv/conv3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten._convolution_mode(input, weight, bias, stride, padding, dilation, groups)",
+        }],
+        qnn_ops: &["Conv2d", "Conv3d", "DepthWiseConv2d", "Reshape", "StridedSlice", "Transpose"],
+        gaps: &[
+            Gap {
+                precisions: &[Precision::W16A16],
+                arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+                sdk: Interval::ALL,
+                reason: "DepthWiseConv2d needs arch >=V73",
+            },
+            Gap {
+                precisions: &[Precision::W16A16],
+                arch: Interval::at_least(HtpArch(73)),
+                sdk: Interval::ALL,
+                reason: "the HTP has no Conv3d at this precision",
+            },
+        ],
+        ..aten::CONV3D_PADDING
+    },
+    OpDef {
+        spec: "specs/ops/conv/conv_transpose1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.convolution(input, weight, bias, stride, padding, dilation, true, output_padding, groups)",
+        }],
+        qnn_ops: &[
+            "Concat",
+            "Conv2d",
+            "Conv3d",
+            "DepthWiseConv2d",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+            "TransposeConv2d",
+            "TransposeConv3d",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no TransposeConv3d at this precision",
+        }],
+        ..aten::CONV_TRANSPOSE1D
+    },
+    OpDef {
+        spec: "specs/ops/conv/conv_transpose2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.convolution(input, weight, bias, stride, padding, dilation, true, output_padding, groups)",
+        }],
+        qnn_ops: &[
+            "Concat",
+            "Conv2d",
+            "Conv3d",
+            "DepthWiseConv2d",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+            "TransposeConv2d",
+            "TransposeConv3d",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no TransposeConv3d at this precision",
+        }],
+        ..aten::CONV_TRANSPOSE2D_INPUT
+    },
+    OpDef {
+        spec: "specs/ops/conv/conv_transpose3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.convolution(input, weight, bias, stride, padding, dilation, true, output_padding, groups)",
+        }],
+        qnn_ops: &[
+            "Concat",
+            "Conv2d",
+            "Conv3d",
+            "DepthWiseConv2d",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+            "TransposeConv2d",
+            "TransposeConv3d",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no TransposeConv3d at this precision",
+        }],
+        ..aten::CONV_TRANSPOSE3D_INPUT
+    },
+    OpDef {
+        spec: "specs/ops/conv/convolution.yaml",
         rules: &[
             Rule {
-                when: Some("rank(input) == 3"),
-                then: "let batch = aten.conv2d(reshape(input, [1] + shape(input)), weight, bias, stride, padding, dilation, groups); reshape(batch, shape(batch)[1..])",
+                when: Some("transposed"),
+                then: "let filter = dilated_filter(as_filter(weight, [0, 1]), image_steps(for_each_axis(dilation, axes))); let steps = image_steps(for_each_axis(stride, axes)); let extra = repeat(0, len(steps) - axes) + for_each_axis(output_padding, axes); spread_images(as_images(input, axes), filter, bias, steps, image_pads(pads), extra, groups) .from_images(axes, input)",
             },
             Rule {
                 when: None,
-                then: "let filter = qnn.Transpose(weight, [2, 3, 1, 0]); let pads = for_each_axis(padding, 2).map(|pad| [pad, pad]); qnn.Conv2d(channels_last(input), filter, bias, for_each_axis(stride, 2), pads, for_each_axis(dilation, 2), groups).channels_first()",
+                then: "convolve(input, weight, bias, stride, pads, dilation, groups)",
             },
         ],
-        qnn_ops: &["Conv2d", "Reshape", "Transpose"],
+        qnn_ops: &[
+            "Concat",
+            "Conv2d",
+            "Conv3d",
+            "DepthWiseConv2d",
+            "Pad",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+            "TransposeConv2d",
+            "TransposeConv3d",
+        ],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
-            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            arch: Interval::ALL,
             sdk: Interval::ALL,
-            reason: "Conv2d needs arch >=V73",
+            reason: "the HTP has no TransposeConv3d at this precision",
         }],
-        ..aten::CONV2D
+        ..aten::CONVOLUTION
     },
     OpDef {
         spec: "specs/ops/refused/backward.yaml",
@@ -2950,6 +3766,128 @@ static OPS: &[OpDef] = &[
         ..aten::GREATER_EQUAL_TENSOR
     },
     OpDef {
+        spec: "specs/ops/resize/grid_sampler.yaml",
+        rules: &[
+            Rule {
+                when: Some("rank(input) == 4"),
+                then: "aten.grid_sampler_2d(input, grid, interpolation_mode, padding_mode, align_corners)",
+            },
+            Rule {
+                when: None,
+                then: "sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseEqual",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMultiply",
+            "ElementWiseRound",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Gather",
+            "GridSample",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+            "StridedSlice",
+            "Tile",
+            "Transpose",
+        ],
+        ..aten::GRID_SAMPLER
+    },
+    OpDef {
+        spec: "specs/ops/resize/grid_sampler_2d.yaml",
+        rules: &[
+            Rule {
+                when: Some("interpolation_mode == 2"),
+                then: "sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)",
+            },
+            Rule {
+                when: None,
+                then: "qnn.GridSample(channels_last(input), grid, interpolation_mode, padding_mode, align_corners).channels_first()",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseEqual",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMultiply",
+            "ElementWiseRound",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Gather",
+            "GridSample",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+            "StridedSlice",
+            "Tile",
+            "Transpose",
+        ],
+        ..aten::GRID_SAMPLER_2D
+    },
+    OpDef {
+        spec: "specs/ops/resize/grid_sampler_3d.yaml",
+        rules: &[
+            Rule {
+                when: Some("precision != fp16"),
+                then: "reject: the HTP samples only images, and a quantized grid cannot become indices; use the precision fp16",
+            },
+            Rule {
+                when: None,
+                then: "sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseEqual",
+            "ElementWiseFloor",
+            "ElementWiseLess",
+            "ElementWiseMultiply",
+            "ElementWiseRound",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "Gather",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+            "StridedSlice",
+            "Tile",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP samples only images, and a quantized grid cannot become indices; use the precision fp16",
+        }],
+        ..aten::GRID_SAMPLER_3D
+    },
+    OpDef {
+        spec: "specs/ops/norm/group_norm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "normalize_groups(channels_last(input), weight, bias, eps, num_groups).channels_first()",
+        }],
+        qnn_ops: &["Cast", "GroupNorm", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "GroupNorm needs arch >=V73",
+        }],
+        ..aten::GROUP_NORM
+    },
+    OpDef {
         spec: "specs/ops/recurrent/gru.yaml",
         rules: &[
             Rule {
@@ -3291,6 +4229,42 @@ static OPS: &[OpDef] = &[
         ..aten::INNER
     },
     OpDef {
+        spec: "specs/ops/norm/instance_norm.yaml",
+        rules: &[
+            Rule {
+                when: Some("!use_input_stats"),
+                then: "aten.batch_norm(input, weight, bias, running_mean, running_var, false, momentum, eps, cudnn_enabled)",
+            },
+            Rule {
+                when: Some("running_mean.is_some()"),
+                then: "reject: the model is in training mode; call `.eval()` before exporting it",
+            },
+            Rule { when: None, then: "aten.group_norm(input, size(input, 1), weight, bias, eps)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "GroupNorm",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "GroupNorm needs arch >=V73",
+        }],
+        ..aten::INSTANCE_NORM
+    },
+    OpDef {
         spec: "specs/ops/logic/isfinite.yaml",
         rules: &[Rule { when: None, then: "!(aten.isnan(self) | aten.isinf(self))" }],
         qnn_ops: &["Cast", "ElementWiseNot", "ElementWiseOr", "IsInf", "IsNan"],
@@ -3355,6 +4329,24 @@ static OPS: &[OpDef] = &[
             reason: "the HTP has no IsInf at this precision",
         }],
         ..aten::ISPOSINF
+    },
+    OpDef {
+        spec: "specs/ops/norm/layer_norm.yaml",
+        rules: &[
+            Rule { when: Some("numel(input) == 0"), then: "input" },
+            Rule {
+                when: None,
+                then: "let x = merge_normalized(input, normalized_shape); let (gain, offset) = (norm_gain(weight, size(x, -1), x), bias.map(|given| norm_vector(given, x))); qnn.Reshape(qnn.LayerNorm(x, gain, offset, eps, [rank(x) - 1]), shape(input))",
+            },
+        ],
+        qnn_ops: &["Cast", "LayerNorm", "Reshape"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "LayerNorm needs arch >=V73",
+        }],
+        ..aten::LAYER_NORM
     },
     OpDef {
         spec: "specs/ops/logic/le.yaml",
@@ -4008,20 +5000,84 @@ static OPS: &[OpDef] = &[
         ..aten::MAX_OTHER
     },
     OpDef {
-        spec: "specs/ops/pool/max_pool.yaml",
-        rules: &[
-            Rule {
-                when: Some("ceil_mode || dilation.any(|step| step > 1) || rank(self) != 4"),
-                then: "reject: only batched, undilated windows that end inside the padding are supported",
-            },
-            Rule {
-                when: None,
-                then: "let steps = if stride.is_empty() { window } else { for_each_axis(stride, 2) }; let pads = for_each_axis(padding, 2).map(|pad| [pad, pad]); qnn.PoolMax2d(channels_last(self), window, steps, pads).channels_first()",
-            },
+        spec: "specs/ops/pool/max_pool1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.max_pool1d_with_indices(self, kernel_size, stride, padding, dilation, ceil_mode).0",
+        }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
         ],
-        qnn_ops: &["PoolMax2d", "Transpose"],
-        quant: &["output: same_as(self)"],
+        ..aten::MAX_POOL1D
+    },
+    OpDef {
+        spec: "specs/ops/pool/max_pool1d_with_indices.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "max_pool(self, kernel_size, stride, padding, dilation, ceil_mode)",
+        }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::MAX_POOL1D_WITH_INDICES
+    },
+    OpDef {
+        spec: "specs/ops/pool/max_pool2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.max_pool2d_with_indices(self, kernel_size, stride, padding, dilation, ceil_mode).0",
+        }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
+        ],
         ..aten::MAX_POOL2D
+    },
+    OpDef {
+        spec: "specs/ops/pool/max_pool2d_with_indices.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "max_pool(self, for_each_axis(kernel_size, 2), stride, padding, dilation, ceil_mode)",
+        }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::MAX_POOL2D_WITH_INDICES
     },
     OpDef {
         spec: "specs/ops/refused/backward.yaml",
@@ -4043,6 +5099,46 @@ static OPS: &[OpDef] = &[
             reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
         }],
         ..aten::MAX_POOL2D_WITH_INDICES_BACKWARD
+    },
+    OpDef {
+        spec: "specs/ops/pool/max_pool3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.max_pool3d_with_indices(self, kernel_size, stride, padding, dilation, ceil_mode).0",
+        }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::MAX_POOL3D
+    },
+    OpDef {
+        spec: "specs/ops/pool/max_pool3d_with_indices.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "max_pool(self, for_each_axis(kernel_size, 3), stride, padding, dilation, ceil_mode)",
+        }],
+        qnn_ops: &[
+            "Argmax",
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "Gather",
+            "PoolMax2d",
+            "PoolMax3d",
+            "ReduceMax",
+            "Reshape",
+            "Transpose",
+        ],
+        ..aten::MAX_POOL3D_WITH_INDICES
     },
     OpDef {
         spec: "specs/ops/arithmetic/maximum.yaml",
@@ -4307,6 +5403,45 @@ static OPS: &[OpDef] = &[
         ..aten::NARROW
     },
     OpDef {
+        spec: "specs/ops/norm/native_batch_norm.yaml",
+        rules: &[
+            Rule {
+                when: Some("running_mean.is_none()"),
+                then: "aten._native_batch_norm_legit.no_stats(input, weight, bias, training, momentum, eps)",
+            },
+            Rule {
+                when: Some("training"),
+                then: "reject: the model is in training mode; call `.eval()` before exporting it",
+            },
+            Rule {
+                when: None,
+                then: "aten._native_batch_norm_legit_no_training(input, weight, bias, running_mean.unwrap(), running_var.unwrap(), momentum, eps)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "GroupNorm",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "GroupNorm needs arch >=V73",
+        }],
+        ..aten::NATIVE_BATCH_NORM
+    },
+    OpDef {
         spec: "specs/ops/activation/native_dropout.yaml",
         rules: &[Rule {
             when: None,
@@ -4314,6 +5449,35 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &[],
         ..aten::NATIVE_DROPOUT
+    },
+    OpDef {
+        spec: "specs/ops/norm/native_group_norm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (mean, rstd) = norm_statistics(qnn.Reshape(input, [N, group, C / group * HxW]), [2], eps, [N, group]); (aten.group_norm(input, group, weight, bias, eps), mean, rstd)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "GroupNorm",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "GroupNorm needs arch >=V73",
+        }],
+        ..aten::NATIVE_GROUP_NORM
     },
     OpDef {
         spec: "specs/ops/refused/backward.yaml",
@@ -4335,6 +5499,34 @@ static OPS: &[OpDef] = &[
             reason: "it computes gradients, and only inference is compiled; export the forward pass alone",
         }],
         ..aten::NATIVE_GROUP_NORM_BACKWARD
+    },
+    OpDef {
+        spec: "specs/ops/norm/native_layer_norm.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let axes = normalized_axes(input, normalized_shape); let (mean, rstd) = norm_statistics(input, axes, eps, shape_with_ones(input, axes)); (aten.layer_norm(input, normalized_shape, weight, bias, eps), mean, rstd)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRsqrt",
+            "ElementWiseSubtract",
+            "LayerNorm",
+            "ReduceMax",
+            "ReduceMean",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "LayerNorm needs arch >=V73",
+        }],
+        ..aten::NATIVE_LAYER_NORM
     },
     OpDef {
         spec: "specs/ops/refused/backward.yaml",
@@ -5332,6 +6524,30 @@ static OPS: &[OpDef] = &[
         qnn_ops: &[],
         write_back: Some(aten::write_through_resolve_neg),
         ..aten::RESOLVE_NEG
+    },
+    OpDef {
+        spec: "specs/ops/norm/rms_norm.yaml",
+        rules: &[
+            Rule { when: Some("numel(input) == 0"), then: "input" },
+            Rule {
+                when: None,
+                then: "let x = merge_normalized(input, normalized_shape); let gain = norm_gain(weight, size(x, -1), x); qnn.Reshape(qnn.RmsNorm(x, gain, rms_epsilon(x, eps), [rank(x) - 1]), shape(input))",
+            },
+        ],
+        qnn_ops: &["Cast", "Reshape", "RmsNorm"],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 25])) },
+            reason: "RmsNorm needs SDK >=2.25",
+        }],
+        ..aten::RMS_NORM
     },
     OpDef {
         spec: "specs/ops/recurrent/rnn_relu.yaml",
@@ -6623,6 +7839,198 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Reshape"],
         write_back: Some(aten::write_through_unsqueeze_in_place),
         ..aten::UNSQUEEZE_IN_PLACE
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_bicubic2d.yaml",
+        rules: &[
+            Rule { when: Some("!is_float(dtype(self))"), then: "unresizable(self, output_size)" },
+            Rule {
+                when: None,
+                then: "resize_cubic(self, output_size, [scales_h, scales_w], align_corners)",
+            },
+        ],
+        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::UPSAMPLE_BICUBIC2D
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_bicubic2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten.upsample_bicubic2d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
+        }],
+        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::UPSAMPLE_BICUBIC2D_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_bilinear2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_linear(self, output_size, [scales_h, scales_w], align_corners)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Gather",
+            "Reshape",
+            "ResizeBilinear",
+            "Transpose",
+        ],
+        ..aten::UPSAMPLE_BILINEAR2D
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_bilinear2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten.upsample_bilinear2d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Gather",
+            "Reshape",
+            "ResizeBilinear",
+            "Transpose",
+        ],
+        ..aten::UPSAMPLE_BILINEAR2D_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_linear1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_linear(self, output_size, [scales], align_corners)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Gather",
+            "Reshape",
+            "ResizeBilinear",
+            "Transpose",
+        ],
+        ..aten::UPSAMPLE_LINEAR1D
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_linear1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten.upsample_linear1d(input, sizes, align_corners, resize_scale(scale_factors, 0))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Gather",
+            "Reshape",
+            "ResizeBilinear",
+            "Transpose",
+        ],
+        ..aten::UPSAMPLE_LINEAR1D_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_nearest1d.yaml",
+        rules: &[Rule { when: None, then: "resize_nearest(self, output_size, [scales], 0.0)" }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::UPSAMPLE_NEAREST1D
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_nearest1d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten.upsample_nearest1d(input, sizes, resize_scale(scale_factors, 0))",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::UPSAMPLE_NEAREST1D_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_nearest2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let scales = enumerate([scales_h, scales_w]).map(|(at, scale)| { let is_plain = [size(self, at + 2), 2 * size(self, at + 2)].contains(output_size[at]); if is_plain && sum(output_size) <= 128 { None } else { scale } }); resize_nearest(self, output_size, scales, 0.0)",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::UPSAMPLE_NEAREST2D
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_nearest2d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten.upsample_nearest2d(input, sizes, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::UPSAMPLE_NEAREST2D_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_nearest3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_nearest(self, output_size, [scales_d, scales_h, scales_w], 0.0)",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::UPSAMPLE_NEAREST3D
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_nearest3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten.upsample_nearest3d(input, sizes, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1), resize_scale(scale_factors, 2))",
+        }],
+        qnn_ops: &["Gather", "Reshape", "ResizeNearestNeighbor", "Transpose"],
+        ..aten::UPSAMPLE_NEAREST3D_VEC
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_trilinear3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "resize_linear(self, output_size, [scales_d, scales_h, scales_w], align_corners)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Gather",
+            "Reshape",
+            "ResizeBilinear",
+            "Transpose",
+        ],
+        ..aten::UPSAMPLE_TRILINEAR3D
+    },
+    OpDef {
+        spec: "specs/ops/resize/upsample_trilinear3d.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = resized_sizes(input, output_size, scale_factors); aten.upsample_trilinear3d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1), resize_scale(scale_factors, 2))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Gather",
+            "Reshape",
+            "ResizeBilinear",
+            "Transpose",
+        ],
+        ..aten::UPSAMPLE_TRILINEAR3D_VEC
     },
     OpDef {
         spec: "specs/ops/reduce/var.yaml",

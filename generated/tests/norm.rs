@@ -14,10 +14,6 @@ qnnspec_macros::cases! {
         "randn(2, 3, 4), [3, 4], None, None",
     }
 
-    mod _native_batch_norm_legit = "aten._native_batch_norm_legit.default" {
-        "randn(2, 3, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), false, 0.1, 1e-5",
-    }
-
     mod _native_batch_norm_legit_no_stats = "aten._native_batch_norm_legit.no_stats" {
         "randn(2, 3, 4, 5) + 2, constant(randn(3)), constant(randn(3)), true, 0.1, 1e-5",
         "randn(1, 4, 9) * 300, None, None, true, 0.1, 1e-5",

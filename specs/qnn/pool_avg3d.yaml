@@ -15,8 +15,8 @@ requires:
   - windows_fit(input, filter_size, stride, pad_amount)
 identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
 fallback:
-  # The HTP miscounts the padding.
-  - when: count_pad_for_edges && !padded_axes(pad_amount).is_empty()
+  # The HTP miscounts the padding, and even with none it is wrong if the windows leave cells over.
+  - when: count_pad_for_edges
     decompose: |
       let padded = qnn.Pad(input, [[0, 0]] + pad_amount + [[0, 0]], 0);
       qnn.PoolAvg3d(padded, filter_size, stride, repeat([0, 0], 3), false)

@@ -59,35 +59,6 @@ pub fn _fused_rms_norm(
 
 /// From `specs/ops/norm/_native_batch_norm_legit.yaml`.
 #[aten(
-    "aten::_native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)"
-)]
-pub fn _native_batch_norm_legit(
-    b: &Builder,
-    input: Tensor,
-    weight: Option<Tensor>,
-    bias: Option<Tensor>,
-    running_mean: Tensor,
-    running_var: Tensor,
-    training: bool,
-    momentum: f64,
-    eps: f64,
-) -> Result<(Tensor, Tensor, Tensor)> {
-    b.rule(1);
-    aten::native_batch_norm(
-        b,
-        input,
-        weight,
-        bias,
-        Some(running_mean),
-        Some(running_var),
-        training,
-        momentum,
-        eps,
-    )
-}
-
-/// From `specs/ops/norm/_native_batch_norm_legit.yaml`.
-#[aten(
     "aten::_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)",
     ignore("training", "momentum")
 )]

@@ -313,7 +313,7 @@ pub fn grid_sampler(
         );
     }
     b.rule(2);
-    aten::grid_sampler_3d(b, input, grid, interpolation_mode, padding_mode, align_corners)
+    helpers::sample_grid(b, input, grid, interpolation_mode, padding_mode, align_corners)
 }
 
 /// From `specs/ops/resize/grid_sampler_2d.yaml`.
@@ -364,7 +364,18 @@ pub fn grid_sampler_3d(
     padding_mode: i64,
     align_corners: bool,
 ) -> Result<Tensor> {
-    b.rule(1);
+    if b.precision() != Precision::Fp16 {
+        b.rule(1);
+        return Err(
+            b
+                .reject(
+                    "the HTP samples only images, and a quantized grid cannot become indices; use the precision fp16",
+                    "precision != fp16",
+                    &[("precision", &b.precision())],
+                ),
+        );
+    }
+    b.rule(2);
     helpers::sample_grid(b, input, grid, interpolation_mode, padding_mode, align_corners)
 }
 

@@ -78,7 +78,7 @@ impl PoolAvg3d<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, filter_size, stride, pad_amount, count_pad_for_edges } = self;
         b.fall_back::<Tensor>("PoolAvg3d", || {
-            if count_pad_for_edges && !helpers::padded_axes(b, pad_amount)?.is_empty() {
+            if count_pad_for_edges {
                 b.rule(1);
                 let padded = b.add(qnn::Pad {
                     input,

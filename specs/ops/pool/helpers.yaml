@@ -128,17 +128,10 @@
 
 - fn: "mean_of_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], count_pads: bool) -> Tensor"
   doc: The HTP's average pool over as many axes as `kernel` has.
-  # PoolAvg3d is wrong for some shapes, so volumes are pooled by plane and then by depth.
   body: |
     let images = as_images(x, len(kernel));
     let pooled = if len(kernel) == 3 {
-      let (batch, depth, channels) = (size(images, 0), size(images, 1), size(images, 4));
-      let planes = qnn.Reshape(images, [batch * depth] + shape(images)[2..]);
-      let flat = qnn.PoolAvg2d(planes, kernel[1..], stride[1..], pads[1..], count_pads);
-      let area = shape(flat)[1..3];
-      let columns = qnn.Reshape(flat, [batch, depth, product(area), channels]);
-      let deep = qnn.PoolAvg2d(columns, [kernel[0], 1], [stride[0], 1], [pads[0], [0, 0]], count_pads);
-      qnn.Reshape(deep, shape(deep)[..2] + area + [channels])
+      qnn.PoolAvg3d(images, kernel, stride, pads, count_pads)
     } else {
       qnn.PoolAvg2d(images, image_steps(kernel), image_steps(stride), image_pads(pads), count_pads)
     };
