@@ -1,5 +1,6 @@
 //! Mistakes in specs, with their places.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::ops::Range;
 use std::str::FromStr;
@@ -13,7 +14,7 @@ use crate::load::Text;
 
 /// A list of choices is offered in full up to this length.
 const MAX_LISTED_CHOICES: usize = 16;
-/// Past this many, the rest are only counted.
+/// Past this many, the rest are only counted, and no time is spent on their places and help.
 const MAX_RENDERED: usize = 200;
 
 /// Bytes of one source file.
@@ -37,6 +38,7 @@ pub(crate) struct Diagnostic {
     also: Option<(Span, String)>,
     note: Option<String>,
     help: Option<String>,
+    is_rendered: bool,
 }
 
 impl Diagnostic {
@@ -62,6 +64,9 @@ impl Diagnostic {
         typed: &str,
         choices: impl IntoIterator<Item = S>,
     ) -> &mut Self {
+        if !self.is_rendered {
+            return self;
+        }
         let choices: Vec<String> =
             choices.into_iter().map(|choice| choice.as_ref().to_owned()).unique().collect();
         if (1..=MAX_LISTED_CHOICES).contains(&choices.len()) {
@@ -85,20 +90,21 @@ pub(crate) fn quoted(names: impl IntoIterator<Item = impl Display>) -> String {
 pub struct Diagnostics {
     sources: Vec<Source>,
     found: Vec<Diagnostic>,
-    /// Text that could not be read. What it may define is not reported as unknown elsewhere.
-    unread: Vec<String>,
+    /// The words of text that could not be read. They are not reported as unknown elsewhere.
+    unread: HashSet<String>,
 }
 
 impl Diagnostics {
     /// All of them in the order of their places, each with its source line.
     pub fn render(&self, color: bool) -> String {
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-        let in_order = self.found.iter().sorted_by_key(|diagnostic| diagnostic.span);
-        let shown = in_order
-            .take(MAX_RENDERED)
-            .map(|diagnostic| renderer.render(&[self.group(diagnostic)]));
-        let total =
-            (self.found.len() > 1).then(|| format!("error: found {} mistakes", self.found.len()));
+        let in_order = self.found.iter().take(MAX_RENDERED).sorted_by_key(|found| found.span);
+        let shown = in_order.map(|diagnostic| renderer.render(&[self.group(diagnostic)]));
+        let total = match self.found.len() {
+            0 | 1 => None,
+            count @ ..=MAX_RENDERED => Some(format!("error: found {count} mistakes")),
+            count => Some(format!("error: found {count} mistakes, and {MAX_RENDERED} are shown")),
+        };
         shown.chain(total).join("\n\n")
     }
 
@@ -113,7 +119,15 @@ impl Diagnostics {
         message: impl Into<String>,
     ) -> &mut Diagnostic {
         let (span, message) = (span.into(), message.into());
-        self.found.push(Diagnostic { message, span, also: None, note: None, help: None });
+        let is_rendered = !self.is_full();
+        self.found.push(Diagnostic {
+            message,
+            span,
+            also: None,
+            note: None,
+            help: None,
+            is_rendered,
+        });
         self.found.last_mut().expect("it was just pushed")
     }
 
@@ -128,16 +142,19 @@ impl Diagnostics {
 
     pub(crate) fn any_within(&self, outer: Span) -> bool {
         let mut spans = self.found.iter().filter_map(|diagnostic| diagnostic.span);
-        spans.any(|span| span.file == outer.file && (outer.start..outer.end).contains(&span.start))
+        self.is_full()
+            || spans.any(|span| {
+                span.file == outer.file && (outer.start..outer.end).contains(&span.start)
+            })
     }
 
     pub(crate) fn mark_unread(&mut self, text: &str) {
-        self.unread.push(text.to_owned());
+        let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        self.unread.extend(words.map(str::to_owned));
     }
 
     pub(crate) fn may_be_unread(&self, word: &str) -> bool {
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        self.unread.iter().any(|text| text.split(|c| !is_word(c)).contains(&word))
+        self.unread.contains(word)
     }
 
     /// Gives `value` if nothing was found.
@@ -146,10 +163,17 @@ impl Diagnostics {
     }
 
     pub(crate) fn parse<T: FromStr<Err = ParseError>>(&mut self, text: &Text) -> Option<T> {
-        let report = |error: ParseError| {
-            self.error(text.span, error.to_string()).help(format!("write {}", error.expected));
-        };
-        text.value.parse().map_err(report).ok()
+        text.value.parse().map_err(|error| self.misspelled(text.span, &error)).ok()
+    }
+
+    /// The message says what kind of thing was expected, and the help gives examples.
+    pub(crate) fn misspelled(
+        &mut self,
+        span: Span,
+        ParseError { found, expected, .. }: &ParseError,
+    ) {
+        let kind = expected.split([',', '(']).next().unwrap_or_default().trim_end();
+        self.error(span, format!("`{found}` is not {kind}")).help(format!("write {expected}"));
     }
 
     /// `file:line:column`
@@ -163,6 +187,9 @@ impl Diagnostics {
     /// Where bytes of a scalar's value stand in the file. Quotes, escapes and indentation make
     /// the two differ, but the visible characters keep their order.
     pub(crate) fn within(&self, text: &Text, part: Range<usize>) -> Span {
+        if self.is_full() {
+            return text.span;
+        }
         let Span { file, start, end } = text.span;
         let mut written = self.sources[file].text[start..end].char_indices();
         let places =
@@ -170,7 +197,7 @@ impl Diagnostics {
                 let (offset, _) = written.find(|&(_, own)| own == c)?;
                 Some((at, start + offset..start + offset + c.len_utf8()))
             });
-        let places = places.collect_vec();
+        let places = places.take_while_inclusive(|(at, _)| *at < part.end).collect_vec();
         let mut inside = places.iter().filter(|(at, _)| part.contains(at));
         match inside.next().or(places.last()) {
             Some(first) => {
@@ -191,13 +218,21 @@ impl Diagnostics {
         found.map_or(text.span, |at| self.within(text, at..at + word.len()))
     }
 
+    fn is_full(&self) -> bool {
+        self.found.len() >= MAX_RENDERED
+    }
+
     fn group<'a>(&'a self, diagnostic: &'a Diagnostic) -> Group<'a> {
         let snippet = |span: Span| {
             let Source { path, text } = &self.sources[span.file];
             let end = span.start + text[span.start..span.end].trim_end().len();
-            Snippet::source(text)
+            // The renderer measures all that it is given, so it gets these lines alone.
+            let first = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+            let last = text[end..].find('\n').map_or(text.len(), |at| end + at);
+            Snippet::source(&text[first..last])
+                .line_start(text[..first].matches('\n').count() + 1)
                 .path(path)
-                .annotation(AnnotationKind::Primary.span(span.start..end))
+                .annotation(AnnotationKind::Primary.span(span.start - first..end - first))
         };
         let also = diagnostic
             .also

@@ -7,6 +7,14 @@ use qnnspec_vocab::schema::Schema;
 const PRELUDE_TYPES: &str = "Arguments Bound Builder Constraint DType Entry HtpArch InputDef Interval Layout \
     Option ParamDef ParamType Port Precision QnnOp QnnOpDef Result Role Scalar SdkVersion SupportRow Tensor TensorType Vec WireType";
 
+const KEYWORDS: &[&str] = &[
+    "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
+    "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if",
+    "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub",
+    "ref", "return", "self", "static", "struct", "super", "trait", "true", "try", "type", "typeof",
+    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
 /// `var_correction` for `aten::var.correction`, and `myops_swish` for `myops::swish`.
 pub(crate) fn builder(schema: &Schema) -> String {
     let name = &schema.name;
@@ -33,12 +41,13 @@ pub(crate) fn constructor(name: &str) -> String {
     if PRELUDE_TYPES.split(' ').any(|taken| taken == name) { name + "Op" } else { unreserved(name) }
 }
 
-/// A different Rust variable for each name of a spec. `self` is `input`, and `b` is the builder.
+/// A different Rust variable for each name of a spec. `self` is `input`, and generated code has
+/// its own `b` and `call`.
 pub(crate) fn variable(name: &str, beside_self: bool) -> String {
     let snake = name.to_snake_case();
     match name {
-        "self" => "input".to_owned(),
-        "b" => "b_".to_owned(),
+        "self" if beside_self => "input".to_owned(),
+        "b" | "call" => format!("{name}_"),
         "input" if beside_self => "input_".to_owned(),
         // No plain name ends in `_`, and the checksum keeps `N` and `_n` apart.
         _ if snake != name => {
@@ -51,9 +60,10 @@ pub(crate) fn variable(name: &str, beside_self: bool) -> String {
 }
 
 fn unreserved(name: String) -> String {
-    match syn::parse_str::<syn::Ident>(&name) {
-        Ok(_) if name != "gen" => name,
+    match name.as_str() {
+        "" | "_" => format!("{name}unnamed"),
         _ if name.starts_with(|c: char| c.is_ascii_digit()) => format!("_{name}"),
-        _ => name + "_",
+        _ if KEYWORDS.contains(&name.as_str()) => name + "_",
+        _ => name,
     }
 }

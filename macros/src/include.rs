@@ -11,6 +11,9 @@ pub fn expand(folder: &LitStr) -> syn::Result<TokenStream> {
     let (source, files) =
         qnnspec_codegen::for_macros::private_registry(&root.join(folder.value()), CATALOG)
             .map_err(|mistakes| {
+                // Paths are shown from the crate's folder, as the macro's argument is.
+                let mistakes =
+                    mistakes.to_string().replace(&root.join("").display().to_string(), "");
                 Error::new(folder.span(), format!("these specs have mistakes\n\n{mistakes}"))
             })?;
     let registry: TokenStream = source.parse()?;

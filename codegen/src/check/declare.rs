@@ -11,7 +11,7 @@ use crate::diagnostic::Span;
 use crate::lang::Type;
 use crate::lang::builtins::BUILTINS;
 use crate::lang::library::{Function, FunctionId, FunctionKind, Library, Param};
-use crate::lang::syntax::{Operator, parse_signature};
+use crate::lang::syntax::{Operator, is_identifier, parse_signature};
 use crate::lang::tree::{Expr, Kind};
 use crate::load::{Home, Text, raw};
 use crate::{Diagnostics, names};
@@ -111,7 +111,7 @@ impl Declarations {
         let family = &home.family;
         if names::function(family) != *family
             || RESERVED_FAMILIES.contains(&family.as_str())
-            || !family.is_ascii()
+            || !is_identifier(family)
         {
             let error = report.error(span, format!("`{family}` cannot be the name of a family"));
             error.help("name the folder in lower-case letters, digits and `_`, and not `rewrites`, `socs` or a Rust keyword");

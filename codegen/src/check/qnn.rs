@@ -64,10 +64,12 @@ impl Head {
                 continue;
             };
             let value = constant(text);
-            if value.descendants().any(|part| {
-                !part.ty.fits(&Type::Scalar)
-                    || matches!(part.kind, Kind::Builtin(..) | Kind::Call(..))
-            }) {
+            if let Some(default) = &written.default {
+                report
+                    .error(default.span, "a fixed param has no default")
+                    .help("keep one of `fixed` and `default`");
+            }
+            if !value.descendants().all(is_constant_number) {
                 report
                     .error(text.span, "only a number or a bool can be fixed")
                     .help("use `default`");
@@ -75,6 +77,15 @@ impl Head {
             head.fixed_params.push((param, value));
         }
         (head, signature)
+    }
+}
+
+/// Whether it can be part of a number in a `static`.
+fn is_constant_number(part: &Expr) -> bool {
+    match part.kind {
+        Kind::Int(_) | Kind::Float(_) | Kind::Bool(_) | Kind::Widen(_) | Kind::Invalid => true,
+        Kind::Binary(..) => matches!(part.ty, Type::Int | Type::Float),
+        _ => false,
     }
 }
 
@@ -210,6 +221,13 @@ fn ranks(text: &Text, report: &mut Diagnostics) -> Option<RangeInclusive<usize>>
 
 fn role(written: &raw::Param, ty: &Type, report: &mut Diagnostics) -> Option<Role> {
     let untouched = written.untouched.as_ref().map_or(&[][..], |texts| texts.items());
+    if let Some(item) = untouched.first()
+        && written.role.as_ref().is_none_or(|role| ["axis", "axes"].contains(&role.as_str()))
+    {
+        report
+            .error(item.span, "only a `per_axis` param has `untouched`")
+            .help("write `role: per_axis`, or remove it");
+    }
     let text = written.role.as_ref()?;
     let (role, wanted) = match text.as_str() {
         "axis" => (Role::Axis, Type::Int),
@@ -242,7 +260,10 @@ fn role(written: &raw::Param, ty: &Type, report: &mut Diagnostics) -> Option<Rol
     };
     if *ty != wanted && !ty.is_invalid() {
         report
-            .error(text.span, format!("this role is for a `{wanted}`, and the param is a `{ty}`"))
+            .error(
+                text.span,
+                format!("this role is for the type `{wanted}`, and the param has `{ty}`"),
+            )
             .help("change the role or the type");
     }
     Some(role)

@@ -92,7 +92,7 @@ pub(super) fn partial(
                         )
                         .help("put special cases first, or remove it"),
                     None => error
-                        .help("its condition is never true here: correct it, or remove the rule"),
+                        .help("no target that gets this far meets its condition: move it up, or correct it"),
                 };
             }
         }
@@ -207,26 +207,24 @@ fn qnn_call(call: &raw::QnnCall, result: &Type, scope: &mut Scope<'_>) -> Expr {
 fn reject(text: &Text, condition: Option<&Expr>, scope: &mut Scope<'_>) -> Outcome {
     let mut values: Vec<Let> = Vec::new();
     for (open, _) in text.value.match_indices('{') {
-        let name = text.value[open + 1..].split('}').next().unwrap_or_default();
-        let span = scope.report.within(text, open..open + name.len() + 2);
-        match scope.read(name).filter(|value| value.ty != Type::Opaque) {
-            Some(value) => values.push(Let { name: name.to_owned(), value }),
-            None if is_identifier(name) => {
-                scope.is_incomplete = true;
-                let known = scope.names();
-                scope
-                    .report
-                    .error(span, format!("unknown name `{name}`"))
-                    .help("define it under `let`")
-                    .suggest(name, known);
-            }
-            None => {
-                scope.is_incomplete = true;
-                scope
-                    .report
-                    .error(span, "only a name can stand in braces")
-                    .help("name the value under `let`");
-            }
+        let rest = &text.value[open + 1..];
+        let name = rest.split(['{', '}']).next().unwrap_or_default();
+        let is_name = rest[name.len()..].starts_with('}') && is_identifier(name);
+        let found = scope.read(name).filter(|value| is_name && value.ty != Type::Opaque);
+        if let Some(value) = found {
+            values.push(Let { name: name.to_owned(), value });
+            continue;
+        }
+        scope.is_incomplete = true;
+        let (span, known) = (scope.report.within(text, open..open + name.len() + 2), scope.names());
+        if !is_name {
+            let error = scope.report.error(span, "only a name can stand in braces");
+            error.help("name the value under `let`, and write `{name}`");
+        } else if known.iter().any(|own| own == name) {
+            scope.report.error(span, format!("specs cannot read `{name}`")).help("remove it");
+        } else {
+            let error = scope.report.error(span, format!("unknown name `{name}`"));
+            error.help("define it under `let`").suggest(name, known);
         }
     }
     let targets =

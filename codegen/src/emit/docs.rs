@@ -153,14 +153,15 @@ pub(crate) fn markdown(text: &str) -> String {
         '>' => "&gt;".to_owned(),
         '&' => "&amp;".to_owned(),
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => format!("\\{c}"),
-        _ if c.is_control() => " ".to_owned(),
+        _ if is_invisible(c) => " ".to_owned(),
         _ => c.to_string(),
     });
     escaped.collect()
 }
 
 /// As [`markdown`], but a pair of backticks still marks code.
-fn prose(text: &str) -> String {
+pub(super) fn prose(text: &str) -> String {
+    let text = &text.replace(is_invisible, " ");
     let parts = text.split('`').collect_vec();
     if parts.len().is_multiple_of(2) || text.contains("``") {
         return markdown(text);
@@ -170,6 +171,11 @@ fn prose(text: &str) -> String {
         .enumerate()
         .map(|(at, part)| if at % 2 == 0 { markdown(part) } else { part.replace('|', "\\|") })
         .join("`")
+}
+
+/// A control character, or one that reorders the text around it, which rustc refuses in a comment.
+fn is_invisible(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// A path from `docs/` to a spec, safe inside a link.

@@ -3,7 +3,8 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
-use super::types::{arch, count, float, ident, int, variant, version};
+use super::pin::{is_loose, pinned};
+use super::types::{arch, count, float, ident, int, rust_type, variant, version};
 use crate::lang::Type;
 use crate::lang::builtins::Rust;
 use crate::lang::library::{FunctionId, FunctionKind, Library};
@@ -50,7 +51,7 @@ impl<'a> Writer<'a> {
     pub fn statements<'e>(&self, mut expr: &'e Expr) -> (TokenStream, &'e Expr) {
         let mut statements = TokenStream::new();
         while let Kind::Let { pattern, value, body } = &expr.kind {
-            let (pattern, value) = (self.pattern(pattern), self.value(value));
+            let (pattern, value) = (self.pattern(pattern), self.value(&pinned(value)));
             statements.extend(quote!(let #pattern = #value;));
             expr = body;
         }
@@ -101,9 +102,13 @@ impl<'a> Writer<'a> {
             Kind::List(items) => wrap(values(items), |items| quote!(b.list([#(#items),*]))),
             Kind::Tuple(items) => wrap(values(items), |items| quote!((#(#items),*))),
             Kind::Field(tuple, at) => wrap(
-                (self.operand(tuple, Binding::Atom), count(*at)),
+                (self.operand(&pinned(tuple), Binding::Atom), count(*at)),
                 |(tuple, at)| quote!(#tuple.#at),
             ),
+            Kind::Pinned(literal) => {
+                let binding = if expr.ty == Type::Int { Binding::Unary } else { Binding::Atom };
+                return (typed_literal(literal), binding);
+            }
             Kind::Widen(inner) => return self.widen(inner, &expr.ty),
             Kind::Unary(operator, inner) => {
                 let (operator, inner) = (symbol(*operator), self.operand(inner, Binding::Atom));
@@ -175,7 +180,11 @@ impl<'a> Writer<'a> {
 
     fn builder_method(&self, name: &str, arguments: &[Expr]) -> TokenStream {
         let keeps_its_list = ["skip", "take", "between", "fold", "repeat"].contains(&name);
+        // A closure is checked with the types that the arguments before it have.
+        let has_closure = arguments.iter().any(|own| matches!(own.kind, Kind::Closure(..)));
         let arguments = arguments.iter().enumerate().map(|(at, argument)| {
+            let feeds_closure = has_closure && at + 1 < arguments.len();
+            let argument = if feeds_closure { &pinned(argument) } else { argument };
             let is_flat = matches!(&argument.ty, Type::List(item) if !item.borrows());
             let is_item = at > 0 && ["replace", "insert", "contains"].contains(&name);
             if is_flat && !keeps_its_list && !is_item {
@@ -217,8 +226,11 @@ impl<'a> Writer<'a> {
 
     fn widen(&self, inner: &Expr, to: &Type) -> (TokenStream, Binding) {
         match to {
+            Type::Float if inner.ty == Type::Scalar => {
+                self.builtin(Rust::Method("float"), std::slice::from_ref(inner))
+            }
             Type::Float => (
-                wrap(self.operand(inner, Binding::Unary), |inner| quote!(#inner as f64)),
+                wrap(self.operand(&pinned(inner), Binding::Unary), |inner| quote!(#inner as f64)),
                 Binding::Block,
             ),
             Type::Scalar => (
@@ -236,6 +248,14 @@ impl<'a> Writer<'a> {
         if let Some(test) = self.range_test(operator, left, right) {
             return test;
         }
+        if let (Operator(symbol @ ("==" | "!=")), Kind::None) = (operator, &right.kind) {
+            let test = Rust::Method(if symbol == "==" { "is_none" } else { "is_some" });
+            return self.builtin(test, std::slice::from_ref(left));
+        }
+        // One side decides the type of the other, except for the items of an empty list.
+        let has_empty = |side: &Expr| side.descendants().any(|own| own.kind == Kind::List(vec![]));
+        let left = if is_loose(right) || has_empty(left) { &pinned(left) } else { left };
+        let right = if has_empty(right) { &pinned(right) } else { right };
         let (own, for_left, for_right) = match operator.0 {
             "||" => (Binding::Or, Binding::Or, Binding::And),
             "&&" => (Binding::And, Binding::And, Binding::Comparison),
@@ -289,7 +309,7 @@ impl<'a> Writer<'a> {
             return wrap(arm(self, expr), |block| quote!({ #block }));
         };
         let (test, then, otherwise) =
-            (self.value(test), arm(self, then), self.branch(otherwise, arm));
+            (self.value(&pinned(test)), arm(self, then), self.branch(otherwise, arm));
         let binding = pattern
             .as_ref()
             .map(|pattern| wrap(self.pattern(pattern), |inner| quote!(let Some(#inner) =)));
@@ -317,6 +337,15 @@ pub(super) fn builder_param(body: &TokenStream) -> TokenStream {
         })
     }
     if mentions(body.clone()) { quote!(b) } else { quote!(_) }
+}
+
+fn typed_literal(literal: &Expr) -> TokenStream {
+    match (&literal.kind, &literal.ty) {
+        (Kind::Int(value), _) => format!("{value}_i64").parse().expect("it is a number"),
+        (_, Type::List(item)) => wrap(rust_type(item, &quote!()), |ty| quote!(b.list::<#ty>([]))),
+        (_, Type::Optional(item)) => wrap(rust_type(item, &quote!()), |ty| quote!(None::<#ty>)),
+        _ => unreachable!("only a whole number, `[]` and `None` are pinned"),
+    }
 }
 
 /// Names a value for `quote!`, which interpolates only variables.

@@ -18,14 +18,19 @@ const SETTINGS: [&str; 4] =
 
 pub(crate) struct RustFile {
     path: String,
-    about: String,
+    /// The doc comment and any inner attribute, which rustfmt cannot take amid other files.
+    preamble: String,
     /// Blank lines go between these.
     items: Vec<TokenStream>,
 }
 
 impl RustFile {
     pub fn new(module: &str, about: &str, items: Vec<TokenStream>) -> Self {
-        Self { path: format!("generated/src/{module}.rs"), about: about.to_owned(), items }
+        Self { path: format!("generated/src/{module}.rs"), preamble: format!("//! {about}"), items }
+    }
+
+    pub fn with_attribute(self, attribute: &str) -> Self {
+        Self { preamble: format!("{}\n\n{attribute}", self.preamble), ..self }
     }
 
     /// rustfmt leaves an expression alone if a literal in it is too long, so it gets tidy input.
@@ -55,7 +60,7 @@ pub(crate) fn format(mut files: Vec<RustFile>) -> Result<BTreeMap<String, String
         let joined = format!("\n{}\n", String::from_utf8_lossy(&output.stdout));
         let bodies = joined.split(SEPARATOR.trim_end()).map(str::trim);
         for (file, body) in share.into_iter().zip(bodies) {
-            let text = format!("// {HEADER}\n\n//! {}\n\n{body}", file.about);
+            let text = format!("// {HEADER}\n\n{}\n\n{body}", file.preamble);
             formatted.insert(file.path.clone(), format!("{}\n", text.trim_end()));
         }
     }

@@ -63,7 +63,9 @@ pub(super) fn op(op: &Op, library: &Library) -> Vec<TokenStream> {
 }
 
 pub(super) fn write_back_name(function: &Function) -> proc_macro2::Ident {
-    ident(&format!("write_through_{}", function.rust_name.trim_matches('_')))
+    let name = &function.rust_name;
+    let prefix = if name.starts_with('_') { "write_through_internal" } else { "write_through_" };
+    ident(&format!("{prefix}{name}"))
 }
 
 fn write_back(op: &Op, expr: &Expr, function: &Function, writer: &Writer<'_>) -> TokenStream {

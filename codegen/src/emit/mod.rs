@@ -4,6 +4,7 @@ mod docs;
 mod expr;
 pub(crate) mod format;
 mod functions;
+mod pin;
 mod qnn;
 mod registry;
 mod rewrites;
@@ -25,6 +26,10 @@ use crate::load::{json_schema, raw};
 use crate::model::Model;
 use crate::{Error, names};
 
+/// rustc refuses an overflow that it can foresee.
+const ALLOW_OVERFLOW: &str =
+    r#"#![allow(arithmetic_overflow, reason = "the builder turns an overflow into an error")]"#;
+
 /// Everything that regen writes.
 pub(crate) fn files(model: &Model) -> Result<Files, Error> {
     let mut files: BTreeMap<String, String> = format::format(rust_files(model))?;
@@ -36,11 +41,14 @@ pub(crate) fn files(model: &Model) -> Result<Files, Error> {
 
 fn rust_files(model: &Model) -> Vec<RustFile> {
     let library = &model.library;
-    let mut files = vec![RustFile::new(
-        "lib",
-        "Lowering builders, QNN ops and SoCs, compiled from `specs/`.",
-        crate_root(),
-    )];
+    let mut files = vec![
+        RustFile::new(
+            "lib",
+            "Lowering builders, QNN ops and SoCs, compiled from `specs/`.",
+            crate_root(),
+        )
+        .with_attribute(ALLOW_OVERFLOW),
+    ];
     let mut leaf = |path: &str, about: &str, items: Vec<TokenStream>| {
         let prelude = (!items.is_empty()).then(|| quote! { use crate::prelude::*; });
         files.push(RustFile::new(path, about, prelude.into_iter().chain(items).collect()));
@@ -136,6 +144,7 @@ pub(crate) fn private_registry(model: &Model) -> TokenStream {
     let registry = registry::items(model, quote!(built_in::registry()));
     quote! {{
         #[allow(dead_code, unused_imports, reason = "a folder of specs need not hold every kind")]
+        #[allow(arithmetic_overflow, reason = "the builder turns an overflow into an error")]
         mod specs {
             use ::qnnspec::__private::generated::{self as built_in, prelude::*};
 

@@ -153,10 +153,11 @@ fn infer(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
     let (conditions, texts): (Vec<_>, Vec<_>) =
         op.requires.iter().map(|(condition, text)| (writer.value(condition), text)).unzip();
     let types = op.outputs.iter().map(|output| {
-        let (shape, dtype) = (
-            ident(&format!("{}_shape", crate::names::function(&output.name).trim_end_matches('_'))),
-            writer.value(&output.dtype),
-        );
+        let mut name = format!("{}_shape", output.name);
+        while function.params.iter().any(|param| param.name == name) {
+            name.push_str("_out");
+        }
+        let (shape, dtype) = (writer.variable(&name), writer.value(&output.dtype));
         let value = writer.value(&output.shape);
         (quote!(let #shape = #value;), quote!(TensorType::new(#dtype, #shape)?))
     });

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::expr::Writer;
+use super::pin::pinned;
 use super::types::count;
 use crate::lang::tree::{Expr, Kind};
 use crate::model::{Let, Outcome, Rule, schedule};
@@ -41,7 +42,7 @@ pub(super) fn block(
 
 pub(super) fn bindings(writer: &Writer<'_>, lets: &[&Let]) -> TokenStream {
     let each = |binding: &&Let| {
-        let (name, value) = (writer.variable(&binding.name), writer.value(&binding.value));
+        let (name, value) = (writer.variable(&binding.name), writer.value(&pinned(&binding.value)));
         quote!(let #name = #value;)
     };
     lets.iter().map(each).collect()

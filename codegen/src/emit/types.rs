@@ -6,6 +6,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use qnnspec_vocab::{Constraint, HtpArch, Interval, SdkVersion};
 use quote::quote;
 
+use super::docs::prose;
 use crate::lang::Type;
 use crate::load::Home;
 
@@ -33,6 +34,9 @@ pub(crate) fn rust_type(ty: &Type, lifetime: &TokenStream) -> TokenStream {
         Type::DType => quote!(DType),
         Type::Scalar => quote!(Scalar),
         Type::Tensor => quote!(Tensor),
+        Type::Arch => quote!(HtpArch),
+        Type::Sdk => quote!(SdkVersion),
+        Type::Precision => quote!(Precision),
         Type::List(item) => {
             let item = inner(item);
             quote!(&#lifetime [#item])
@@ -67,6 +71,11 @@ pub(super) fn float(value: f64) -> TokenStream {
         (f64::INFINITY, "f64::INFINITY"),
         (consts::PI, "std::f64::consts::PI"),
         (consts::E, "std::f64::consts::E"),
+        (consts::TAU, "std::f64::consts::TAU"),
+        (consts::LN_2, "std::f64::consts::LN_2"),
+        (consts::LN_10, "std::f64::consts::LN_10"),
+        (consts::SQRT_2, "std::f64::consts::SQRT_2"),
+        (consts::FRAC_1_SQRT_2, "std::f64::consts::FRAC_1_SQRT_2"),
     ];
     match named.iter().find(|(own, _)| *own == value.abs()) {
         _ if value.is_nan() => quote!(f64::NAN),
@@ -152,8 +161,7 @@ pub(super) fn constraint<P: Copy>(
 
 /// An item's doc comment: what its spec says of it, and the way back to that spec.
 pub(super) fn heading(doc: Option<&str>, home: &Home) -> TokenStream {
-    let about =
-        doc.into_iter().flat_map(|doc| [format!(" {}", doc.replace("```", "`")), String::new()]);
+    let about = doc.into_iter().flat_map(|doc| [format!(" {}", prose(doc)), String::new()]);
     let lines = about.chain([format!(" From `{}`.", home.path.escape_debug())]);
     quote!(#(#[doc = #lines])*)
 }

@@ -33,6 +33,8 @@ pub(crate) enum Kind {
     Field(Box<Expr>, usize),
     /// A number as a wider kind of number, or as a tensor.
     Widen(Box<Expr>),
+    /// A literal whose Rust type is spelled out. Only the emitter makes these.
+    Pinned(Box<Expr>),
     /// Rust's own operator.
     Unary(Operator, Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),

@@ -73,6 +73,26 @@ impl Type {
             }
     }
 
+    /// How many types it is made of, itself included.
+    pub fn parts(&self) -> usize {
+        1 + match self {
+            Self::List(inner) | Self::Optional(inner) => inner.parts(),
+            Self::Tuple(items) => items.iter().map(Self::parts).sum(),
+            _ => 0,
+        }
+    }
+
+    /// It with `float` in the place of each `Scalar`.
+    pub fn with_floats(&self) -> Self {
+        match self {
+            Self::Scalar => Self::Float,
+            Self::List(inner) => inner.with_floats().list(),
+            Self::Optional(inner) => inner.with_floats().optional(),
+            Self::Tuple(items) => Self::Tuple(items.iter().map(Self::with_floats).collect()),
+            plain => plain.clone(),
+        }
+    }
+
     pub fn is_invalid(&self) -> bool {
         self.contains(&|ty| *ty == Self::Invalid)
     }

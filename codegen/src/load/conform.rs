@@ -116,8 +116,10 @@ fn map(
             Some(fields) => (name.into(), &fields[name]),
             None => (yaml(key)?, &schema["additionalProperties"]),
         };
-        if let Some(value) = conform(node, entry_schema, key.span, report) {
-            conforming.insert(entry_key, value);
+        match conform(node, entry_schema, key.span, report) {
+            Some(value) => drop(conforming.insert(entry_key, value)),
+            None if fields.is_none() => report.mark_unread(name),
+            None => {}
         }
     }
     let required = schema["required"].as_array().into_iter().flatten().filter_map(Json::as_str);
@@ -147,6 +149,7 @@ fn mismatch(node: &Node, wanted: &str, place: Span, report: &mut Diagnostics) {
         Kind::Map(_) => "a map".to_owned(),
         Kind::Null | Kind::Invalid => "nothing".to_owned(),
     };
+    let help = if matches!(node.kind, Kind::Null) { "give it a value" } else { help };
     report.error(place, format!("expected {expected}, found {found}")).help(help);
 }
 

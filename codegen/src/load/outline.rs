@@ -8,6 +8,8 @@ use crate::Diagnostics;
 use crate::diagnostic::Span;
 
 const MAX_DEPTH: usize = 32;
+/// Of one list or map. Some checks compare each with every other.
+const MAX_ITEMS: usize = 2000;
 
 pub(super) struct Node {
     pub span: Span,
@@ -51,7 +53,8 @@ pub(super) fn read(path: &str, text: &str, report: &mut Diagnostics) -> Option<N
     let file = report.add_source(path, &text);
     // The parser counts characters, and spans count bytes.
     let offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
-    let node = Reader { events: Parser::new_from_str(&text), offsets, file, report }.document();
+    let node = Reader { events: Parser::new_from_str(&text), text: &text, offsets, file, report }
+        .document();
     if node.is_none() {
         report.mark_unread(&text);
     }
@@ -60,6 +63,7 @@ pub(super) fn read(path: &str, text: &str, report: &mut Diagnostics) -> Option<N
 
 struct Reader<'a, Events> {
     events: Events,
+    text: &'a str,
     offsets: Vec<usize>,
     file: usize,
     report: &'a mut Diagnostics,
@@ -113,9 +117,9 @@ where
                 Kind::Null
             }
             Event::Scalar(text, ..) => Kind::Scalar(text.into_owned()),
-            Event::SequenceStart(..) => Kind::List(self.children(&mut span, depth)?),
+            Event::SequenceStart(..) => Kind::List(self.children(&mut span, depth, MAX_ITEMS)?),
             Event::MappingStart(..) => {
-                let mut children = self.children(&mut span, depth)?.into_iter();
+                let mut children = self.children(&mut span, depth, 2 * MAX_ITEMS)?.into_iter();
                 let pairs = std::iter::from_fn(|| children.next().zip(children.next()));
                 Kind::Map(pairs.filter_map(|(key, value)| Some((self.key(key)?, value))).collect())
             }
@@ -129,13 +133,18 @@ where
     }
 
     /// Reads to the end of a list or a map, and stretches `span` over it.
-    fn children(&mut self, span: &mut Span, depth: usize) -> Option<Vec<Node>> {
+    fn children(&mut self, span: &mut Span, depth: usize, limit: usize) -> Option<Vec<Node>> {
         let mut children = Vec::new();
         loop {
             match self.next()? {
                 (Event::SequenceEnd | Event::MappingEnd, end) => {
                     span.end = span.end.max(end.end);
                     return Some(children);
+                }
+                (_, at) if children.len() == limit => {
+                    let message = format!("a list or a map has at most {MAX_ITEMS} entries");
+                    self.report.error(at.first_byte(), message).help("split it over several files");
+                    return None;
                 }
                 (event, at) => children.push(self.node(event, at, depth + 1)?),
             }
@@ -159,7 +168,14 @@ where
         match self.events.next()? {
             Ok((event, span)) => Some((event, self.span(span.start.index(), span.end.index()))),
             Err(error) => {
-                let span = self.span(error.marker().index(), error.marker().index());
+                let mut span = self.span(error.marker().index(), error.marker().index());
+                // The parser blames the start of the value that the tab follows.
+                if error.info().ends_with("found a tab")
+                    && let Some(line) = self.text[span.start..].find("\n\t")
+                {
+                    span.start += line + 1;
+                    span.end = span.start;
+                }
                 self.report
                     .error(span, format!("this is not valid YAML: {}", error.info()))
                     .help("indent with spaces, and put quotes around a value that holds `: ` or starts with a symbol");

@@ -16,6 +16,9 @@ use crate::Diagnostics;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::load::Text;
 
+/// Each `let` can double the size of a type.
+const MAX_TYPE_PARTS: usize = 32;
+
 /// The variables that the expressions of one spec can read.
 pub(crate) struct Scope<'a> {
     pub library: &'a Library,
@@ -155,6 +158,15 @@ impl Checker<'_, '_> {
     }
 
     fn infer(&mut self, written: &syntax::Expr) -> Expr {
+        let expr = self.infer_unbounded(written);
+        if expr.ty.parts() > MAX_TYPE_PARTS {
+            let message = format!("the type of this has more than {MAX_TYPE_PARTS} parts");
+            return self.fail(&written.at, message, "nest fewer lists and tuples");
+        }
+        expr
+    }
+
+    fn infer_unbounded(&mut self, written: &syntax::Expr) -> Expr {
         use syntax::Kind as Written;
 
         let at = &written.at;
@@ -231,6 +243,9 @@ impl Checker<'_, '_> {
             (_, "pi") => float(std::f64::consts::PI),
             _ => match DType::ALL.iter().find(|dtype| dtype.name() == name) {
                 Some(&dtype) => Expr::new(Kind::DType(dtype), Type::DType),
+                None if self.scope.is_incomplete && self.scope.report.may_be_unread(name) => {
+                    Expr::INVALID
+                }
                 None => {
                     let known = self.scope.names();
                     self.scope.is_incomplete = true;
@@ -281,7 +296,11 @@ impl Checker<'_, '_> {
             other => {
                 let help =
                     "only a list can: a tuple has `.0`, and an optional needs `.unwrap_or(…)`";
-                return self.fail(&written.at, format!("a `{other}` cannot be indexed"), help);
+                return self.fail(
+                    &written.at,
+                    format!("a value of type `{other}` cannot be indexed"),
+                    help,
+                );
             }
         };
         Expr::new(Kind::Builtin(rust, [vec![list], bounds].concat()), ty)
@@ -295,7 +314,7 @@ impl Checker<'_, '_> {
             other => {
                 return self.fail(
                     at,
-                    format!("a `{other}` has no item {position}"),
+                    format!("a value of type `{other}` has no item {position}"),
                     "the items of a tuple count from 0",
                 );
             }
@@ -318,8 +337,12 @@ impl Checker<'_, '_> {
                     Type::Optional(inner) => (**inner).clone(),
                     Type::Invalid => Type::Invalid,
                     other => {
-                        self.fail(&test.at, format!("a `{other}` is never None"), "use it as it is")
-                            .ty
+                        self.fail(
+                            &test.at,
+                            format!("a value of type `{other}` is never None"),
+                            "use it as it is",
+                        )
+                        .ty
                     }
                 };
                 let (mut patterns, then) = self.with_bound(&[(pattern, &inner)], true, then);
@@ -371,7 +394,7 @@ impl Checker<'_, '_> {
             }
             (syntax::Pattern::Tuple(items, at), _) => {
                 if !ty.is_invalid() {
-                    self.error(at, format!("this does not match a `{ty}`"))
+                    self.error(at, format!("this does not match a value of type `{ty}`"))
                         .help("give one name for each item of a tuple");
                 }
                 items.iter().for_each(|item| self.declare(item, &Type::Invalid, outer));

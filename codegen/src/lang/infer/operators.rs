@@ -1,7 +1,7 @@
 //! Operators. Those on tensors are helpers, and the rest are Rust's own.
 
 use itertools::Itertools;
-use qnnspec_vocab::{HtpArch, ParseError};
+use qnnspec_vocab::HtpArch;
 
 use super::Checker;
 use crate::Diagnostics;
@@ -80,7 +80,17 @@ impl Checker<'_, '_> {
             ("+" | "-" | "*" | "/", Some(ty)) if ty.is_number() => (Type::Float, Type::Float),
             (_, Some(Type::Scalar)) if operator.is_comparison() => (Type::Float, Type::Bool),
             (_, Some(ty)) if operator.is_comparison() && ty.is_number() => (ty, Type::Bool),
-            ("==" | "!=", Some(ty)) => (ty, Type::Bool),
+            ("==" | "!=", Some(ty)) if is_absence(&left) || is_absence(&right) => (ty, Type::Bool),
+            ("==" | "!=", Some(ty)) if ty.contains(&|part| *part == Type::Tensor) => {
+                let message = format!("`{operator}` does not compare the tensors in a `{ty}`");
+                return self.fail(at, message, "take the tensors out, and compare those");
+            }
+            ("==" | "!=", Some(ty)) => {
+                // 1 and 1.0 are different as `Scalar`s, and equal as numbers.
+                let compared = |side: Expr| Box::new(side.coerce(&ty).coerce(&ty.with_floats()));
+                let test = Kind::Binary(operator, compared(left), compared(right));
+                return Expr::new(test, Type::Bool);
+            }
             _ => return self.undefined(operator, &[left, right], at),
         };
         let [left, right] = [left, right].map(|side| Box::new(as_operand(side, &operand)));
@@ -133,8 +143,9 @@ impl Checker<'_, '_> {
                 }
                 Expr::new(Kind::TargetTest(operator, limit), Type::Bool)
             }
-            Err(ref error @ ParseError { ref expected, .. }) => {
-                self.fail(&written.at, error.to_string(), format!("write {expected}"))
+            Err(error) => {
+                self.scope.report.misspelled(self.span(&written.at), &error);
+                Expr::INVALID
             }
         }
     }
@@ -153,6 +164,11 @@ impl Checker<'_, '_> {
 
 fn builtin(rust: Rust, left: Expr, right: Expr, ty: Type) -> Expr {
     Expr::new(Kind::Builtin(rust, vec![left.coerce(&ty), right.coerce(&ty)]), ty)
+}
+
+/// `None` or `[]`.
+fn is_absence(expr: &Expr) -> bool {
+    expr.kind == Kind::None || expr.kind == Kind::List(Vec::new())
 }
 
 /// Arithmetic, unlike a call, takes a `Scalar` as a float.

@@ -8,7 +8,6 @@ use super::SyntaxError;
 const MAX_TOKENS: usize = 4000;
 const MAX_DEPTH: usize = 64;
 const OWN_KEYWORDS: [&str; 6] = ["if", "else", "let", "true", "false", "_"];
-const HELP: &str = "docs/expressions.md has the syntax";
 
 /// Every name is replaced, so that `aten.where.self` parses. Its span still leads
 /// to the text that was written.
@@ -21,14 +20,25 @@ pub(super) fn parse_with<T>(
         SyntaxError::new(
             start..start + 1,
             "a bracket or a quote is not matched, or a character is out of place",
-            HELP,
+            help(text.get(start..start + 1)),
         )
     })?;
     let tokens = rename(tokens, 0, &mut 0)?;
     parser.parse2(tokens).map_err(|error| {
         let at = Some(error.span().byte_range()).filter(|at| !at.is_empty());
-        SyntaxError::new(at.unwrap_or(text.len()..text.len()), error.to_string(), HELP)
+        let at = at.unwrap_or(text.len()..text.len());
+        SyntaxError::new(at.clone(), error.to_string(), help(text.get(at)))
     })
+}
+
+/// For the habits of Python and of Rust.
+fn help(token: Option<&str>) -> &'static str {
+    match token {
+        Some("and" | "or" | "not") => "write `&&`, `||` and `!`",
+        Some("as") => "convert with `int(…)`, `float(…)` or `bool(…)`",
+        Some("'") => "write text in double quotes",
+        _ => "docs/expressions.md has the syntax",
+    }
 }
 
 fn rename(
