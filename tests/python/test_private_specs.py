@@ -1,0 +1,62 @@
+"""A real `torch.library` op, through the binary of `examples/private-specs`."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from models.model import normal, of_function
+from test_models import SOC, sqnr_db
+
+SPEC = Path(__file__).parents[2] / "examples/private-specs/specs/ops/myops/swish.yaml"
+
+
+@torch.library.custom_op("myops::swish", mutates_args=())
+def swish(x: torch.Tensor, beta: float = 1.0) -> torch.Tensor:
+    return x * torch.sigmoid(beta * x)
+
+
+@swish.register_fake
+def _(x, beta=1.0):
+    return torch.empty_like(x)
+
+
+MODEL = of_function("swish", lambda x: swish(swish(x).relu(), beta=-1.5), normal(4, 16))
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    return MODEL.export(tmp_path_factory.mktemp(MODEL.name))
+
+
+@pytest.fixture(scope="module")
+def example():
+    """Built as the stock binary was, so that the two share their dependencies."""
+    folder = Path(os.environ["QNNSPEC_BINARY"]).parent
+    profile = ["--release"] if folder.name == "release" else []
+    build = ["cargo", "build", "--workspace", "--bin", "private-specs", *profile]
+    subprocess.run(build, cwd=SPEC.parent, check=True)
+    return folder / "private-specs"
+
+
+def test_the_spec_has_pytorchs_schema():
+    assert f"- op: {torch.ops.myops.swish.default._schema}\n" in SPEC.read_text(encoding="utf-8")
+
+
+def test_the_stock_binary_refuses_it(qnnspec, exported):
+    done = qnnspec("check", exported.model, "--soc", SOC, status=1)
+    assert "myops.swish.default" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("backend", ["cpu", "htp"])
+def test_the_example_matches_pytorch(example, exported, backend, tmp_path):
+    output = tmp_path / "output.safetensors"
+    target = ["--backend", backend, *(["--soc", SOC] if backend == "htp" else [])]
+    files = ["--input", exported.input, "--output", output]
+    subprocess.run([example, "run", exported.model, *target, *files], check=True)
+
+    db = sqnr_db(load_file(output)["output_0"], exported.expected["output_0"])
+    assert db >= (MODEL.cpu_db if backend == "cpu" else MODEL.htp_db)
