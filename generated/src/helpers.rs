@@ -233,14 +233,14 @@ pub fn move_axis(b: &Builder, x: Tensor, from: i64, to: i64) -> Result<Tensor> {
     }
 }
 
-/// From PyTorch's [N, C, …] to the HTP's [N, …, C]. A pass cancels these between ops.
+/// From PyTorch's \[N, C, …\] to the HTP's \[N, …, C\]. A pass cancels these between ops.
 ///
 /// From `specs/helpers.yaml`.
 pub fn channels_last(b: &Builder, x: Tensor) -> Result<Tensor> {
     helpers::move_axis(b, x, 1, -1)
 }
 
-/// From the HTP's [N, …, C] back to PyTorch's [N, C, …].
+/// From the HTP's \[N, …, C\] back to PyTorch's \[N, C, …\].
 ///
 /// From `specs/helpers.yaml`.
 pub fn channels_first(b: &Builder, x: Tensor) -> Result<Tensor> {
@@ -374,7 +374,7 @@ pub fn integer_power(b: &Builder, base: Tensor, exponent: Tensor) -> Result<Tens
         )?,
     )?;
     let (power, _) = b.fold(
-        b.list([1, 2, 4, 8, 16]),
+        b.list([1_i64, 2, 4, 8, 16]),
         (helpers::number_as(b, base, Scalar::Int(1))?, base),
         |(power, factor), bit| {
             let has_bit = helpers::greater_or_equal(
@@ -1009,7 +1009,7 @@ pub fn put_where(
     )
 }
 
-/// Whether each of `total` indices lies in each bag, as [bags, total].
+/// Whether each of `total` indices lies in each bag, as \[bags, total\].
 ///
 /// From `specs/ops/index/helpers.yaml`.
 pub fn bag_spans(
@@ -1173,7 +1173,7 @@ pub fn polynomial(b: &Builder, x: Tensor, terms: &[f64]) -> Result<Tensor> {
     )
 }
 
-/// `log(1 + exp(-abs(x)))`, by a fit on [0, 1] that keeps the digits of a small result.
+/// `log(1 + exp(-abs(x)))`, by a fit on \[0, 1\] that keeps the digits of a small result.
 ///
 /// From `specs/ops/math/helpers.yaml`.
 pub fn log1p_of_decay(b: &Builder, x: Tensor) -> Result<Tensor> {
@@ -1266,13 +1266,16 @@ pub fn distinctly_labelled<'b>(
     if distinct == long {
         Ok((b.add(qnn::Reshape { input: x, shape: sizes })?, distinct))
     } else {
-        let places = b.fold(b.zip(distinct, sizes)?, b.list([0]), |starts, (label, length)| {
-            let axes = b.filter(b.range(0, b.rank(x))?, |axis| Ok(b.at(labels, axis)? == label))?;
-            let stride = b.sum(b.map(axes, |axis| Ok(b.product(b.skip(b.shape(x), axis + 1))))?);
-            Ok(b.flatten(
-                b.map(starts, |start| b.map(b.range(0, length)?, |at| Ok(start + at * stride)))?,
-            ))
-        })?;
+        let places =
+            b.fold(b.zip(distinct, sizes)?, b.list([0_i64]), |starts, (label, length)| {
+                let axes =
+                    b.filter(b.range(0, b.rank(x))?, |axis| Ok(b.at(labels, axis)? == label))?;
+                let stride =
+                    b.sum(b.map(axes, |axis| Ok(b.product(b.skip(b.shape(x), axis + 1))))?);
+                Ok(b.flatten(b.map(starts, |start| {
+                    b.map(b.range(0, length)?, |at| Ok(start + at * stride))
+                })?))
+            })?;
         Ok((
             b.add(qnn::Reshape {
                 input: b.add(qnn::Gather {
@@ -1719,7 +1722,7 @@ pub fn even_kernel<'b>(b: &'b Builder, x: Tensor, sizes: &'b [i64]) -> Result<Op
 ///
 /// From `specs/ops/pool/helpers.yaml`.
 pub fn window_matrix(b: &Builder, windows: &[&[i64]]) -> Result<Tensor> {
-    let width = b.fold(windows, 1, |widest, window| Ok(i64::max(widest, b.len(window))))?;
+    let width = b.fold(windows, 1_i64, |widest, window| Ok(i64::max(widest, b.len(window))))?;
     let rows = b.map(windows, |window| {
         Ok(b.concat(window, b.repeat(b.at(window, -1)?, width - b.len(window))?))
     })?;
@@ -2083,7 +2086,7 @@ pub fn recurrent_step<'b>(
     let recalled = aten::linear(b, b.at(state, 0)?, weight, bias)?;
     if cell == "lstm" {
         let gates = helpers::add(b, fed, recalled)?;
-        let open = b.map(&[0, 1, 3], |index| {
+        let open = b.map(&[0_i64, 1, 3], |index| {
             b.add(qnn::Sigmoid { input: helpers::gate_of(b, gates, index, 4)? })
         })?;
         let memory = helpers::add(
@@ -2100,7 +2103,7 @@ pub fn recurrent_step<'b>(
             memory,
         ]))
     } else if cell == "gru" {
-        let open = b.map(&[0, 1], |index| {
+        let open = b.map(&[0_i64, 1], |index| {
             b.add(qnn::Sigmoid {
                 input: helpers::add(
                     b,
@@ -2128,7 +2131,7 @@ pub fn recurrent_step<'b>(
     }
 }
 
-/// Unrolls one direction of one layer over [time, batch, features]. Gives its outputs and its last state.
+/// Unrolls one direction of one layer over \[time, batch, features\]. Gives its outputs and its last state.
 ///
 /// From `specs/ops/recurrent/helpers.yaml`.
 pub fn recurrent_pass<'b>(
@@ -2142,7 +2145,7 @@ pub fn recurrent_pass<'b>(
 ) -> Result<(Tensor, &'b [Tensor])> {
     let (steps, batch) = (b.size(x, 0)?, b.size(x, 1)?);
     let biases =
-        b.map(&[2, 3], |at| if has_biases { Ok(Some(b.at(params, at)?)) } else { Ok(None) })?;
+        b.map(&[2_i64, 3], |at| if has_biases { Ok(Some(b.at(params, at)?)) } else { Ok(None) })?;
     let has_projection = b.remainder(b.len(params), 2)? == 1;
     let fed = aten::linear(b, helpers::as_rows(b, x)?, b.at(params, 0)?, b.at(biases, 0)?)?;
     let times = if backwards { b.reversed(b.range(0, steps)?) } else { b.range(0, steps)? };
@@ -2506,7 +2509,7 @@ pub fn resize_images(
     })
 }
 
-/// A trilinear resize of [N, D, H, W, C], as one of its planes and one of its depth.
+/// A trilinear resize of \[N, D, H, W, C\], as one of its planes and one of its depth.
 ///
 /// From `specs/ops/resize/helpers.yaml`.
 pub fn resize_volumes(
@@ -2815,7 +2818,7 @@ pub fn grid_weights(b: &Builder, distances: Tensor, mode: i64) -> Result<Tensor>
     }
 }
 
-/// For a column of coordinates in [-1, 1], the indices and weights of their taps on one axis.
+/// For a column of coordinates in \[-1, 1\], the indices and weights of their taps on one axis.
 ///
 /// From `specs/ops/resize/helpers.yaml`.
 pub fn grid_taps(
@@ -2965,7 +2968,7 @@ pub fn window_counts<'b>(
     })
 }
 
-/// The pixel of a padded image that each tap reads in each window, as [taps, windows].
+/// The pixel of a padded image that each tap reads in each window, as \[taps, windows\].
 ///
 /// From `specs/ops/shape/helpers.yaml`.
 pub fn column_places(
@@ -3180,7 +3183,7 @@ pub fn stored_elements<'b>(
     let first = b.map_some(start, |place| Ok(place - b.storage_offset(x)?))?.unwrap_or(0);
     b.map(helpers::strided_places(b, sizes, steps, first)?, |place| {
         let (rest, element) =
-            b.fold(widest_first, (place, 0), |(rest, element), (step, length, worth)| {
+            b.fold(widest_first, (place, 0_i64), |(rest, element), (step, length, worth)| {
                 let at = b.clamp(b.quotient(rest, step)?, 0, length - 1);
                 Ok((rest - at * step, element + at * worth))
             })?;

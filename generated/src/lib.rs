@@ -2,6 +2,8 @@
 
 //! Lowering builders, QNN ops and SoCs, compiled from `specs/`.
 
+#![allow(arithmetic_overflow, reason = "the builder turns an overflow into an error")]
+
 pub mod aten;
 pub mod helpers;
 pub mod qnn;

@@ -811,7 +811,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/view.yaml",
         rules: &[Rule { when: None, then: "reshape(self, size)" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_unsafe_view),
+        write_back: Some(aten::write_through_internal_unsafe_view),
         ..aten::_UNSAFE_VIEW
     },
     OpDef {

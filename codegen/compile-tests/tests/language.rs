@@ -1,5 +1,6 @@
 //! A spec that passes the checker compiles, and means what docs/expressions.md says.
 
+use qnnspec_graph::aten::Memory;
 use qnnspec_graph::qnn::Listing;
 use qnnspec_graph::vocab::{DType, Precision, Target};
 use qnnspec_graph::{Arg, Builder, Call, Registry, Result, Tensor, TensorType};
@@ -27,6 +28,7 @@ fn lower(op: &str, target: Target) -> Result<String> {
         let default = argument.default.as_ref().map(|default| Arg::from(&default.value));
         (argument.name.as_str(), default.unwrap_or(Arg::Tensor(x)))
     });
+    builder.set_memory(vec![(x, Some(Memory { strides: vec![1, 2], offset: 4 }))]);
     let call = Call::new(&builder, arguments.collect());
     let outputs = builder.guarded(|| (op.lower)(&call))?;
     builder.edit(|graph| graph.outputs = outputs);

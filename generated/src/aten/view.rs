@@ -12,7 +12,7 @@ pub fn _unsafe_view(b: &Builder, input: Tensor, size: &[i64]) -> Result<Tensor> 
 }
 
 /// From `specs/ops/view/view.yaml`.
-pub fn write_through_unsafe_view(call: &Call<'_>) -> Result<Tensor> {
+pub fn write_through_internal_unsafe_view(call: &Call<'_>) -> Result<Tensor> {
     let b = call.builder();
     let input: Tensor = call.get("self")?;
     let updated: Tensor = call.get("updated")?;

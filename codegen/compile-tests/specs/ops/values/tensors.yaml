@@ -9,6 +9,8 @@
     broadcast: broadcast([4, 1, 1], shape(x))
     promotion: (result_type(vector([1]), 0.5), promote(i32, i64), is_float(f16))
     constants: (is_constant(x), is_constant(vector([1]) * 2))
+    memory: (strides(x), storage_offset(x))
+    sources: (is_shared(x), computed_by(x, "Relu"), computed_by(qnn.Relu(x), "Relu"))
     item: item(full([1], s, f32) + 1)
     ints: ints(vector([1, 2]) * n - 1)
     floats: floats(-vector([1, 2.5]) / 2)
@@ -28,6 +30,8 @@
         {broadcast} is [4, 2, 3];
         {promotion} is [f32, i64, true];
         {constants} is [false, true];
+        {memory} is [[1, 2], 4];
+        {sources} is [false, false, true];
         {item} is 3.5;
         {ints} is [2, 5];
         {floats} is [-0.5, -1.25];
