@@ -7,7 +7,7 @@
     clamped: (clamp(n, 0, 2), clamp(n, 5, 4))
     magnitudes: (abs(-n), abs(-0.5), floor(-0.5), ceil(0.5))
     single: (single(0.1) == 0.1, single(0.5))
-    powers: (sqrt(9), ln(1), exp(0), pow(2, n))
+    powers: (sqrt(9), ln(1), exp(0), pow(2, n), sin(pi / 2))
     special: (is_nan(nan), -inf, floor(pi), 1e999)
     division: (-7 / 2, -7 % 2, 7 % -2, 7.0 / 2, s / 2)
     precedence: (n - (n - 1), n * (n + 1), -(-n), 1.0 / (2.0 * 4), n - -1)
@@ -28,7 +28,7 @@
         {clamped} is [2, 4];
         {magnitudes} is [3, 0.5, -1.0, 1.0];
         {single} is [false, 0.5];
-        {powers} is [3.0, 0.0, 1.0, 8.0];
+        {powers} is [3.0, 0.0, 1.0, 8.0, 1.0];
         {special} is [true, -inf, 3.0, inf];
         {division} is [-4, 1, -1, 3.5, 1.25];
         {precedence} is [1, 12, 3, 0.125, 4];
