@@ -3461,3 +3461,158 @@ pub fn transpose_runs(b: &Builder, x: Tensor, perm: &[i64]) -> Result<Tensor> {
     })?;
     b.add(qnn::Reshape { input: moved, shape: b.map(perm, |axis| b.size(x, axis))? })
 }
+
+/// Whether it is one constant float.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn is_literal(b: &Builder, x: Tensor) -> Result<bool> {
+    Ok(b.is_constant(x) && b.numel(x) == 1 && b.dtype(x).is_float())
+}
+
+/// Whether it is this number, to the five digits that models spell constants with.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn is_about(b: &Builder, x: Tensor, value: f64) -> Result<bool> {
+    Ok(helpers::is_literal(b, x)? && f64::abs(b.item(x)?.float() - value) <= f64::abs(value) * 1e-5)
+}
+
+/// Whether it is a constant that varies only along the last axis of another tensor.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn is_per_channel(b: &Builder, values: Tensor, of: Tensor) -> Result<bool> {
+    Ok(b.is_constant(values)
+        && b.dtype(values).is_float()
+        && b.rank(values) <= b.rank(of)
+        && b.numel(values) == b.size(values, -1)?
+        && b.contains(&[1, b.size(of, -1)?], b.numel(values)))
+}
+
+/// Such a constant as a vector with a value for each channel.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn per_channel(b: &Builder, values: Tensor, of: Tensor) -> Result<Tensor> {
+    helpers::expand(b, helpers::reshape(b, values, &[-1])?, &[b.size(of, -1)?])
+}
+
+/// Whether a layer's constant weights can take over a per-channel op on its output.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn can_absorb(
+    b: &Builder,
+    layer: Tensor,
+    values: Tensor,
+    weights: &[Option<Tensor>],
+) -> Result<bool> {
+    Ok(!b.is_shared(layer)
+        && helpers::is_per_channel(b, values, layer)?
+        && b.all(weights, |weight| {
+            Ok(b.map_some(weight, |given| Ok(b.is_constant(given)))?.unwrap_or(true))
+        })?)
+}
+
+/// A layer's bias once its output is scaled.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn bias_times(b: &Builder, bias: Option<Tensor>, scale: Tensor) -> Result<Option<Tensor>> {
+    b.map_some(bias, |given| helpers::multiply(b, given, scale))
+}
+
+/// A layer's bias once its output is shifted.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn bias_plus(b: &Builder, bias: Option<Tensor>, shift: Tensor) -> Result<Tensor> {
+    Ok(b.map_some(bias, |given| helpers::add(b, given, shift))?.unwrap_or(shift))
+}
+
+/// Whether a per-channel op on a reshaped layer could go before the reshape, and into the layer.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn is_reshaped_layer(
+    b: &Builder,
+    layer: Tensor,
+    reshaped: Tensor,
+    values: Tensor,
+) -> Result<bool> {
+    Ok(b.any(b.list(["FullyConnected", "Conv2d", "DepthWiseConv2d", "TransposeConv2d"]), |op| {
+        Ok(b.computed_by(layer, op))
+    })? && !b.is_shared(layer)
+        && !b.is_shared(reshaped)
+        && helpers::is_per_channel(b, values, reshaped)?
+        && (b.numel(values) == 1 || b.size(layer, -1)? == b.size(reshaped, -1)?))
+}
+
+/// Whether a spelled-out norm is one that RmsNorm computes.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn normalizes_one_axis(
+    b: &Builder,
+    x: Tensor,
+    axes: &[i64],
+    epsilon: Tensor,
+    result: Tensor,
+) -> Result<bool> {
+    Ok(b.sdk().compare_to(SdkVersion::new([2, 25])).is_ge()
+        && b.len(axes) == 1
+        && helpers::is_literal(b, epsilon)?
+        && b.shape(result) == b.shape(x))
+}
+
+/// RmsNorm with no weight, along any axis.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn unit_rms_norm(b: &Builder, x: Tensor, axis: i64, epsilon: Tensor) -> Result<Tensor> {
+    let ones = b.full(&[b.size(x, axis)?], Scalar::Int(1), b.dtype(x))?;
+    helpers::move_axis(
+        b,
+        b.add(qnn::RmsNorm {
+            input: helpers::move_axis(b, x, axis, -1)?,
+            gamma: ones,
+            epsilon: b.item(epsilon)?.float(),
+            axes: &[b.rank(x) - 1],
+        })?,
+        -1,
+        axis,
+    )
+}
+
+/// Whether the outer part of a spelled-out GELU is `0.5 * x * (1 + …)`.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn has_gelu_constants(
+    b: &Builder,
+    half: Tensor,
+    one: Tensor,
+    x: Tensor,
+    result: Tensor,
+) -> Result<bool> {
+    Ok(helpers::is_about(b, half, 0.5)?
+        && helpers::is_about(b, one, 1.0)?
+        && b.shape(x) == b.shape(result))
+}
+
+/// Whether it is one number below the lowest of fp16, as `-inf` and `finfo.min` are.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn overflows_fp16(b: &Builder, fill: Tensor) -> Result<bool> {
+    Ok(helpers::is_literal(b, fill)? && b.item(fill)?.float() < -65504.0)
+}
+
+/// Softmax in which hidden scores get no weight. A row that is all hidden is uniform.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn softmax_without(b: &Builder, is_hidden: Tensor, scores: Tensor) -> Result<Tensor> {
+    b.add(qnn::Softmax {
+        input: helpers::choose(b, is_hidden, b.number(Scalar::Float(-65504.0)), scores)?,
+    })
+}
+
+/// The sum, with no node for a constant that is all zeros.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn shifted(b: &Builder, x: Tensor, shift: Tensor) -> Result<Tensor> {
+    if b.is_constant(shift) && b.all(b.floats(shift)?, |value| Ok(value == 0.0))? {
+        Ok(x)
+    } else {
+        helpers::add(b, x, shift)
+    }
+}

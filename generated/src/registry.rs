@@ -127,7 +127,164 @@ pub fn registry() -> Registry {
         ])
 }
 
-static REWRITES: &[Rewrite] = &[];
+static REWRITES: &[Rewrite] = &[
+    Rewrite {
+        name: "scale_into_conv",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::scale_into_conv,
+    },
+    Rewrite {
+        name: "shift_into_conv",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::shift_into_conv,
+    },
+    Rewrite {
+        name: "scale_into_depthwise_conv",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::scale_into_depthwise_conv,
+    },
+    Rewrite {
+        name: "shift_into_depthwise_conv",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::shift_into_depthwise_conv,
+    },
+    Rewrite {
+        name: "scale_into_transposed_conv",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::scale_into_transposed_conv,
+    },
+    Rewrite {
+        name: "shift_into_transposed_conv",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::shift_into_transposed_conv,
+    },
+    Rewrite {
+        name: "scale_into_conv3d",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::scale_into_conv3d,
+    },
+    Rewrite {
+        name: "shift_into_conv3d",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::shift_into_conv3d,
+    },
+    Rewrite {
+        name: "scale_into_linear",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::scale_into_linear,
+    },
+    Rewrite {
+        name: "shift_into_linear",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::shift_into_linear,
+    },
+    Rewrite {
+        name: "scale_before_reshape",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::scale_before_reshape,
+    },
+    Rewrite {
+        name: "shift_before_reshape",
+        spec: "specs/rewrites/batch_norm.yaml",
+        apply: rewrites::shift_before_reshape,
+    },
+    Rewrite {
+        name: "erf_of_quotient",
+        spec: "specs/rewrites/gelu.yaml",
+        apply: rewrites::erf_of_quotient,
+    },
+    Rewrite {
+        name: "gelu_half_first",
+        spec: "specs/rewrites/gelu.yaml",
+        apply: rewrites::gelu_half_first,
+    },
+    Rewrite {
+        name: "gelu_half_last",
+        spec: "specs/rewrites/gelu.yaml",
+        apply: rewrites::gelu_half_last,
+    },
+    Rewrite {
+        name: "gelu_half_gate",
+        spec: "specs/rewrites/gelu.yaml",
+        apply: rewrites::gelu_half_gate,
+    },
+    Rewrite {
+        name: "tanh_gelu_half_first",
+        spec: "specs/rewrites/gelu.yaml",
+        apply: rewrites::tanh_gelu_half_first,
+    },
+    Rewrite {
+        name: "tanh_gelu_half_last",
+        spec: "specs/rewrites/gelu.yaml",
+        apply: rewrites::tanh_gelu_half_last,
+    },
+    Rewrite {
+        name: "tanh_gelu_half_gate",
+        spec: "specs/rewrites/gelu.yaml",
+        apply: rewrites::tanh_gelu_half_gate,
+    },
+    Rewrite {
+        name: "mask_filled_where_true",
+        spec: "specs/rewrites/masks.yaml",
+        apply: rewrites::mask_filled_where_true,
+    },
+    Rewrite {
+        name: "mask_filled_where_false",
+        spec: "specs/rewrites/masks.yaml",
+        apply: rewrites::mask_filled_where_false,
+    },
+    Rewrite {
+        name: "mask_added_where_true",
+        spec: "specs/rewrites/masks.yaml",
+        apply: rewrites::mask_added_where_true,
+    },
+    Rewrite {
+        name: "mask_added_where_false",
+        spec: "specs/rewrites/masks.yaml",
+        apply: rewrites::mask_added_where_false,
+    },
+    Rewrite {
+        name: "mask_added_as_product",
+        spec: "specs/rewrites/masks.yaml",
+        apply: rewrites::mask_added_as_product,
+    },
+    Rewrite {
+        name: "mask_added_as_constant",
+        spec: "specs/rewrites/masks.yaml",
+        apply: rewrites::mask_added_as_constant,
+    },
+    Rewrite {
+        name: "mean_square_is_positive",
+        spec: "specs/rewrites/norms.yaml",
+        apply: rewrites::mean_square_is_positive,
+    },
+    Rewrite {
+        name: "rms_norm_by_rsqrt",
+        spec: "specs/rewrites/norms.yaml",
+        apply: rewrites::rms_norm_by_rsqrt,
+    },
+    Rewrite {
+        name: "rms_norm_by_sqrt",
+        spec: "specs/rewrites/norms.yaml",
+        apply: rewrites::rms_norm_by_sqrt,
+    },
+    Rewrite { name: "layer_norm", spec: "specs/rewrites/norms.yaml", apply: rewrites::layer_norm },
+    Rewrite {
+        name: "scale_into_rms_norm",
+        spec: "specs/rewrites/norms.yaml",
+        apply: rewrites::scale_into_rms_norm,
+    },
+    Rewrite {
+        name: "scale_into_layer_norm",
+        spec: "specs/rewrites/norms.yaml",
+        apply: rewrites::scale_into_layer_norm,
+    },
+    Rewrite {
+        name: "shift_into_layer_norm",
+        spec: "specs/rewrites/norms.yaml",
+        apply: rewrites::shift_into_layer_norm,
+    },
+];
 
 static OPS: &[OpDef] = &[
     OpDef {
