@@ -56,14 +56,15 @@ impl Finding {
 
     pub fn explain(self, model: &aten::Graph, registry: &Registry) -> Problem {
         let node = self.origin.node.map(|id| &model[id]);
-        let spec = node.and_then(|node| registry.op(&node.op)).map(|(def, _)| def);
+        let lowerable = node.filter(|node| node.refusal.is_none());
+        let spec = lowerable.and_then(|node| registry.op(&node.op)).map(|(def, _)| def);
         let step = self.error.op.filter(|&op| spec.is_some_and(|def| def.name != op));
         let message = match step {
             Some(op) => format!("{}, in its step `{op}`", self.error),
             None => self.error.to_string(),
         };
         let fix = self.fix.or_else(|| {
-            node.filter(|_| spec.is_none()).map(|_| {
+            lowerable.filter(|_| spec.is_none()).map(|_| {
                 "add one under specs/ops/ (see docs/specs.md), and run `cargo xtask regen`".into()
             })
         });

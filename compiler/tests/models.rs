@@ -172,6 +172,20 @@ fn every_problem_is_reported_but_none_that_is_dead() {
 }
 
 #[test]
+fn a_node_that_the_reader_refuses_has_that_reason_and_no_advice() {
+    let mut m = Model::new();
+    let with_spec = m.call("aten.relu.default", &[("self", &X)], &[2, 3]);
+    let without = m.call("mine.unknown.default", &[("x", &with_spec)], &[2, 3]);
+    m.0.nodes.iter_mut().for_each(|node| node.refusal = Some("it is complex".into()));
+    assert_snapshot!(problems(&m.returning(&[&without])), @r"
+    node `n1` (aten.relu.default): it is complex
+      at model.py:1: …
+    node `n2` (mine.unknown.default): it is complex
+      at model.py:2: …
+    ");
+}
+
+#[test]
 fn a_trace_undoes_the_layout() {
     let mut m = Model::new();
     let dims = ints(&[1, 0]);

@@ -65,6 +65,8 @@ pub struct Node {
     /// Tuples and lists are flattened. `None` is a result that the model does not name.
     pub results: Vec<Option<ValueId>>,
     pub action: Action,
+    /// Why no spec could lower it, such as that its tensors are complex.
+    pub refusal: Option<String>,
     pub source: Option<SourceLine>,
     /// The path of the innermost `nn.Module`, such as `layer1.0.conv1`.
     pub module: Option<String>,
@@ -78,7 +80,8 @@ impl Node {
         results: Vec<Option<ValueId>>,
     ) -> Self {
         let (name, op) = (name.to_owned(), op.to_owned());
-        Self { name, op, args, results, action: Action::Call, source: None, module: None }
+        let action = Action::Call;
+        Self { name, op, args, results, action, refusal: None, source: None, module: None }
     }
 
     pub fn is_selected_by(&self, by: &Override) -> bool {

@@ -42,7 +42,7 @@ pub(crate) fn run(
         let memory = |id: ValueId| Some((tensors[id.0]?, model[id].memory.clone()));
         b.set_memory(node.operands().filter_map(memory).collect());
         let tensor = |id: ValueId| tensors[id.0].expect("a value is defined before its uses");
-        let results = results(&b, model, node, specs.get(&node.op).as_deref(), &tensor);
+        let results = results(&b, model, node, specs.get(node).as_deref(), &tensor);
         results.into_iter().for_each(|(id, result)| tensors[id.0] = Some(result));
     }
     let output = |id: &ValueId| tensors[id.0].expect("every output is defined");
@@ -61,7 +61,7 @@ fn results(
     spec: Option<&Spec>,
     tensor: &impl Fn(ValueId) -> Tensor,
 ) -> Vec<(ValueId, Tensor)> {
-    let lowered = spec.ok_or_else(no_spec).and_then(|spec| spec.lower(b, node, tensor));
+    let lowered = spec.ok_or_else(|| no_spec(node)).and_then(|spec| spec.lower(b, node, tensor));
     let mut operands: Vec<Tensor> = node.operands().map(tensor).collect();
     if let Action::WriteBack { updated, .. } = node.action {
         operands.push(tensor(updated));
@@ -91,8 +91,9 @@ fn results(
         .collect()
 }
 
-pub(crate) fn no_spec() -> Error {
-    Error::unsupported("the op has no spec")
+/// Why [`Specs::get`] has nothing for `node`.
+pub(crate) fn no_spec(node: &aten::Node) -> Error {
+    Error::unsupported(node.refusal.as_deref().unwrap_or("the op has no spec"))
 }
 
 /// A registry's ops, with the schemas of those in use parsed once.
@@ -106,7 +107,8 @@ impl<'r> Specs<'r> {
         Self { registry, parsed: HashMap::new() }
     }
 
-    pub fn get(&mut self, op: &str) -> Option<Rc<Spec>> {
+    pub fn get(&mut self, node: &aten::Node) -> Option<Rc<Spec>> {
+        let op = node.refusal.is_none().then_some(&node.op)?;
         let parse =
             |(def, form): (&'static OpDef, _)| Spec { def, form, schema: def.parsed_schema() };
         let entry = self.parsed.entry(op.to_owned());

@@ -90,7 +90,8 @@ impl Fixture {
         let line = |node: &aten::Node| {
             let results = node.results.iter().map(|id| id.as_ref().map_or("_".into(), name));
             let args = node.args.iter().map(|(_, arg)| arg.map_tensors(&mut |id| name(id)));
-            format!("{} = {}({})", results.format(", "), node.op, args.format(", "))
+            let refusal = node.refusal.iter().map(|reason| format!(" [{reason}]")).join("");
+            format!("{} = {}({}){refusal}", results.format(", "), node.op, args.format(", "))
         };
         let outputs = format!("return {}", model.outputs.iter().map(name).format(", "));
         model.nodes.iter().map(line).chain([outputs]).join("; ")
@@ -293,14 +294,16 @@ fn only_wrappers_that_change_nothing_are_inlined() {
     assert_eq!(autocast(false), "x = aten.neg.default(x); return x");
     assert_eq!(
         autocast(true),
-        "y = higher_order.wrap_with_autocast(cpu, bf16, true, true, _, x); return y"
+        "y = higher_order.wrap_with_autocast(cpu, bf16, true, true, _, x) [it is a higher-order op, \
+         and the HTP runs one flat graph with no control flow]; return y"
     );
 }
 
 #[test]
 fn a_node_with_a_foreign_dtype_cannot_be_taken_for_its_op() {
     let complex = meta(COMPLEX, &[3], &[1], 0);
-    let refused = "y = aten.mul.Tensor on complex tensors(x, w); return y";
+    let refused = "y = aten.mul.Tensor(x, w) \
+                   [it works on complex tensors, which the HTP does not have]; return y";
     assert_eq!(Fixture::new().with_weight(complex.clone()).listing(), refused);
     assert_eq!(Fixture::new().with("graph/tensor_values/y", complex.clone()).listing(), refused);
     let input = Fixture::new().with("graph/tensor_values/x", complex);

@@ -37,9 +37,9 @@ pub(crate) fn run(model: &Graph, specs: &mut Specs<'_>, target: Target) -> (Grap
         };
         let args = node.args.iter().map(read).collect();
         let id = pass.push(Node { args, ..node.clone() });
-        match specs.get(&node.op) {
+        match specs.get(node) {
             Some(spec) => pass.apply_effects(node, id, &spec),
-            None if may_mutate(node, &used) => pass.refuse(id, no_spec()),
+            None if may_mutate(node, &used) => pass.refuse(id, no_spec(node)),
             None => pass.unknown.extend(node.results.iter().flatten().map(|&result| (result, id))),
         }
     }
@@ -153,7 +153,7 @@ impl Pass<'_> {
 
     fn check_writable(&mut self, writer: NodeId, base: ValueId) {
         if let Some(maker) = self.unknown.remove(&base) {
-            self.refuse(maker, no_spec());
+            self.refuse(maker, no_spec(&self.graph[maker]));
         }
         let Value { name, constant, .. } = &self.model[base];
         let what = match constant {

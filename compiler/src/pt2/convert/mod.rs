@@ -164,12 +164,8 @@ impl Converter {
             results.push(name.map(|name| scope.define(&mut self.model, name, varies)).transpose()?);
             foreign_kind = foreign_kind.or(name.and_then(|name| scope.foreign_kind(name)));
         }
-        // No spec has such a name, so the node is refused along with all other problems.
-        let op = match foreign_kind {
-            Some(kind) => format!("{} on {kind} tensors", op_name(node)),
-            None => op_name(node).to_owned(),
-        };
-        let mut call = aten::Node::call(node_name(node), &op, args, results);
+        let mut call = aten::Node::call(node_name(node), op_name(node), args, results);
+        call.refusal = refusal(node, foreign_kind);
         call.source = source_line(node);
         call.module = node.metadata.nn_module_stack.as_deref().and_then(provenance::module_path);
         self.model.nodes.push(call);
@@ -190,6 +186,16 @@ fn mode_wrapper(node: &format::Node) -> Option<(&format::Graph, &[format::NamedA
     };
     let (body, operands) = rest.split_first()?;
     if let Argument::Graph { graph } = &body.arg { Some((graph, operands)) } else { None }
+}
+
+/// The node stays in the graph, so that it is reported along with all other problems.
+fn refusal(node: &format::Node, foreign_kind: Option<&str>) -> Option<String> {
+    if op_name(node).starts_with("higher_order.") {
+        let reason =
+            "it is a higher-order op, and the HTP runs one flat graph with no control flow";
+        return Some(reason.to_owned());
+    }
+    foreign_kind.map(|kind| format!("it works on {kind} tensors, which the HTP does not have"))
 }
 
 fn op_name(node: &format::Node) -> &str {
