@@ -126,6 +126,24 @@ fn a_pickled_array_is_refused() {
     assert!(error.starts_with("tensor `output_0` has dtype '|O'"), "{error}");
 }
 
+#[test]
+fn a_shape_that_overflows_is_refused() {
+    let like = [array(DType::F32, &[0], &[])];
+    // The product of the first wraps to the model's zero elements.
+    for (shape, cause) in [
+        ("4294967296, 4294967296", "has shape [4294967296, 4294967296]"),
+        ("18446744073709551615, 3, 5", "has shape [18446744073709551615, 3, 5]"),
+        ("18446744073709551616,", "is not a whole NumPy array"),
+    ] {
+        for order in ["False", "True"] {
+            let header =
+                format!("{{'descr': '<f4', 'fortran_order': {order}, 'shape': ({shape}), }}");
+            let error = read("a.npy", &npy(&header, &[]), &like).unwrap_err();
+            assert!(error.starts_with(&format!("tensor `output_0` {cause}")), "{error}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
