@@ -20,8 +20,12 @@ impl Destination {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.write_with(|file| file.write_all(bytes))
+    }
+
+    pub fn write_with(&self, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
         let written = self.stage().and_then(|mut staged| {
-            staged.as_file_mut().write_all(bytes)?;
+            fill(staged.as_file_mut())?;
             staged.as_file().sync_all()?;
             Ok(staged.persist(&self.0)?)
         });

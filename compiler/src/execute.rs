@@ -69,6 +69,10 @@ impl Program {
                 "the model returns no elements, so there is nothing to compile".into(),
             ));
         }
+        if self.graph.inputs.iter().all(|&input| self.graph[input].ty.numel() == 0) {
+            let message = "the model takes no elements, and a context binary needs an input";
+            return Err(Error::Target(message.into()));
+        }
         let compiled = worker.compile(&device.graph, &device.weights, &options);
         compiled.map_err(|error| self.blame(&device, error))
     }

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use qnnspec_compiler::{Product, pt2};
+use qnnspec_compiler::{Product, Pte, pt2};
 use qnnspec_graph::vocab::SdkVersion;
 use qnnspec_graph::{Registry, aten};
 use serde::Serialize;
@@ -29,8 +29,7 @@ pub struct Args {
     products: Option<PathBuf>,
     #[command(flatten)]
     sdk: SdkArgs,
-
-    /// The context binary, OUT.bin; with --products, a folder
+    /// An ExecuTorch program, OUT.pte, or a bare context binary, OUT.bin; with --products, a folder
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
     /// Print one JSON document
@@ -70,15 +69,6 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
 fn compile_one(args: &Args, registry: &Registry) -> Result<Outcome> {
     let started = Instant::now();
     let product = args.target.product(registry)?;
-    let name = args.output.display();
-    match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("bin") => {}
-        Some("pte") => {
-            let message = format!("{name}: .pte files cannot be written yet; write a .bin");
-            return Err(Failure::bad_input(message));
-        }
-        _ => return Err(Failure::bad_input(format!("{name}: the output must end in .bin"))),
-    }
     compile(&pt2::read(&args.model)?, product, &args.output, started, args, registry)
 }
 
@@ -90,7 +80,7 @@ fn compile_each(args: &Args, path: &Path, registry: &Registry) -> Result<Vec<Out
         Failure::bad_input(format!("cannot create the folder {}: {cause}", args.output.display()))
     })?;
     let build = |(name, product): (String, Product)| {
-        let output = args.output.join(format!("{name}.bin"));
+        let output = args.output.join(format!("{name}.pte"));
         let outcome = compile(&model, product, &output, Instant::now(), args, registry);
         Outcome::report(Some(name), outcome, args.json)
     };
@@ -105,11 +95,17 @@ fn compile(
     args: &Args,
     registry: &Registry,
 ) -> Result<Outcome> {
-    let destination = Destination::probe(output)?;
+    let (format, destination) = (Format::of(output)?, Destination::probe(output)?);
     let Session { program, soc, mut worker, warnings } =
         Session::start(model, product, &args.sdk, &args.quant, registry)?;
     let compiled = program.compile(&mut worker, &soc)?;
-    destination.write(&compiled.binary)?;
+    match format {
+        Format::Pte => {
+            let pte = Pte::new(&program, &soc, &compiled.binary)?;
+            destination.write_with(|file| pte.write_to(file))?;
+        }
+        Format::ContextBinary => destination.write(&compiled.binary)?,
+    }
     Ok(Outcome {
         ok: true,
         product: None,
@@ -123,6 +119,24 @@ fn compile(
         }),
         problems: warnings,
     })
+}
+
+enum Format {
+    Pte,
+    ContextBinary,
+}
+
+impl Format {
+    fn of(output: &Path) -> Result<Self> {
+        match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("pte") => Ok(Self::Pte),
+            Some("bin") => Ok(Self::ContextBinary),
+            _ => Err(Failure::bad_input(format!(
+                "{}: the output must end in .pte or .bin",
+                output.display()
+            ))),
+        }
+    }
 }
 
 /// What became of one product. Its JSON has the same keys whether or not it was built.

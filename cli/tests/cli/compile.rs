@@ -31,8 +31,8 @@ fn an_output_that_cannot_be_written_is_found_first() {
         ("absent/m.bin", "cannot write absent/m.bin: its folder does not exist"),
         ("mul.pt2/m.bin", "cannot write mul.pt2/m.bin"),
         ("taken.bin", "it is a folder"),
-        ("m.txt", "must end in .bin"),
-        ("m.pte", "cannot be written yet"),
+        ("m.txt", "must end in .pte or .bin"),
+        ("absent/m.pte", "cannot write absent/m.pte"),
     ] {
         folder.expect(2, &format!("compile mul.pt2 --soc SM8750 -o {output}")).complains(cause);
     }

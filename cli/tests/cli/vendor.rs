@@ -38,6 +38,20 @@ fn compile_reports_its_work_and_gives_the_same_bytes_twice() {
 
 #[test]
 #[ignore = "needs the QNN SDK: run `cargo xtask test`"]
+fn a_pte_holds_the_context_binary_and_is_the_same_however_it_is_asked_for() {
+    let folder = Folder::with_sdks();
+    folder.write("p.yaml", "products: [{ name: phone.v2, soc: SM8750 }]");
+    for flags in ["--soc SM8750 -o m.bin", "--soc SM8750 -o m.PTE", "--products p.yaml -o out"] {
+        folder.expect(0, &format!("compile mul.pt2 {flags}"));
+    }
+    let pte = folder.read("m.PTE");
+    assert_eq!(&pte[4..8], b"ET12");
+    assert!(pte.ends_with(&folder.read("m.bin")));
+    assert_eq!(pte, folder.read("out/phone.v2.pte"));
+}
+
+#[test]
+#[ignore = "needs the QNN SDK: run `cargo xtask test`"]
 fn each_product_is_built_with_its_own_sdk_whatever_the_others_do() {
     let folder = Folder::with_sdks();
     folder.expect(0, "sdk install 2.47");
@@ -48,16 +62,16 @@ fn each_product_is_built_with_its_own_sdk_whatever_the_others_do() {
       - { name: homeless, soc: SM8650, sdk: 2.21 }
       - { name: new, soc: SM8650, sdk: 2.51 }";
     folder.write("p.yaml", products);
-    folder.write("out/refused.bin", "earlier");
+    folder.write("out/refused.pte", "earlier");
 
     let report = folder.expect(3, "compile mul.pt2 --products p.yaml -o out --json").json();
     assert_eq!(each(&report["products"], "ok"), json!([true, false, false, true]));
     assert_eq!(each(&report["problems"], "product"), json!(["refused", "homeless"]));
     let release = |at: usize| &report["products"][at]["sdk"].as_str().unwrap()[..4];
     assert_eq!([release(0), release(3)], ["2.47", "2.51"]);
-    assert_eq!(folder.names_in("out"), ["new.bin", "old.bin", "refused.bin"]);
-    assert_ne!(folder.read("out/old.bin"), folder.read("out/new.bin"));
-    assert_eq!(folder.read("out/refused.bin"), b"earlier");
+    assert_eq!(folder.names_in("out"), ["new.pte", "old.pte", "refused.pte"]);
+    assert_ne!(folder.read("out/old.pte"), folder.read("out/new.pte"));
+    assert_eq!(folder.read("out/refused.pte"), b"earlier");
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::Error;
 use crate::draft::BOUNDARY;
 
 /// ExecuTorch retrieves a graph by the name of its method.
-const GRAPH_NAME: &str = "forward";
+pub(crate) const GRAPH_NAME: &str = "forward";
 
 /// The library crashes on empty tensors, so inputs and outputs that are empty are left out.
 pub(crate) struct Device {
@@ -57,6 +57,8 @@ impl Writer<'_> {
             if let Source::Input(name) = &self.graph[input].source
                 && self.graph[input].ty.numel() > 0
             {
+                // ExecuTorch takes `mutbuf_` anywhere in a name for its mark of a mutable buffer.
+                let name = name.replace("mutbuf_", "mut_buf_");
                 let id = self.add_tensor(input, format!("input_{at}_{name}"), TensorKind::Input)?;
                 self.ids.insert(input, id);
             }

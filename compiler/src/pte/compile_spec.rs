@@ -1,0 +1,58 @@
+//! The options that the QNN delegate starts with: `QnnExecuTorchOptions`, in ExecuTorch's
+//! `qc_compiler_spec.fbs`. All but the target are what ExecuTorch's own export gives by default.
+
+use qnnspec_graph::vocab::{Precision, Soc};
+
+use super::table::{Builder, Field, Table};
+
+pub(super) const KEY: &str = "qnn_compile_spec";
+
+const BACKEND_HTP: Field = Field::U32(2);
+const LOG_ERRORS: Field = Field::U32(1);
+const PERFORMANCE_BURST: Field = Field::U32(2);
+const PRECISION_QUANTIZED: Field = Field::U32(0);
+const PRECISION_FP16: Field = Field::U32(1);
+
+/// The runtime reads strings and lists without asking if they are there, so empty ones are written.
+pub(super) fn encode(soc: &Soc, precision: Precision) -> Vec<u8> {
+    let mut b = Builder::default();
+    let (soc_info, backend_options) = (soc_info(&mut b, soc), backend_options(&mut b, precision));
+    let (no_path, no_packages) = (b.string(""), b.vector::<Table>(&[]));
+    let op_package_options = b.table(&[no_packages]);
+    let options = b.table(&[
+        soc_info.into(),
+        backend_options.into(),
+        no_path, // library_path
+        LOG_ERRORS,
+        Field::Default, // online_prepare
+        Field::Default, // dump_intermediate_outputs
+        Field::Default, // profile_level
+        Field::Default, // shared_buffer
+        Field::Default, // is_from_context_binary, which would stop it sorting inputs by number
+        Field::Default, // saver
+        no_path,        // saver_output_dir
+        op_package_options.into(),
+    ]);
+    b.finish(options, None)
+}
+
+/// The schema's enums have QNN's own numbers and the runtime hands them on, so a SoC or an arch
+/// that the schema lacks works too.
+fn soc_info(b: &mut Builder, soc: &Soc) -> Table {
+    let vtcm_mb = soc.vtcm_mb.map_or(Field::Default, Field::U32);
+    let htp_info = b.table(&[Field::U32(soc.htp_arch.0), vtcm_mb]);
+    b.table(&[Field::U32(soc.soc_model), htp_info.into()])
+}
+
+fn backend_options(b: &mut Builder, precision: Precision) -> Table {
+    let htp_options = b.table(&[
+        Field::Default, // max_sf_buf_size
+        PERFORMANCE_BURST,
+        if precision.is_quantized() { PRECISION_QUANTIZED } else { PRECISION_FP16 },
+        Field::Default, // pd_session: unsigned
+        Field::TRUE,    // use_conv_hmx
+        Field::Default, // use_dlbc
+        Field::TRUE,    // use_fold_relu
+    ]);
+    b.table(&[BACKEND_HTP, htp_options.into()])
+}

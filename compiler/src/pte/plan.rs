@@ -1,0 +1,137 @@
+//! The `Program` of ExecuTorch's `program.fbs`, with one method.
+//!
+//! The method's values are the model's inputs and then its outputs, as PyTorch has them. The
+//! delegate binds only their bytes, so it does not matter that the HTP knows them by other shapes.
+
+use qnnspec_graph::vocab::DType;
+use qnnspec_graph::{TensorType, aten};
+
+use super::compile_spec;
+use super::table::{Builder, Field, Table};
+use crate::Error;
+use crate::device::GRAPH_NAME;
+
+const FILE_IDENTIFIER: &str = "ET12";
+const BACKEND_ID: &str = "QnnBackend";
+/// The runtime's `kTensorDimensionLimit`.
+const MAX_RANK: usize = 16;
+/// Of each tensor in the arena that the runtime allocates.
+const TENSOR_ALIGNMENT: u64 = 16;
+
+/// The runtime reserves arena 0.
+const ARENA: Field = Field::U32(1);
+/// Segment 0 holds the constants, of which there are none.
+const DELEGATE_SEGMENT: Field = Field::U32(1);
+const LOCATION_SEGMENT: Field = Field::U8(1);
+const VALUE_TENSOR: u8 = 5;
+const INSTRUCTION_DELEGATE_CALL: u8 = 2;
+
+/// The runtime requires some lists even if they are empty, and ExecuTorch's Python tools the rest.
+pub(super) fn encode(
+    model: &aten::Graph,
+    compile_spec: &[u8],
+    segment_size: usize,
+) -> Result<Vec<u8>, Error> {
+    let mut b = Builder::default();
+    let method = method(&mut b, model, compile_spec)?;
+    let sizes = [0, segment_size as u64];
+    let segments = sizes.map(|size| b.table(&[Field::U64(0), Field::U64(size)]));
+    // The first offset is a placeholder, and tells the runtime that constants are in a segment.
+    let constant_offsets = b.vector(&[0_u64]);
+    let fields = [
+        Field::Default, // version
+        b.vector(&[method]),
+        b.vector::<Table>(&[]), // constant_buffer
+        b.vector::<Table>(&[]), // backend_delegate_data
+        b.vector(&segments),
+        b.table(&[Field::U32(0), constant_offsets]).into(),
+    ];
+    let program = b.table(&fields);
+    Ok(b.finish(program, Some(FILE_IDENTIFIER)))
+}
+
+fn method(b: &mut Builder, model: &aten::Graph, compile_spec: &[u8]) -> Result<Table, Error> {
+    let (mut values, mut arguments, mut arena_size) = (Vec::new(), Vec::new(), 0);
+    for (index, &id) in (0_i32..).zip(model.inputs.iter().chain(&model.outputs)) {
+        let aten::Value { name, ty, .. } = &model[id];
+        values.push(tensor(b, name, ty, arena_size)?);
+        let bytes = ty.numel() as u64 * ty.dtype.bytes() as u64;
+        arena_size += bytes.next_multiple_of(TENSOR_ALIGNMENT);
+        // The context binary has no empty tensors.
+        if bytes > 0 {
+            arguments.push(index);
+        }
+    }
+    let indices: Vec<i32> = (0..).take(values.len()).collect();
+    let (inputs, outputs) = indices.split_at(model.inputs.len());
+    let (inputs, outputs) = (b.vector(inputs), b.vector(outputs));
+
+    let arguments = b.vector(&arguments);
+    let call = b.table(&[Field::U32(0), arguments]);
+    let instruction = b.union(INSTRUCTION_DELEGATE_CALL, call);
+    let instructions = b.vector(&[instruction]);
+    let chain = b.table(&[inputs, outputs, instructions]);
+    let delegate = delegate(b, compile_spec);
+    let no_pytree = b.string("");
+    let fields = [
+        b.string(GRAPH_NAME),
+        b.table(&[no_pytree, no_pytree]).into(),
+        b.vector(&values),
+        inputs,
+        outputs,
+        b.vector(&[chain]),
+        b.vector::<Table>(&[]), // operators
+        b.vector(&[delegate]),
+        b.vector(&[0, arena_size]),
+    ];
+    Ok(b.table(&fields))
+}
+
+/// A contiguous tensor at `offset` in the arena.
+fn tensor(b: &mut Builder, name: &str, ty: &TensorType, offset: u64) -> Result<Table, Error> {
+    let sizes: Result<Vec<i32>, _> = ty.shape.iter().map(|&size| size.try_into()).collect();
+    let sizes = sizes.ok().filter(|sizes| sizes.len() <= MAX_RANK).ok_or_else(|| {
+        Error::Target(format!(
+            "`{name}` is {ty}, but an input or output of a .pte has at most {MAX_RANK} axes, \
+             each below 2^31"
+        ))
+    })?;
+    let dim_order: Vec<u8> = (0..).take(sizes.len()).collect();
+    let fields = [
+        Field::U8(scalar_type(ty.dtype)),
+        Field::Default, // storage_offset
+        b.vector(&sizes),
+        b.vector(&dim_order),
+        Field::Default, // requires_grad
+        Field::Default, // data_buffer_idx
+        b.table(&[ARENA, Field::U32(offset as u32), Field::U32((offset >> 32) as u32)]).into(),
+    ];
+    let tensor = b.table(&fields);
+    Ok(b.union(VALUE_TENSOR, tensor))
+}
+
+fn delegate(b: &mut Builder, compile_spec: &[u8]) -> Table {
+    let entry = [b.string(compile_spec::KEY), b.vector(compile_spec)];
+    let entry = b.table(&entry);
+    let fields = [
+        b.string(BACKEND_ID),
+        b.table(&[LOCATION_SEGMENT, DELEGATE_SEGMENT]).into(),
+        b.vector(&[entry]),
+    ];
+    b.table(&fields)
+}
+
+fn scalar_type(dtype: DType) -> u8 {
+    match dtype {
+        DType::U8 => 0,
+        DType::I8 => 1,
+        DType::I16 => 2,
+        DType::I32 => 3,
+        DType::I64 => 4,
+        DType::F16 => 5,
+        DType::F32 => 6,
+        DType::F64 => 7,
+        DType::Bool => 11,
+        DType::BF16 => 15,
+    }
+}
