@@ -3,6 +3,8 @@ import subprocess
 
 import pytest
 
+from stock_runtime import StockRuntime
+
 
 @pytest.fixture(scope="session")
 def qnnspec():
@@ -17,6 +19,13 @@ def qnnspec():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def stock_runtime(qnnspec):
+    runtime = StockRuntime(qnnspec)
+    yield runtime
+    runtime.close()
 
 
 def pytest_sessionfinish(session):

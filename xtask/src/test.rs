@@ -105,7 +105,10 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
     steps.run("goldens, schemas and twins", |_| bless::verify(checkout, &python, &suites));
 
     sdk::provide(None)?;
-    let binary = cargo::build(checkout, &["--release", "--bin", CLI])?.binary(CLI)?;
+    let binary = match std::env::var_os("QNNSPEC_BINARY").filter(|path| !path.is_empty()) {
+        Some(own) => std::path::absolute(own)?,
+        None => cargo::build(checkout, &["--release", "--bin", CLI])?.binary(CLI)?,
+    };
     steps.run("pytest", |name| tool("pytest").env("QNNSPEC_BINARY", binary).passes(name));
     Ok(())
 }

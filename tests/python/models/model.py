@@ -19,6 +19,8 @@ class Exported:
     input: Path
     # Eager PyTorch's outputs, by the names that qnnspec gives them.
     expected: dict[str, Tensor]
+    # What `input` holds, in the order of the model's arguments.
+    inputs: tuple[Tensor, ...]
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Model:
             outputs = tree_leaves(module(*(tensor.clone() for tensor in inputs)))
 
         expected = {f"output_{at}": tensor for at, tensor in enumerate(outputs)}
-        exported = Exported(folder / "model.pt2", folder / "input.safetensors", expected)
+        exported = Exported(folder / "model.pt2", folder / "input.safetensors", expected, inputs)
         folder.mkdir(parents=True, exist_ok=True)
         torch.export.save(program, exported.model)
         names = map(str, program.graph_signature.user_inputs)

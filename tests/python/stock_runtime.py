@@ -1,0 +1,109 @@
+"""Compiles models to `.pte` and runs them in ExecuTorch's stock runtime, on the HTP emulator."""
+
+import json
+import multiprocessing
+import os
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import CompletedProcess
+from typing import Any
+from unittest.mock import patch
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from models.model import Exported
+
+Arrays = list[NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Pte:
+    path: Path
+    exported: Exported
+    soc: str
+    sdk: str
+
+
+class StockRuntime:
+    """The `stock_runtime` fixture.
+
+    The runtime lives in another process, because it finds the SDK by `LD_LIBRARY_PATH` and keeps
+    the SoC of the first file that it loads. That process is kept until the SoC or SDK changes.
+    """
+
+    def __init__(self, qnnspec: Callable[..., CompletedProcess[str]]) -> None:
+        self._qnnspec = qnnspec
+        self._process: ProcessPoolExecutor | None = None
+        self._target: tuple[str, str] | None = None
+
+    def check(self, exported: Exported, soc: str, *flags: str | Path, db: float) -> None:
+        """Compiles with `flags`, runs, and holds the outputs against eager PyTorch's."""
+        (outputs,) = self.run(self.compile(exported, soc, *flags))
+        assert_matches(outputs, exported, db)
+
+    def compile(self, exported: Exported, soc: str, *flags: str | Path) -> Pte:
+        path = exported.model.with_suffix(".pte")
+        done = self._qnnspec("compile", exported.model, "--soc", soc, *flags, "-o", path, "--json")
+        return Pte(path, exported, soc, json.loads(done.stdout)["sdk"])
+
+    def run(self, *files: Pte) -> list[list[Tensor]]:
+        """Loads all of `files` into one process, and then runs each on its model's inputs."""
+        ((soc, sdk),) = {(file.soc, file.sdk) for file in files}
+        if self._process is None or self._target != (soc, sdk):
+            self.close()
+            self._process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+            self._target = (soc, sdk)
+        root = self._sdk_root(sdk)
+        environment = {"QNN_SDK_ROOT": root, "LD_LIBRARY_PATH": f"{root}/lib/x86_64-linux-clang"}
+        jobs = [(file.path, [x.numpy() for x in file.exported.inputs]) for file in files]
+        try:
+            with patch.dict(os.environ, environment):
+                results = self._process.submit(execute, jobs).result()
+        except BaseException:
+            self.close()
+            raise
+        return [[torch.from_numpy(array) for array in outputs] for outputs in results]
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._process.shutdown()
+        self._process = None
+
+    def _sdk_root(self, version: str) -> str:
+        """The folder of the SDK that `compile` used: an installed one, or else the user's own."""
+        for row in self._qnnspec("sdk", "list").stdout.splitlines():
+            release, place = row.split(maxsplit=1)
+            if f"{version}.".startswith(f"{release}.") and Path(place).is_dir():
+                return place
+        return os.environ["QNN_SDK_ROOT"]
+
+
+def execute(jobs: list[tuple[Path, Arrays]]) -> list[Arrays]:
+    """Runs in the runtime's process."""
+    from executorch.runtime import Runtime, Verification
+
+    runtime = Runtime.get()
+    verification = Verification.InternalConsistency
+    programs = [runtime.load_program(path, verification=verification) for path, _ in jobs]
+    methods = [program.load_method("forward") for program in programs]
+    return [
+        [output.numpy().copy() for output in method.execute([torch.tensor(x) for x in inputs])]
+        for method, (_, inputs) in zip(methods, jobs, strict=True)
+    ]
+
+
+def assert_matches(outputs: list[Tensor], exported: Exported, db: float) -> None:
+    """Floats need a signal to error of `db`. All else is exact."""
+    for actual, (name, expected) in zip(outputs, exported.expected.items(), strict=True):
+        found, wanted = (actual.dtype, actual.shape), (expected.dtype, expected.shape)
+        assert found == wanted, f"{name} is {found}, not {wanted}"
+        if not torch.equal(actual, expected):
+            assert expected.is_floating_point(), f"{name} is {actual}, not {expected}"
+            noise = (actual.double() - expected.double()).square().sum()
+            measured = float(10 * torch.log10(expected.double().square().sum() / noise))
+            print(f"{exported.model.parent.name} {name} in ExecuTorch: {measured:.1f} dB")
+            assert measured >= db, f"{name} has {measured:.1f} dB, and needs {db}"
