@@ -69,8 +69,9 @@ impl Program {
                 "the model returns no elements, so there is nothing to compile".into(),
             ));
         }
-        if self.graph.inputs.iter().all(|&input| self.graph[input].ty.numel() == 0) {
-            let message = "the model takes no elements, and a context binary needs an input";
+        let mut operands = device.graph.nodes.iter().flat_map(|node| &node.inputs);
+        if !operands.any(|id| device.graph.tensors[id.0].kind == htp::TensorKind::Input) {
+            let message = "no output depends on an input, and a context binary needs one that does";
             return Err(Error::Target(message.into()));
         }
         let compiled = worker.compile(&device.graph, &device.weights, &options);

@@ -13,7 +13,6 @@ from models.model import Model, below, eighths, normal, of_function
 from stock_runtime import assert_matches
 
 SOC = "SM8750"
-WEIGHT = torch.tensor([0.5, -1.25, 3.0])
 
 
 def cast(make, dtype):
@@ -78,7 +77,6 @@ BOUNDARIES = [
     ),
     of_function("twenty_three_in_and_out", last_first, *[normal(16)] * 23),
     Model("constant_outputs", lambda: (Constants(), (torch.randn(4),))),
-    of_function("only_unused_inputs", lambda x: WEIGHT * 2, normal(4)),
     Model("named_like_state", lambda: (NamedLikeState(), (torch.randn(5), torch.randn(5)))),
 ]
 
@@ -88,10 +86,10 @@ def test_a_pte_matches_pytorch(stock_runtime, model, tmp_path):
     stock_runtime.check(model.export(tmp_path / model.name), SOC, db=model.htp_db)
 
 
-def test_a_model_with_no_input_elements_is_refused(qnnspec, tmp_path):
-    exported = Model("constant", lambda: (Constants(), (torch.randn(0),))).export(tmp_path)
+def test_a_model_that_reads_no_input_is_refused(qnnspec, tmp_path):
+    exported = of_function("constant", torch.zeros_like, normal(4)).export(tmp_path)
     done = qnnspec("compile", exported.model, "--soc", SOC, "-o", tmp_path / "m.pte", status=1)
-    assert "needs an input" in done.stderr
+    assert "no output depends on an input" in done.stderr
 
 
 def test_two_models_in_one_process_do_not_collide(stock_runtime, tmp_path):
