@@ -2557,6 +2557,36 @@ ops/pool/max_pool3d_with_indices.yaml:
 - op: aten::max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
   rules:
   - decompose: max_pool(self, for_each_axis(kernel_size, 3), stride, padding, dilation, ceil_mode)
+ops/quantized/quantize.yaml:
+- op: quantized_decomposed::quantize_per_tensor(Tensor input, float scale, int zero_point, int quant_min, int quant_max, ScalarType dtype) -> Tensor
+  let:
+    last_code: quant_max - quant_min
+    last_held: if precision == w8a8 { 255 } else { 65535 }
+  rules:
+  - when: last_code > last_held
+    reject: its codes run to {last_code}, more than activations hold at {precision}; for 16 bits use w8a16
+  - decompose: |-
+      let highest = (quant_max - zero_point) * scale;
+      let clipped = if last_code < last_held { qnn.ReluMinMax(input, -inf, highest) } else { input };
+      let snapped = qnn.Requantize(clipped, scale, zero_point - quant_min, last_code);
+      cast(qnn.ElementWiseRound(snapped / scale) + float(zero_point), dtype)
+- op: quantized_decomposed::dequantize_per_tensor(Tensor input, float scale, int zero_point, int quant_min, int quant_max, ScalarType dtype, *, ScalarType? out_dtype=None) -> Tensor
+  ignore:
+    quant_min, quant_max, dtype: they describe `input`
+  rules:
+  - decompose: cast_or_keep((cast(input, f32) - float(zero_point)) * scale, out_dtype)
+- op: quantized_decomposed::quantize_per_channel(Tensor input, Tensor scales, Tensor zero_points, int axis, int quant_min, int quant_max, ScalarType dtype) -> Tensor
+  rules:
+  - decompose: |-
+      let steps = qnn.ElementWiseRound(input * along_axis(cast(1 / scales, f32), axis, input));
+      cast(qnn.ReluMinMax(steps + along_axis(zero_points, axis, input), quant_min, quant_max), dtype)
+- op: quantized_decomposed::dequantize_per_channel(Tensor input, Tensor scales, Tensor? zero_points, int axis, int quant_min, int quant_max, ScalarType dtype, *, ScalarType? out_dtype=None) -> Tensor
+  ignore:
+    quant_min, quant_max, dtype: they describe `input`
+  rules:
+  - decompose: |-
+      let offsets = zero_points.map(|points| along_axis(points, axis, input)).unwrap_or(0);
+      cast_or_keep((cast(input, f32) - offsets) * along_axis(cast(scales, f32), axis, input), out_dtype)
 ops/recurrent/gru.yaml:
 - op: aten::gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
   rules:
@@ -5989,6 +6019,33 @@ qnn/relu_min_max.yaml:
   support:
   - input:
     - float
+    - q8
+    - q16
+qnn/requantize.yaml:
+  op: Requantize
+  vendor_name: Convert
+  layout: elementwise
+  inputs:
+    input: {}
+  params:
+    scale:
+      type: f32
+    zero_point:
+      type: u32
+    last_code:
+      type: u32
+  requires:
+  - is_float(dtype(input)) && scale > 0
+  - zero_point >= 0 && zero_point <= last_code && last_code <= 65535
+  fallback:
+  - when: precision == fp16
+    decompose: |-
+      let steps = qnn.ElementWiseRound(input * (1 / scale));
+      qnn.ReluMinMax(steps, -zero_point, last_code - zero_point) * scale
+  quant:
+    input: clips_to(output)
+  support:
+  - input:
     - q8
     - q16
 qnn/reshape.yaml:

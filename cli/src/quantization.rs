@@ -76,7 +76,7 @@ impl QuantArgs {
 
     /// Refuses a program that has nothing to take its encodings from.
     pub fn check(&self, program: &Program) -> Result<()> {
-        if program.needs_encodings() && !self.has_ranges() {
+        if program.needs_encodings() && !self.has_ranges() && !program.has_own_encodings() {
             let precision = Some(program.target().precision).filter(|own| own.is_quantized());
             let what = precision.map_or("a quantized node", Precision::name);
             let problem = Problem::new(Status::BadInput, format!("{what} needs calibration data"));
@@ -112,6 +112,12 @@ impl QuantArgs {
     }
 
     fn calibrate(&self, program: &Program) -> Result<Encodings> {
+        if self.calibration.is_empty() {
+            let advice = |error| {
+                Failure::bad_input(format!("{error}; give sample inputs with --calibration"))
+            };
+            return program.own_encodings().map_err(advice);
+        }
         let files: Vec<PathBuf> =
             self.calibration.iter().map(|path| samples_at(path)).flatten_ok().try_collect()?;
         let style =

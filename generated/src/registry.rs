@@ -107,6 +107,7 @@ pub fn registry() -> Registry {
             qnn::ReduceSum::def(),
             qnn::Relu::def(),
             qnn::ReluMinMax::def(),
+            qnn::Requantize::def(),
             qnn::Reshape::def(),
             qnn::ResizeBilinear::def(),
             qnn::ResizeNearestNeighbor::def(),
@@ -283,6 +284,11 @@ static REWRITES: &[Rewrite] = &[
         name: "shift_into_layer_norm",
         spec: "specs/rewrites/norms.yaml",
         apply: rewrites::shift_into_layer_norm,
+    },
+    Rewrite {
+        name: "dequantize_of_quantize",
+        spec: "specs/rewrites/quantized.yaml",
+        apply: rewrites::dequantize_of_quantize,
     },
 ];
 
@@ -8390,5 +8396,62 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "aten.full_like(self, 0, dtype = dtype)" }],
         qnn_ops: &[],
         ..aten::ZEROS_LIKE
+    },
+    OpDef {
+        spec: "specs/ops/quantized/quantize.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let offsets = zero_points.map(|points| along_axis(points, axis, input)).unwrap_or(0); cast_or_keep((cast(input, f32) - offsets) * along_axis(cast(scales, f32), axis, input), out_dtype)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "Reshape"],
+        ..aten::QUANTIZED_DECOMPOSED_DEQUANTIZE_PER_CHANNEL
+    },
+    OpDef {
+        spec: "specs/ops/quantized/quantize.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "cast_or_keep((cast(input, f32) - float(zero_point)) * scale, out_dtype)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract"],
+        ..aten::QUANTIZED_DECOMPOSED_DEQUANTIZE_PER_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/quantized/quantize.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let steps = qnn.ElementWiseRound(input * along_axis(cast(1 / scales, f32), axis, input)); cast(qnn.ReluMinMax(steps + along_axis(zero_points, axis, input), quant_min, quant_max), dtype)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseRound",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::QUANTIZED_DECOMPOSED_QUANTIZE_PER_CHANNEL
+    },
+    OpDef {
+        spec: "specs/ops/quantized/quantize.yaml",
+        rules: &[
+            Rule {
+                when: Some("last_code > last_held"),
+                then: "reject: its codes run to {last_code}, more than activations hold at {precision}; for 16 bits use w8a16",
+            },
+            Rule {
+                when: None,
+                then: "let highest = (quant_max - zero_point) * scale; let clipped = if last_code < last_held { qnn.ReluMinMax(input, -inf, highest) } else { input }; let snapped = qnn.Requantize(clipped, scale, zero_point - quant_min, last_code); cast(qnn.ElementWiseRound(snapped / scale) + float(zero_point), dtype)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseRound",
+            "ReluMinMax",
+            "Requantize",
+        ],
+        ..aten::QUANTIZED_DECOMPOSED_QUANTIZE_PER_TENSOR
     },
 ];

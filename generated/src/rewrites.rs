@@ -871,3 +871,40 @@ pub fn shift_into_layer_norm(b: &Builder, matched: Tensor) -> Result<Option<Tens
     }
     Ok(None)
 }
+
+/// Only the rounding is left of a model's own pair of quantize and dequantize.
+///
+/// From `specs/rewrites/quantized.yaml`.
+pub fn dequantize_of_quantize(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseMultiply { lhs: lhs_of_op1, rhs: rhs_of_op1 } in b.producers(matched) {
+        for qnn::ElementWiseSubtract { lhs: lhs_of_op2, rhs: rhs_of_op2 } in b.producers(lhs_of_op1)
+        {
+            for qnn::Cast { input: input_of_op3, .. } in b.producers(lhs_of_op2) {
+                for qnn::Cast { input: codes, .. } in b.producers(input_of_op3) {
+                    for qnn::ElementWiseAdd { lhs: lhs_of_op5, rhs: zero_point } in
+                        b.producers(codes)
+                    {
+                        for qnn::ElementWiseRound { input: input_of_op6 } in b.producers(lhs_of_op5)
+                        {
+                            for qnn::ElementWiseDivide { lhs: snapped, rhs: scale } in
+                                b.producers(input_of_op6)
+                            {
+                                for qnn::Requantize { .. } in b.producers(snapped) {
+                                    let is_whole_pattern =
+                                        rhs_of_op2 == zero_point && rhs_of_op1 == scale;
+                                    if !is_whole_pattern {
+                                        continue;
+                                    }
+                                    if b.dtype(snapped) == b.dtype(matched) {
+                                        return Ok(Some(snapped));
+                                    }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+    Ok(None)
+}

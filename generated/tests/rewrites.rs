@@ -139,4 +139,8 @@ qnnspec_macros::cases! {
     mod shift_into_layer_norm = "rewrite.shift_into_layer_norm" {
         "aten.add.Tensor(aten.layer_norm(randn(3, 16), [16]), constant(randn(16)))",
     }
+
+    mod dequantize_of_quantize = "rewrite.dequantize_of_quantize" {
+        "let codes = quantized_decomposed.quantize_per_tensor(randint(-300, 300, [2, 6]) / 8, 0.125, -20, -128, 127, i8); quantized_decomposed.dequantize_per_tensor(codes, 0.125, -20, -128, 127, i8)",
+    }
 }

@@ -39,9 +39,9 @@ fn an_output_that_cannot_be_written_is_found_first() {
 }
 
 #[test]
-fn a_quantized_precision_is_refused() {
+fn a_quantized_precision_needs_calibration() {
     let compile = "compile mul.pt2 --soc SM8750 --precision w8a8 -o m.bin";
-    Folder::new().expect(1, compile).complains("w8a8 can be checked, but not yet compiled");
+    Folder::new().expect(2, compile).complains("w8a8 needs calibration data");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod harness;
 mod listings;
+mod quantize;
 mod run;
 mod specs;
 mod usage;

@@ -46,7 +46,7 @@ fn a_refusal_keeps_the_earlier_output() {
         (1, "m.pt2 --backend cpu", "node `n0` (my.op.default)"),
         (1, "m.pt2 --backend htp", "at net.py:10"),
         (1, "mul.pt2 --backend htp --soc SAR2230P", "no fp16"),
-        (1, "mul.pt2 --backend cpu --precision w8a16", "not yet compiled or run"),
+        (2, "mul.pt2 --backend cpu --precision w8a16", "needs calibration data"),
         (3, "mul.pt2 --backend htp", "no QNN SDK"),
     ] {
         let args = format!("run {args} --input x.safetensors --output y.npz");

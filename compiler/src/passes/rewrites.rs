@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
-use qnnspec_graph::qnn::Graph;
+use qnnspec_graph::qnn::{Graph, Source};
 use qnnspec_graph::{Builder, FiredRule, Result, Rewrite, Tensor};
 
 use super::simplify;
@@ -42,10 +42,28 @@ fn replace(
     for rewrite in rewrites {
         if let Some(replacement) = (rewrite.apply)(b, tensor)?.filter(|&new| new != tensor) {
             fired.insert(FiredRule { op: rewrite.name, rule: 1 });
+            keep_origin(b, tensor, replacement);
             return Ok(replacement);
         }
     }
     Ok(tensor)
+}
+
+/// A layer that has absorbed the op after it is still that layer, with its name and its precision.
+fn keep_origin(b: &Builder, matched: Tensor, replacement: Tensor) {
+    b.edit(|graph| {
+        let (Source::Node(id), Some(last)) = (&graph[replacement].source, graph.producer(matched))
+        else {
+            return;
+        };
+        let (id, mut before) = (*id, last.operands().filter_map(|operand| graph.producer(operand)));
+        if let Some(origin) = before
+            .find(|layer| layer.op == graph[id].op && layer.op != last.op)
+            .map(|layer| layer.origin)
+        {
+            graph.nodes[id.0].origin = origin;
+        }
+    });
 }
 
 /// How many live nodes and outputs read each tensor.

@@ -9,7 +9,7 @@ use qnnspec_graph::vocab::Constraint;
 use qnnspec_graph::{Arg, Array, Result, Tensor};
 
 use super::range::{Extent, Range};
-use super::{Plan, Step, weights};
+use super::{Plan, Step, given, weights};
 use crate::draft::{BOUNDARY, try_mapped};
 
 /// Every tensor keeps its id, so traces stay valid.
@@ -63,7 +63,11 @@ impl Writer<'_> {
         {
             self.graph.values[output.0].encoding = self.chosen.get(&output).cloned();
         }
-        self.push(Node { inputs, ..node.clone() });
+        let mut node = Node { inputs, ..node.clone() };
+        if given::is_requantize(&node) {
+            (node.op, node.params) = (qnn::Convert::def(), Vec::new());
+        }
+        self.push(node);
         Ok(())
     }
 
@@ -87,7 +91,8 @@ impl Writer<'_> {
         let extent = || Extent::of(constant);
         let special = step.constraints(port).find_map(|constraint| match constraint {
             Constraint::Weight { channel_axis } => {
-                Some(weights::of_weight(constant, bits, channel_axis))
+                given::of_weight(self.old, tensor, constant, bits, channel_axis)
+                    .or_else(|| Some(weights::of_weight(constant, bits, channel_axis)))
             }
             Constraint::Bias { .. } => Some(Encoding::signed(bits, Vec::new(), None)),
             // A fill then lands on the very end of the output's range.

@@ -8,7 +8,7 @@ use qnnspec_graph::vocab::Constraint;
 use qnnspec_graph::{Result, Tensor};
 
 use super::range::{Extent, Range};
-use super::{Plan, Step, fixed_encoding};
+use super::{Plan, Step, fixed_encoding, given};
 
 /// A tensor keeps its own encoding, and is converted, if sharing one would cost it over a bit.
 const MAX_WIDENING: f32 = 2.0;
@@ -45,6 +45,11 @@ pub(super) fn run(
         Classes { classes, class_of: plan.activations.keys().copied().zip(0..).collect() };
     for step in &plan.steps {
         classes.constrain_ports(step);
+        if given::is_requantize(step.node) {
+            step.node
+                .operands()
+                .for_each(|input| classes.share(step.node.outputs[0], input, false));
+        }
         for ports in step.shared_ports() {
             classes.share_ports(plan, step, &ports)?;
         }
@@ -65,7 +70,10 @@ pub(super) fn run(
 
 /// The part of each tensor's range that some reader can tell apart: the negative values before a
 /// ReLU, say, need no steps.
-fn needed_ranges(plan: &Plan<'_>, calibrated: &HashMap<Tensor, Range>) -> HashMap<Tensor, Range> {
+pub(super) fn needed_ranges(
+    plan: &Plan<'_>,
+    calibrated: &HashMap<Tensor, Range>,
+) -> HashMap<Tensor, Range> {
     let returned =
         plan.graph.outputs.iter().filter_map(|output| Some((*output, *calibrated.get(output)?)));
     let mut needed: HashMap<Tensor, Range> = returned.collect();
@@ -97,6 +105,10 @@ impl Classes {
         for (port, tensor, bits) in step.quantized() {
             if let Some(class) = self.get(tensor).filter(|class| class.bits == bits) {
                 class.is_symmetric |= step.is_symmetric(port);
+                class.fixed = class
+                    .fixed
+                    .take()
+                    .or(step.fixed(port).filter(|_| matches!(port, Port::Output(_))));
             }
             // What a reader fixes is met by a conversion, which leaves other readers as they are.
             if matches!(port, Port::Output(_)) {

@@ -9,6 +9,7 @@ mod apply;
 mod calibrate;
 mod classes;
 mod encodings;
+mod given;
 mod histogram;
 mod range;
 mod weights;
@@ -141,10 +142,13 @@ impl Step<'_> {
             .map(|&(_, constraint)| constraint)
     }
 
-    /// The one encoding that a port can have, if its spec fixes that.
+    /// The one encoding that a port can have, if its spec or the model fixes that.
     fn fixed(&self, port: Port) -> Option<Encoding> {
-        self.constraints(port)
-            .find_map(|constraint| fixed_encoding(&constraint, *self.bits.get(&port)?))
+        let bits = *self.bits.get(&port)?;
+        let given = given::of_activation(self.node, bits).filter(|_| port == Port::Output(0));
+        given.or_else(|| {
+            self.constraints(port).find_map(|constraint| fixed_encoding(&constraint, bits))
+        })
     }
 
     /// Whether an unsigned tensor at this port must have its zero in the middle. The HTP demands

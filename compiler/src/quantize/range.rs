@@ -21,6 +21,8 @@ pub(super) struct Range {
 impl Range {
     pub const EMPTY: Self = Self { min: f32::INFINITY, max: f32::NEG_INFINITY };
 
+    pub const ALL: Self = Self { min: f32::NEG_INFINITY, max: f32::INFINITY };
+
     pub fn new(min: f64, max: f64) -> Self {
         Self { min: min as f32, max: max as f32 }
     }

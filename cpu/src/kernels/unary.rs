@@ -36,6 +36,7 @@ pub fn find(name: &str) -> Option<Kernel> {
         "HardSwish" => |op| map(op, |x: f32| x * hard_sigmoid(x)),
         "Gelu" => |op| map(op, |x: f32| 0.5 * x * libm::erfcf(-x * FRAC_1_SQRT_2)),
         "TanhGelu" => |op| map(op, tanh_gelu),
+        "Requantize" => requantize,
         "Elu" => elu,
         "ReluMinMax" => clamp,
         _ => return None,
@@ -48,6 +49,12 @@ fn map<T: Number, U: Number>(op: &Op, each: impl Fn(T) -> U) -> Outputs {
 
 fn map_either(op: &Op, float: impl Fn(f32) -> f32, int: impl Fn(i64) -> i64) -> Outputs {
     if op.output().dtype.is_float() { map(op, float) } else { map(op, int) }
+}
+
+fn requantize(op: &Op) -> Outputs {
+    let (scale, zero_point) = (op.float("scale"), op.float("zero_point"));
+    let (inverse, highest) = (scale.recip(), op.float("last_code") - zero_point);
+    map(op, |x: f32| (x * inverse).round_ties_even().clamp(-zero_point, highest) * scale)
 }
 
 fn elu(op: &Op) -> Outputs {

@@ -60,7 +60,10 @@ impl<'a> Trial<'a> {
         let results = || self.outputs.iter().zip(&self.expected);
         let outputs = results().map(|(form, array)| add(form, array, TensorKind::Output)).collect();
         let (name, op) = ("node".to_owned(), self.sample.op.vendor_name.to_owned());
-        graph.nodes.push(Node { name, op, inputs, outputs, params: params(self.sample) });
+        // The params of a Requantize are its output's encoding, and the compiler passes none.
+        let params =
+            if self.sample.op.name == "Requantize" { Vec::new() } else { params(self.sample) };
+        graph.nodes.push(Node { name, op, inputs, outputs, params });
 
         let options = Options::new(soc.soc_model).vtcm_mb(soc.vtcm_mb).fp16(soc.fp16);
         let data = worker.run(&graph, &weights, &options, &[fed])?.outputs.remove(0);
@@ -93,6 +96,7 @@ impl<'a> Trial<'a> {
             Constraint::Covers { min, max } => {
                 Some(Form::covering(bits, values().chain([min, max])))
             }
+            Constraint::Symmetric { bits: Some(width) } if width != bits => None,
             Constraint::Symmetric { .. } => {
                 Some(Form::unsigned(bits, extent / largest_signed(bits), 1 << (bits - 1)))
             }
@@ -108,7 +112,7 @@ impl<'a> Trial<'a> {
                 let scales = weight.maps.iter().cycle().map(|map| f64::from(map.scale * input));
                 Some(Form::signed(bits, weight.axis.map(|_| 0), scales.take(channels)))
             }
-            Constraint::Integer => None,
+            Constraint::Integer | Constraint::Saturates { .. } | Constraint::ClipsTo(_) => None,
         });
         constrained.next().unwrap_or_else(|| Form::covering(bits, values()))
     }

@@ -66,7 +66,7 @@ fn quantized() -> impl Iterator<Item = (Sample, Target)> {
     let samples = [
         sample("LogSoftmax", [x(&[2, 3, 4])], "[]"),
         sample("Cast", [x(&[8]).of(Bool)], r#"["f32"]"#),
-        sample("Cast", [of(&[-3.0, 0.0, 200.0]).of(I32)], r#"["f32"]"#),
+        sample("Cast", [x(&[3]).cycling(&[-3.0, 0.0, 200.0]).of(I32)], r#"["f32"]"#),
         grouped_transpose_conv(),
     ];
     iproduct!(samples, [target])
@@ -88,6 +88,7 @@ fn samples() -> Vec<Sample> {
     };
     let ties = || x(&[2, 2, 2, 2, 9]).cycling(&[1.0, 3.0, 1.0, 3.0, -2.0]);
     vec![
+        sample("Requantize", [of(&[-9.0, -0.375, 1.0, 9.0])], "[0.125, 30, 63]"),
         sample("Cast", [of(&[0.25, -2.0, 0.0, 1.0])], r#"["bool"]"#),
         sample("Cast", [of(&[-1.0, 256.0, 300.0, 7.0]).of(I64)], r#"["u8"]"#),
         sample("Cast", [of(&[-1.5, 2.5, 1000.0])], r#"["i64"]"#),

@@ -133,6 +133,7 @@ fn listed() -> Vec<Sample> {
     let distinct = |shape| x(shape).cycling(&[3.0, -2.0, 0.0, 4.0, -4.0, 1.0, 2.0]);
     let mut samples = vec![
         sample("Cast", [rank4().between(0.0, 200.0)], r#"["f32"]"#),
+        sample("Requantize", [rank4()], "[0.015625, 128, 255]"),
         sample("RawCast", [rank4().cycling(&[0.0, 200.0, 7.0])], r#"["u8"]"#),
         sample("ElementWiseDivide", [rank5(), x(&[8]).between(1.0, 4.0).constant()], "[]"),
         sample("RawDivide", [rank5(), x(&[4, 8]).between(1.0, 4.0)], "[]"),
