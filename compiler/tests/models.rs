@@ -164,7 +164,7 @@ fn every_problem_is_reported_but_none_that_is_dead() {
       spec: [spec]
     node `n5` (aten.relu.default): the spec gives f32[2, 3], where the model records f32[3, 2]
       at model.py:5: …
-      spec: [spec]
+      spec: [spec], rule 1
     node `n6` (mine.scribble_.default): the op has no spec
       at model.py:6: …
       help: add one under specs/ops/ (see docs/specs.md), and run `cargo xtask regen`

@@ -51,19 +51,13 @@ fn replace(
 
 /// A layer that has absorbed the op after it is still that layer, with its name and its precision.
 fn keep_origin(b: &Builder, matched: Tensor, replacement: Tensor) {
-    b.edit(|graph| {
-        let (Source::Node(id), Some(last)) = (&graph[replacement].source, graph.producer(matched))
-        else {
-            return;
-        };
-        let (id, mut before) = (*id, last.operands().filter_map(|operand| graph.producer(operand)));
-        if let Some(origin) = before
-            .find(|layer| layer.op == graph[id].op && layer.op != last.op)
-            .map(|layer| layer.origin)
-        {
-            graph.nodes[id.0].origin = origin;
-        }
-    });
+    let layer = |graph: &Graph| {
+        let Source::Node(id) = graph[replacement].source else { return None };
+        let last = graph.producer(matched).filter(|last| last.op != graph[id].op)?;
+        let mut before = last.operands().filter_map(|operand| graph.producer(operand));
+        Some((id, before.find(|layer| layer.op == graph[id].op)?.origin))
+    };
+    b.edit(|graph| layer(graph).map(|(id, origin)| graph.nodes[id.0].origin = origin));
 }
 
 /// How many live nodes and outputs read each tensor.

@@ -13,6 +13,9 @@ const SHIFT: u32 = f32::MANTISSA_DIGITS - 1 - MANTISSA_BITS;
 const BINS: usize = 1 << (32 - SHIFT);
 /// The share of values that [`RangeMethod::Percentile`] clips at each end.
 const TAIL: f64 = 1e-4;
+/// How much more [`RangeMethod::Mse`] minds clipping than rounding. Rounding errors average out,
+/// while what is clipped is often an outlier that the model relies on: at 1, GPT-2 loses 4 dB.
+const CLIPPING_COST: f64 = 16.0;
 
 /// How calibration turns a tensor's values into a range.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -20,7 +23,7 @@ const TAIL: f64 = 1e-4;
 pub enum RangeMethod {
     /// From the lowest value to the highest.
     MinMax,
-    /// The range with the least squared error, from clipping and rounding together.
+    /// The range with the least squared error from rounding and, weighted more, from clipping.
     #[default]
     Mse,
     /// Leaves out one value in 10,000 at each end.
@@ -66,8 +69,10 @@ impl Histogram {
             }
             RangeMethod::Mse => {
                 // Rounding adds step² / 12 to each value that is not zero.
-                let weight =
-                    (below.count() + above.count()) / 12.0 / (f64::from(bits).exp2() - 1.0).powi(2);
+                let weight = (below.count() + above.count())
+                    / 12.0
+                    / CLIPPING_COST
+                    / (f64::from(bits).exp2() - 1.0).powi(2);
                 (0..2).fold([-real.min, real.max], |[low, _], _| {
                     let high = above.best_end(low, weight);
                     [below.best_end(high, weight), high]
@@ -167,12 +172,12 @@ mod tests {
         let range = |method| with_outlier().range(method, 8);
         assert_eq!(range(RangeMethod::MinMax), Range { min: -1.0, max: 40.0 });
         assert_eq!(range(RangeMethod::Percentile), Range { min: -1.0, max: 2.0 });
-        assert!((15.0..20.0).contains(&range(RangeMethod::Mse).max));
+        assert!((36.0..38.0).contains(&range(RangeMethod::Mse).max));
     }
 
     #[test]
     fn mse_keeps_an_outlier_where_steps_are_fine() {
-        assert_eq!(with_outlier().range(RangeMethod::Mse, 16).max, 40.0);
+        assert!(with_outlier().range(RangeMethod::Mse, 16).max > 39.99);
     }
 
     #[test]

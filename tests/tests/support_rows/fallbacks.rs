@@ -108,6 +108,7 @@ fn samples() -> Vec<Sample> {
         sample("Relu", [rank5().of(I64)], "[]"),
         sample("Erf", [x(&[256]).between(-6.0, 6.0)], "[]"),
         sample("IsNan", [of(&[1.0, f64::NAN, 0.0])], "[]"),
+        sample("IsInf", [of(&[1.0, f64::INFINITY, f64::NEG_INFINITY])], "[]"),
         sample("Prelu", [rank4(), weights(&[6, 1, 1])], "[]"),
         sample("Transpose", [rank5().of(I32)], "[[4, 2, 0, 3, 1]]"),
         sample("Transpose", [rank6().of(I64)], "[[5, 3, 1, 4, 2, 0]]"),

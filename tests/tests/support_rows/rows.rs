@@ -143,6 +143,7 @@ fn listed() -> Vec<Sample> {
         sample("Prelu", [rank4(), weights(&[8])], "[]"),
         sample("Prelu", [x(&[6, 8]), weights(&[1])], "[]"),
         sample("IsNan", [rank4().cycling(&[1.0, f64::NAN, 0.0])], "[]"),
+        sample("IsInf", [rank4().cycling(&[1.0, f64::INFINITY, f64::NEG_INFINITY])], "[]"),
         sample("Reshape", [rank5()], "[[6, 2, 3, 8, 4]]"),
         sample("Transpose", [rank4()], "[[2, 0, 3, 1]]"),
         sample("Concat", [rank5(), x(&[2, 3, 1, 4, 8])], "[2]"),

@@ -14,12 +14,16 @@ fn wide_dtypes_exist_only_at_the_boundary() {
     %1: i32[2] = Cast(x)
     %2: f32[2] = Cast(y)
     %3: i32[2] = ElementWiseAdd(%1, i32[2] {1, 2})
-    %4: i32[2] = Cast(%2)
-    %5: i32[2] = ElementWiseMultiply(%3, %4)
-    %6: f32[2] = Relu(%2)
-    %7: i64[2] = Cast(%5)
-    %8: f16[2] = Cast(%6)
-    return %7, %8
+    %4: bool[2] = ElementWiseLess(%2, f32[1] {0.0})
+    %5: f32[2] = ElementWiseCeil(%2)
+    %6: f32[2] = ElementWiseFloor(%2)
+    %7: f32[2] = ElementWiseSelect(%4, %5, %6)
+    %8: i32[2] = RawCast(%7)
+    %9: i32[2] = ElementWiseMultiply(%3, %8)
+    %10: f32[2] = Relu(%2)
+    %11: i64[2] = Cast(%9)
+    %12: f16[2] = Cast(%10)
+    return %11, %12
     ");
 }
 
