@@ -456,7 +456,10 @@ ops/arithmetic/helpers.yaml:
   doc: Python's `divmod`. A float quotient is checked by its remainder, as the HTP's -6 / 3 is below -2.
   body: |-
     let (lhs, rhs) = promoted(lhs, rhs);
-    if is_float(dtype(lhs)) {
+    if is_float(dtype(lhs)) && precision != fp16 && !(is_constant(lhs) && is_constant(rhs)) {
+      let quotient = qnn.ElementWiseFloor(lhs / rhs);
+      (quotient, lhs - quotient * rhs)
+    } else if is_float(dtype(lhs)) {
       let nearest = qnn.ElementWiseFloor(lhs / rhs + 0.5);
       let products = split_digits(nearest).map(|a| split_digits(rhs).map(|b| a * b)).flatten();
       let rest = products.fold(lhs, |rest, term| rest - term);
@@ -544,7 +547,7 @@ ops/arithmetic/pow.yaml:
     decompose: aten.rsqrt(base)
   - when: is_float(dtype(base)) && (power == -1 || power == -2)
     decompose: aten.pow.Tensor_Scalar(aten.reciprocal(base), -power)
-  - when: power > 0 && power == floor(power) && (power <= 4 || !is_float(dtype(base)))
+  - when: power > 0 && power == floor(power) && (power <= 4 || precision != fp16 || !is_float(dtype(base)))
     decompose: |-
       let root = aten.pow.Tensor_Scalar(base, int(power) / 2);
       if int(power) % 2 == 0 { root * root } else { root * root * base }
@@ -560,6 +563,8 @@ ops/arithmetic/pow.yaml:
   rules:
   - when: precision == fp16 && is_float(dtype(exponent)) && self != 0
     decompose: qnn.RawPower(number_as(exponent, self), exponent)
+  - when: precision != fp16 && is_float(result_type(exponent, self)) && self > 0
+    decompose: aten.exp(exponent * aten.log(full([], self, f32)))
   - decompose: aten.pow.Tensor_Tensor(self, exponent)
 ops/arithmetic/reciprocal.yaml:
 - op: aten::reciprocal(Tensor self) -> Tensor
@@ -3427,8 +3432,12 @@ ops/resize/helpers.yaml:
     let offsets = cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places));
     let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { qnn.ElementWiseFloor(places) + offsets };
     let weights = grid_weights(places - taps, mode);
-    let read = grid_padded(taps, length, if mode == 2 && padding == 2 { 2 } else { 1 }, align_corners);
-    (cast(read, i32), if padding == 0 { choose(read == taps, weights, 0) } else { weights })
+    // Quantized, a whole number is only near its value, so it is kept away from every tie.
+    let nudged = if precision == fp16 { taps } else { taps + 0.25 };
+    let read = grid_padded(nudged, length, if mode == 2 && padding == 2 { 2 } else { 1 }, align_corners);
+    let index = cast(if precision == fp16 { read } else { read + 0.5 }, i32);
+    let is_inside = if precision == fp16 { read == taps } else { aten.abs(read - taps) < 0.5 };
+    (index, if padding == 0 { choose(is_inside, weights, 0) } else { weights })
 - fn: 'sample_grid(x: Tensor, grid: Tensor, mode: int, padding: int, align_corners: bool) -> Tensor'
   doc: PyTorch's `grid_sample` over any number of axes, as a weighted sum of gathered pixels.
   body: |-
@@ -4174,6 +4183,11 @@ qnn/add.yaml:
     lhs: {}
     rhs:
       like: lhs
+  fallback:
+  - when: precision != fp16 && (acts_as_bias(rhs, lhs) || acts_as_bias(lhs, rhs))
+    decompose: |-
+      let (layer, bias) = if acts_as_bias(rhs, lhs) { (lhs, rhs) } else { (rhs, lhs) };
+      qnn.ElementWiseSubtract(layer, qnn.ElementWiseNeg(bias))
   support:
   - lhs:
     - float
@@ -4350,8 +4364,14 @@ qnn/concat.yaml:
   - inputs.all(|part| axis >= 0 && axis < rank(part))
   - inputs.all(|part| shape(part).remove(axis) == shape(inputs[0]).remove(axis))
   identity_when: inputs[1..].all(|part| size(part, axis) == 0)
+  fallback:
+  - when: precision != fp16 && is_float(dtype(inputs[0])) && rank(inputs[0]) > 4
+    decompose: |-
+      let joined = qnn.Concat(inputs.map(|part| qnn.Reshape(part, shape_around(part, axis))), 1);
+      qnn.Reshape(joined, shape(inputs[0]).replace(axis, size(joined, 1)))
   quant:
     inputs: clips_to(output)
+    output: same_as(inputs)
   support:
   - inputs:
     - float
@@ -4393,6 +4413,25 @@ qnn/conv2d.yaml:
   - group > 0 && size(input, -1) % group == 0 && size(filter, -1) % group == 0
   - size(filter, -2) == size(input, -1) / group
   - is_bias_for(bias, size(filter, -1))
+  fallback:
+  - when: precision != fp16 && is_computed(bias)
+    decompose: plus_bias(qnn.Conv2d(input, filter, None, stride, pad_amount, dilation, group), bias)
+  - when: precision == w16a16 && dilation != [1, 1]
+    decompose: |-
+      let padded = qnn.Pad(input, [[0, 0]] + pad_amount + [[0, 0]], 0);
+      let spans = window_spans(shape(filter)[..2], dilation);
+      let terms = (0..size(filter, 0) * size(filter, 1)).map(|at| {
+        let place = [at / size(filter, 1), at % size(filter, 1)];
+        let (read, tap) = enumerate(place).fold((padded, filter), |(read, tap), (axis, index)| {
+          let start = index * dilation[axis];
+          let end = start + size(padded, axis + 1) - spans[axis] + 1;
+          let range = [start, end, stride[axis]];
+          (slice_one_axis(read, axis + 1, range), slice_one_axis(tap, axis, [index, index + 1, 1]))
+        });
+        let offset = if at == 0 { bias } else { None };
+        qnn.Conv2d(read, tap, offset, [1, 1], [[0, 0], [0, 0]], [1, 1], group)
+      });
+      terms[1..].fold(terms[0], |total, term| qnn.ElementWiseAdd(total, term))
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -4450,6 +4489,8 @@ qnn/conv3d.yaml:
   fallback:
   - when: dilation != [1, 1, 1]
     decompose: qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
+  - when: precision != fp16 && is_computed(bias)
+    decompose: plus_bias(qnn.Conv3d(input, filter, None, stride, pad_amount, dilation, group), bias)
   quant:
     filter: weight(channel_axis = 4)
     bias: bias(input, filter)
@@ -4508,9 +4549,15 @@ qnn/cumulative_sum.yaml:
   requires:
   - has_axis(input, axis)
   identity_when: size(input, axis) == 1
+  fallback:
+  - when: precision == w8a8 && is_float(dtype(input)) && axis < rank(input) - 1
+    decompose: |-
+      let rows = transposed_matrices(qnn.Reshape(input, shape_around(input, axis)));
+      qnn.Reshape(transposed_matrices(qnn.CumulativeSum(rows, 2)), shape(input))
   support:
   - input:
     - float
+    - q8
     - q16
     - i32
 qnn/depth_to_space.yaml:
@@ -4573,6 +4620,8 @@ qnn/depthwise_conv2d.yaml:
   fallback:
   - when: dilation != [1, 1] && (stride != [1, 1] || size(filter, 3) != size(input, 3))
     decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
+  - when: precision != fp16 && is_computed(bias)
+    decompose: plus_bias(qnn.DepthWiseConv2d(input, filter, None, stride, pad_amount, dilation), bias)
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -4769,6 +4818,8 @@ qnn/fully_connected.yaml:
     decompose: |-
       let rows = qnn.MatMul(input, weights, transpose_in1 = true);
       if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
+  - when: precision != fp16 && is_computed(bias)
+    decompose: plus_bias(qnn.FullyConnected(input, weights, None), bias)
   quant:
     weights: weight(channel_axis = 0)
     bias: bias(input, weights)
@@ -4962,6 +5013,10 @@ qnn/group_norm.yaml:
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
+  - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
+    decompose: |-
+      let ones = full(shape(gamma), 1, dtype(gamma));
+      plus_bias(qnn.ElementWiseMultiply(qnn.GroupNorm(input, ones, None, epsilon, group), gamma), beta)
   quant:
     gamma: symmetric
     beta: bias(input, gamma)
@@ -5077,6 +5132,17 @@ qnn/helpers.yaml:
 - fn: 'number_as(x: Tensor, value: Scalar) -> Tensor'
   doc: A constant of rank 0 in the dtype of `x`. QNN ops do not promote.
   body: full([], value, dtype(x))
+- fn: 'is_computed(bias: Tensor?) -> bool'
+  doc: Whether it is given and is no constant. A quantized op takes only a constant bias.
+  body: bias.map(|given| !is_constant(given)).unwrap_or(false)
+- fn: 'plus_bias(x: Tensor, bias: Tensor?) -> Tensor'
+  doc: Adds a bias along the last axis, if there is one.
+  body: if let Some(given) = bias { qnn.ElementWiseAdd(x, given) } else { x }
+- fn: 'acts_as_bias(values: Tensor, layer: Tensor) -> bool'
+  doc: Whether they broadcast over the result of a transposed convolution.
+  body: |-
+    numel(values) < numel(layer)
+      && (computed_by(layer, "TransposeConv2d") || computed_by(layer, "TransposeConv3d"))
 - fn: 'shape_around(x: Tensor, axis: int) -> [int]'
   doc: The shape with the axes before `axis` merged, and those after it.
   body: '[product(shape(x)[..axis]), size(x, axis), product(shape(x)[axis + 1..])]'
@@ -5139,7 +5205,8 @@ qnn/is_inf.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - sdk: <2.37
+  - when: precision == fp16
+    sdk: <2.37
     decompose: |-
       let magnitude = qnn.ElementWiseAbs(qnn.ReluMinMax(input, -65504, 65504));
       qnn.ElementWiseEqual(magnitude, number_as(input, 65504))
@@ -5160,7 +5227,8 @@ qnn/is_nan.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - sdk: <2.37
+  - when: precision == fp16
+    sdk: <2.37
     decompose: qnn.ElementWiseNotEqual(input, input)
   support:
   - input: float
@@ -5193,6 +5261,10 @@ qnn/layer_norm.yaml:
   - when: beta.is_none()
     sdk: '>=2.24, <=2.27'
     decompose: qnn.LayerNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
+  - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
+    decompose: |-
+      let ones = full(shape(gamma), 1, dtype(gamma));
+      plus_bias(qnn.ElementWiseMultiply(qnn.LayerNorm(input, ones, None, epsilon, axes), gamma), beta)
   quant:
     gamma: symmetric(bits = 16)
     beta: bias(input, gamma)
@@ -5258,6 +5330,8 @@ qnn/log.yaml:
     decompose: |-
       let is_zero = qnn.ElementWiseEqual(input, number_as(input, 0));
       qnn.ElementWiseSelect(is_zero, number_as(input, -inf), qnn.RawLog(input))
+  - when: precision != w8a8
+    decompose: qnn.RawLog(input)
   support:
   - input:
     - float
@@ -5517,6 +5591,7 @@ qnn/pad.yaml:
       })
   quant:
     input: clips_to(output)
+    output: same_as(input)
   support:
   - input:
     - float
@@ -5663,6 +5738,8 @@ qnn/power.yaml:
         qnn.ElementWiseSelect(qnn.ElementWiseEqual(rhs, zero), one, number_as(lhs, inf)),
       );
       qnn.ElementWiseSelect(qnn.ElementWiseEqual(lhs, zero), at_zero, qnn.RawPower(lhs, rhs))
+  - when: precision != fp16 && numel(lhs) == 1 && numel(rhs) > 1
+    decompose: qnn.ElementWisePower(qnn.ElementWiseAdd(lhs, full(shape(rhs), 0, dtype(lhs))), rhs)
   support:
   - lhs:
     - float
@@ -5764,8 +5841,12 @@ qnn/raw_log.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  quant:
+    output: covers(-2.5, 2.5)
   support:
-  - input: float
+  - input:
+    - float
+    - q16
 qnn/raw_log_softmax.yaml:
   op: RawLogSoftmax
   vendor_name: LogSoftmax
@@ -6014,6 +6095,13 @@ qnn/relu_min_max.yaml:
       type: f32
   requires:
   - is_float(dtype(input))
+  fallback:
+  - when: precision != fp16 && min_value > 0
+    decompose: |-
+      let least = number_as(input, min(min_value, max_value));
+      qnn.ElementWiseMaximum(qnn.ReluMinMax(input, 0, max_value), least)
+  - when: precision != fp16 && max_value < 0
+    decompose: qnn.ElementWiseMinimum(qnn.ReluMinMax(input, min_value, 0), number_as(input, max_value))
   quant:
     input: clips_to(output)
   support:
@@ -6596,6 +6684,8 @@ qnn/transpose_conv2d.yaml:
       let tiled = qnn.Tile(filter, [1, 1, 1, group]);
       let blocks = qnn.ElementWiseSelect(is_joined, tiled, number_as(filter, 0));
       qnn.TransposeConv2d(input, blocks, bias, stride, pad_amount, output_padding, 1)
+  - when: precision != fp16 && is_computed(bias)
+    decompose: plus_bias(qnn.TransposeConv2d(input, filter, None, stride, pad_amount, output_padding, group), bias)
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -6648,6 +6738,8 @@ qnn/transpose_conv3d.yaml:
       let whole = qnn.Conv3d(spaced, flipped, bias, [1, 1, 1], pads, [1, 1, 1]);
       let cuts = zip([[0, 0]] + pad_amount + [[0, 0]], shape(whole));
       qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
+  - when: precision != fp16 && is_computed(bias)
+    decompose: plus_bias(qnn.TransposeConv3d(input, filter, None, stride, pad_amount, output_padding), bias)
   quant:
     filter: weight(channel_axis = 4)
     bias: bias(input, filter)

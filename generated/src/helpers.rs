@@ -332,7 +332,13 @@ pub fn split_digits(b: &Builder, x: Tensor) -> Result<&[Tensor]> {
 /// From `specs/ops/arithmetic/helpers.yaml`.
 pub fn floored_division(b: &Builder, lhs: Tensor, rhs: Tensor) -> Result<(Tensor, Tensor)> {
     let (lhs, rhs) = helpers::promoted(b, lhs, rhs)?;
-    if b.dtype(lhs).is_float() {
+    if b.dtype(lhs).is_float()
+        && b.precision() != Precision::Fp16
+        && !(b.is_constant(lhs) && b.is_constant(rhs))
+    {
+        let quotient = b.add(qnn::ElementWiseFloor { input: helpers::divide(b, lhs, rhs)? })?;
+        Ok((quotient, helpers::subtract(b, lhs, helpers::multiply(b, quotient, rhs)?)?))
+    } else if b.dtype(lhs).is_float() {
         let nearest = b.add(qnn::ElementWiseFloor {
             input: helpers::add(b, helpers::divide(b, lhs, rhs)?, b.number(Scalar::Float(0.5)))?,
         })?;
@@ -2854,17 +2860,40 @@ pub fn grid_taps(
         helpers::add(b, b.add(qnn::ElementWiseFloor { input: places })?, offsets)?
     };
     let weights = helpers::grid_weights(b, helpers::subtract(b, places, taps)?, mode)?;
+    let nudged = if b.precision() == Precision::Fp16 {
+        taps
+    } else {
+        helpers::add(b, taps, b.number(Scalar::Float(0.25)))?
+    };
     let read = helpers::grid_padded(
         b,
-        taps,
+        nudged,
         length,
         if mode == 2 && padding == 2 { 2 } else { 1 },
         align_corners,
     )?;
+    let index = helpers::cast(
+        b,
+        if b.precision() == Precision::Fp16 {
+            read
+        } else {
+            helpers::add(b, read, b.number(Scalar::Float(0.5)))?
+        },
+        DType::I32,
+    )?;
+    let is_inside = if b.precision() == Precision::Fp16 {
+        helpers::equal(b, read, taps)?
+    } else {
+        helpers::less(
+            b,
+            aten::abs(b, helpers::subtract(b, read, taps)?)?,
+            b.number(Scalar::Float(0.5)),
+        )?
+    };
     Ok((
-        helpers::cast(b, read, DType::I32)?,
+        index,
         if padding == 0 {
-            helpers::choose(b, helpers::equal(b, read, taps)?, weights, b.number(Scalar::Int(0)))?
+            helpers::choose(b, is_inside, weights, b.number(Scalar::Int(0)))?
         } else {
             weights
         },
@@ -3340,6 +3369,28 @@ pub fn matrix_batch(b: &Builder, lhs: Tensor, rhs: Tensor) -> Result<&[i64]> {
 /// From `specs/qnn/helpers.yaml`.
 pub fn number_as(b: &Builder, x: Tensor, value: Scalar) -> Result<Tensor> {
     b.full(&[], value, b.dtype(x))
+}
+
+/// Whether it is given and is no constant. A quantized op takes only a constant bias.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn is_computed(b: &Builder, bias: Option<Tensor>) -> Result<bool> {
+    Ok(b.map_some(bias, |given| Ok(!b.is_constant(given)))?.unwrap_or(false))
+}
+
+/// Adds a bias along the last axis, if there is one.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn plus_bias(b: &Builder, x: Tensor, bias: Option<Tensor>) -> Result<Tensor> {
+    if let Some(given) = bias { b.add(qnn::ElementWiseAdd { lhs: x, rhs: given }) } else { Ok(x) }
+}
+
+/// Whether they broadcast over the result of a transposed convolution.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn acts_as_bias(b: &Builder, values: Tensor, layer: Tensor) -> Result<bool> {
+    Ok(b.numel(values) < b.numel(layer)
+        && (b.computed_by(layer, "TransposeConv2d") || b.computed_by(layer, "TransposeConv3d")))
 }
 
 /// The shape with the axes before `axis` merged, and those after it.

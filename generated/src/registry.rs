@@ -1173,12 +1173,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.acosh_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::ACOSH
     },
     OpDef {
@@ -1590,12 +1584,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.arccosh_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::ARCCOSH
     },
     OpDef {
@@ -1634,12 +1622,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.arcsinh_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::ARCSINH
     },
     OpDef {
@@ -1691,12 +1673,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.arctanh_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::ARCTANH
     },
     OpDef {
@@ -1858,12 +1834,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.asinh_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::ASINH
     },
     OpDef {
@@ -1941,12 +1911,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.atanh_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::ATANH
     },
     OpDef {
@@ -3109,12 +3073,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseSubtract",
         ],
         twins: &[("aten.cumsum_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A8],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no CumulativeSum at this precision",
-        }],
         ..aten::CUMSUM
     },
     OpDef {
@@ -3604,10 +3562,12 @@ static OPS: &[OpDef] = &[
             "ElementWiseAdd",
             "ElementWiseAnd",
             "ElementWiseDivide",
+            "ElementWiseExp",
             "ElementWiseFloor",
             "ElementWiseGreater",
             "ElementWiseGreaterEqual",
             "ElementWiseLess",
+            "ElementWiseLog",
             "ElementWiseMinimum",
             "ElementWiseMod",
             "ElementWiseMultiply",
@@ -4344,12 +4304,6 @@ static OPS: &[OpDef] = &[
             "Transpose",
         ],
         twins: &[("aten.index_put_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A8],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no CumulativeSum at this precision",
-        }],
         ..aten::INDEX_PUT
     },
     OpDef {
@@ -4434,7 +4388,7 @@ static OPS: &[OpDef] = &[
         gaps: &[Gap {
             precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
             arch: Interval::ALL,
-            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            sdk: Interval::ALL,
             reason: "the HTP has no IsNan at this precision",
         }],
         ..aten::ISFINITE
@@ -4449,7 +4403,7 @@ static OPS: &[OpDef] = &[
         gaps: &[Gap {
             precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
             arch: Interval::ALL,
-            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            sdk: Interval::ALL,
             reason: "the HTP has no IsInf at this precision",
         }],
         ..aten::ISINF
@@ -4464,7 +4418,7 @@ static OPS: &[OpDef] = &[
         gaps: &[Gap {
             precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
             arch: Interval::ALL,
-            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            sdk: Interval::ALL,
             reason: "the HTP has no IsNan at this precision",
         }],
         ..aten::ISNAN
@@ -4476,7 +4430,7 @@ static OPS: &[OpDef] = &[
         gaps: &[Gap {
             precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
             arch: Interval::ALL,
-            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            sdk: Interval::ALL,
             reason: "the HTP has no IsInf at this precision",
         }],
         ..aten::ISNEGINF
@@ -4488,7 +4442,7 @@ static OPS: &[OpDef] = &[
         gaps: &[Gap {
             precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
             arch: Interval::ALL,
-            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            sdk: Interval::ALL,
             reason: "the HTP has no IsInf at this precision",
         }],
         ..aten::ISPOSINF
@@ -4710,12 +4664,6 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "qnn.ElementWiseLog(as_float(self))" }],
         qnn_ops: &["Cast", "ElementWiseLog"],
         twins: &[("aten.log_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::LOG
     },
     OpDef {
@@ -4735,12 +4683,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseSelect",
         ],
         twins: &[("aten.log10_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::LOG10
     },
     OpDef {
@@ -4764,12 +4706,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.log1p_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::LOG1P
     },
     OpDef {
@@ -4777,12 +4713,6 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "aten.log(self) * (1 / ln(2))" }],
         qnn_ops: &["Cast", "ElementWiseLog", "ElementWiseMultiply"],
         twins: &[("aten.log2_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::LOG2
     },
     OpDef {
@@ -4915,12 +4845,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.logit_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::LOGIT
     },
     OpDef {
@@ -4946,12 +4870,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
             "Reshape",
         ],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::LOGSUMEXP
     },
     OpDef {
@@ -5076,12 +4994,6 @@ static OPS: &[OpDef] = &[
             "Tile",
         ],
         twins: &[("aten.masked_scatter_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A8],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no CumulativeSum at this precision",
-        }],
         ..aten::MASKED_SCATTER
     },
     OpDef {
@@ -5549,7 +5461,7 @@ static OPS: &[OpDef] = &[
         gaps: &[Gap {
             precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
             arch: Interval::ALL,
-            sdk: Interval::at_least(SdkVersion::new([2, 37])),
+            sdk: Interval::ALL,
             reason: "the HTP has no IsNan at this precision",
         }],
         ..aten::NAN_TO_NUM
@@ -6143,6 +6055,12 @@ static OPS: &[OpDef] = &[
                 when: Some("precision == fp16 && is_float(dtype(exponent)) && self != 0"),
                 then: "qnn.RawPower(number_as(exponent, self), exponent)",
             },
+            Rule {
+                when: Some(
+                    "precision != fp16 && is_float(result_type(exponent, self)) && self > 0",
+                ),
+                then: "aten.exp(exponent * aten.log(full([], self, f32)))",
+            },
             Rule { when: None, then: "aten.pow.Tensor_Tensor(self, exponent)" },
         ],
         qnn_ops: &[
@@ -6151,10 +6069,12 @@ static OPS: &[OpDef] = &[
             "ElementWiseAdd",
             "ElementWiseAnd",
             "ElementWiseDivide",
+            "ElementWiseExp",
             "ElementWiseFloor",
             "ElementWiseGreater",
             "ElementWiseGreaterEqual",
             "ElementWiseLess",
+            "ElementWiseLog",
             "ElementWiseMinimum",
             "ElementWiseMod",
             "ElementWiseMultiply",
@@ -6181,7 +6101,7 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: Some(
-                    "power > 0 && power == floor(power) && (power <= 4 || !is_float(dtype(base)))",
+                    "power > 0 && power == floor(power) && (power <= 4 || precision != fp16 || !is_float(dtype(base)))",
                 ),
                 then: "let root = aten.pow.Tensor_Scalar(base, int(power) / 2); if int(power) % 2 == 0 { root * root } else { root * root * base }",
             },
@@ -6583,12 +6503,6 @@ static OPS: &[OpDef] = &[
             },
         ],
         qnn_ops: &["Cast", "CumulativeSum", "ElementWiseLessEqual", "ReduceSum", "Reshape"],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A8],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no CumulativeSum at this precision",
-        }],
         ..aten::REPEAT_INTERLEAVE_TENSOR
     },
     OpDef {
@@ -6606,12 +6520,6 @@ static OPS: &[OpDef] = &[
             "Reshape",
             "Tile",
         ],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A8],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no CumulativeSum at this precision",
-        }],
         ..aten::REPEAT_INTERLEAVE_SELF_TENSOR
     },
     OpDef {
@@ -7281,12 +7189,6 @@ static OPS: &[OpDef] = &[
             "Relu",
             "ReluMinMax",
         ],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::SPECIAL_LOG1P
     },
     OpDef {
@@ -8370,12 +8272,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseSign",
         ],
         twins: &[("aten.xlogy_.Tensor", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no ElementWiseLog at this precision",
-        }],
         ..aten::XLOGY_TENSOR
     },
     OpDef {

@@ -1,4 +1,3 @@
-# The HTP requantizes each part, so their encodings may differ.
 op: Concat
 layout: axiswise
 inputs:
@@ -14,7 +13,15 @@ requires:
   - inputs.all(|part| axis >= 0 && axis < rank(part))
   - inputs.all(|part| shape(part).remove(axis) == shape(inputs[0]).remove(axis))
 identity_when: inputs[1..].all(|part| size(part, axis) == 0)
+fallback:
+  # At rank 5, the HTP misplaces quantized parts.
+  - when: precision != fp16 && is_float(dtype(inputs[0])) && rank(inputs[0]) > 4
+    decompose: |
+      let joined = qnn.Concat(inputs.map(|part| qnn.Reshape(part, shape_around(part, axis))), 1);
+      qnn.Reshape(joined, shape(inputs[0]).replace(axis, size(joined, 1)))
 quant:
   inputs: clips_to(output)
+  # The HTP takes parts in other encodings too, and does not always convert them.
+  output: same_as(inputs)
 support:
   - { inputs: [float, q8, q16, i32, bool] }

@@ -26,6 +26,9 @@ fallback:
   - when: dilation != [1, 1, 1]
     decompose: |
       qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
+  - when: precision != fp16 && is_computed(bias)
+    decompose: |
+      plus_bias(qnn.Conv3d(input, filter, None, stride, pad_amount, dilation, group), bias)
 quant:
   filter: weight(channel_axis = 4)
   bias: bias(input, filter)

@@ -1,5 +1,4 @@
-# The HTP adds integers in f32, so a sum beyond 2^24 is rounded. In q8 it is wrong off the last
-# axis.
+# The HTP adds integers in f32, so a sum beyond 2^24 is rounded.
 op: CumulativeSum
 layout: axiswise
 inputs:
@@ -11,5 +10,11 @@ params:
 requires:
   - has_axis(input, axis)
 identity_when: size(input, axis) == 1
+fallback:
+  # In q8, the HTP is wrong off the last axis.
+  - when: precision == w8a8 && is_float(dtype(input)) && axis < rank(input) - 1
+    decompose: |
+      let rows = transposed_matrices(qnn.Reshape(input, shape_around(input, axis)));
+      qnn.Reshape(transposed_matrices(qnn.CumulativeSum(rows, 2)), shape(input))
 support:
-  - { input: [float, q16, i32] }
+  - { input: [float, q8, q16, i32] }

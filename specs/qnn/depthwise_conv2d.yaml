@@ -23,6 +23,9 @@ fallback:
   # With a dilation, the HTP refuses a stride and gets a multiplier wrong.
   - when: dilation != [1, 1] && (stride != [1, 1] || size(filter, 3) != size(input, 3))
     decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
+  - when: precision != fp16 && is_computed(bias)
+    decompose: |
+      plus_bias(qnn.DepthWiseConv2d(input, filter, None, stride, pad_amount, dilation), bias)
 quant:
   filter: weight(channel_axis = 3)
   bias: bias(input, filter)

@@ -21,6 +21,9 @@ fallback:
     decompose: |
       let rows = qnn.MatMul(input, weights, transpose_in1 = true);
       if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
+  - when: precision != fp16 && is_computed(bias)
+    decompose: |
+      plus_bias(qnn.FullyConnected(input, weights, None), bias)
 quant:
   weights: weight(channel_axis = 0)
   bias: bias(input, weights)

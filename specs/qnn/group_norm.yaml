@@ -20,6 +20,10 @@ fallback:
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
+  - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
+    decompose: |
+      let ones = full(shape(gamma), 1, dtype(gamma));
+      plus_bias(qnn.ElementWiseMultiply(qnn.GroupNorm(input, ones, None, epsilon, group), gamma), beta)
 quant:
   gamma: symmetric
   beta: bias(input, gamma)

@@ -75,6 +75,20 @@
   doc: A constant of rank 0 in the dtype of `x`. QNN ops do not promote.
   body: full([], value, dtype(x))
 
+- fn: "is_computed(bias: Tensor?) -> bool"
+  doc: Whether it is given and is no constant. A quantized op takes only a constant bias.
+  body: bias.map(|given| !is_constant(given)).unwrap_or(false)
+
+- fn: "plus_bias(x: Tensor, bias: Tensor?) -> Tensor"
+  doc: Adds a bias along the last axis, if there is one.
+  body: if let Some(given) = bias { qnn.ElementWiseAdd(x, given) } else { x }
+
+- fn: "acts_as_bias(values: Tensor, layer: Tensor) -> bool"
+  doc: Whether they broadcast over the result of a transposed convolution.
+  body: |
+    numel(values) < numel(layer)
+      && (computed_by(layer, "TransposeConv2d") || computed_by(layer, "TransposeConv3d"))
+
 - fn: "shape_around(x: Tensor, axis: int) -> [int]"
   doc: The shape with the axes before `axis` merged, and those after it.
   body: "[product(shape(x)[..axis]), size(x, axis), product(shape(x)[axis + 1..])]"

@@ -10,7 +10,8 @@ outputs:
 requires:
   - is_float(dtype(input))
 fallback:
-  - sdk: "<2.37"
+  - when: precision == fp16
+    sdk: "<2.37"
     decompose: |
       let magnitude = qnn.ElementWiseAbs(qnn.ReluMinMax(input, -65504, 65504));
       qnn.ElementWiseEqual(magnitude, number_as(input, 65504))

@@ -8,7 +8,8 @@ outputs:
 requires:
   - is_float(dtype(input))
 fallback:
-  - sdk: "<2.37"
+  - when: precision == fp16
+    sdk: "<2.37"
     decompose: qnn.ElementWiseNotEqual(input, input)
 support:
   - input: float

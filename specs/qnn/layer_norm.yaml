@@ -17,6 +17,10 @@ fallback:
   - when: beta.is_none()
     sdk: ">=2.24, <=2.27"
     decompose: qnn.LayerNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
+  - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
+    decompose: |
+      let ones = full(shape(gamma), 1, dtype(gamma));
+      plus_bias(qnn.ElementWiseMultiply(qnn.LayerNorm(input, ones, None, epsilon, axes), gamma), beta)
 quant:
   gamma: symmetric(bits = 16)
   beta: bias(input, gamma)

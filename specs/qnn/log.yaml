@@ -9,6 +9,7 @@ fallback:
     decompose: |
       let is_zero = qnn.ElementWiseEqual(input, number_as(input, 0));
       qnn.ElementWiseSelect(is_zero, number_as(input, -inf), qnn.RawLog(input))
+  - when: precision != w8a8
+    decompose: qnn.RawLog(input)
 support:
-  # In q16 the HTP takes it too, and gets small ranges wrong.
   - { input: [float, q8] }

@@ -26,5 +26,7 @@ fallback:
       })
 quant:
   input: clips_to(output)
+  # The HTP holds the constant in the input's encoding.
+  output: same_as(input)
 support:
   - { input: [float, q8, q16] }

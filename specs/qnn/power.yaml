@@ -15,5 +15,8 @@ fallback:
         qnn.ElementWiseSelect(qnn.ElementWiseEqual(rhs, zero), one, number_as(lhs, inf)),
       );
       qnn.ElementWiseSelect(qnn.ElementWiseEqual(lhs, zero), at_zero, qnn.RawPower(lhs, rhs))
+  # Quantized, the HTP gets one base with many exponents wrong.
+  - when: precision != fp16 && numel(lhs) == 1 && numel(rhs) > 1
+    decompose: qnn.ElementWisePower(qnn.ElementWiseAdd(lhs, full(shape(rhs), 0, dtype(lhs))), rhs)
 support:
   - { lhs: [float, q8, q16] }

@@ -6,5 +6,8 @@ inputs:
   input: { rank: 1..=4 }
 requires:
   - is_float(dtype(input))
+quant:
+  # With finer steps, the result is garbage.
+  output: covers(-2.5, 2.5)
 support:
-  - { input: float }
+  - { input: [float, q16] }

@@ -8,6 +8,14 @@ params:
   max_value: { type: f32 }
 requires:
   - is_float(dtype(input))
+fallback:
+  # Quantized, the HTP clamps by narrowing an encoding, which always holds zero.
+  - when: precision != fp16 && min_value > 0
+    decompose: |
+      let least = number_as(input, min(min_value, max_value));
+      qnn.ElementWiseMaximum(qnn.ReluMinMax(input, 0, max_value), least)
+  - when: precision != fp16 && max_value < 0
+    decompose: qnn.ElementWiseMinimum(qnn.ReluMinMax(input, min_value, 0), number_as(input, max_value))
 quant:
   input: clips_to(output)
 support:

@@ -31,6 +31,9 @@ fallback:
       let tiled = qnn.Tile(filter, [1, 1, 1, group]);
       let blocks = qnn.ElementWiseSelect(is_joined, tiled, number_as(filter, 0));
       qnn.TransposeConv2d(input, blocks, bias, stride, pad_amount, output_padding, 1)
+  - when: precision != fp16 && is_computed(bias)
+    decompose: |
+      plus_bias(qnn.TransposeConv2d(input, filter, None, stride, pad_amount, output_padding, group), bias)
 quant:
   filter: weight(channel_axis = 3)
   bias: bias(input, filter)

@@ -32,6 +32,9 @@ fallback:
       let whole = qnn.Conv3d(spaced, flipped, bias, [1, 1, 1], pads, [1, 1, 1]);
       let cuts = zip([[0, 0]] + pad_amount + [[0, 0]], shape(whole));
       qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
+  - when: precision != fp16 && is_computed(bias)
+    decompose: |
+      plus_bias(qnn.TransposeConv3d(input, filter, None, stride, pad_amount, output_padding), bias)
 quant:
   filter: weight(channel_axis = 4)
   bias: bias(input, filter)

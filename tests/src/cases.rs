@@ -1,15 +1,16 @@
 //! One case, on the CPU reference or on the emulator.
 
-use itertools::Itertools;
+use std::collections::HashMap;
+
+use itertools::{Itertools, iproduct};
 use qnnspec_compiler::Program;
+use qnnspec_graph::Array;
 use qnnspec_graph::vocab::{Precision, Target};
 
-use crate::compare::Tolerance;
-use crate::golden::{self, Recorded};
-use crate::{Outcome, REFERENCE, REGISTRY, Suite, describe, emulator, snapshots};
-
-/// The precisions that the compiler can hand to the HTP.
-const COMPILED_PRECISIONS: [Precision; 1] = [Precision::Fp16];
+use crate::compare::{self, Agreement, Tolerance};
+use crate::golden::{self, Model, Recorded};
+use crate::steps::Steps;
+use crate::{Outcome, REFERENCE, Suite, claims, describe, emulator, snapshots};
 
 pub fn on_cpu(suite: &Suite, case: usize, graph: &mut String) -> Outcome {
     let recorded = golden::one(suite, case)?;
@@ -29,39 +30,94 @@ pub fn on_cpu(suite: &Suite, case: usize, graph: &mut String) -> Outcome {
         let legalized = judge("once legalized: ", program.run_legalized(&model.inputs))?;
         found.push(format!("{prefix}{}", plain.and(legalized)));
     }
-    Ok(found.join(", "))
+    let quantized = Precision::ALL.iter().copied().filter(|it| it.is_quantized());
+    let simulated = at_each(&recorded, REFERENCE, quantized, graph, |model, program| {
+        simulated(model, program).map(|outputs| compare::closeness(&outputs, &model.outputs))
+    })?;
+    Ok(format!("{}; {simulated}", found.join(", ")))
 }
 
 pub fn on_htp(suite: &Suite, case: usize, graph: &mut String) -> Outcome {
     let recorded = golden::one(suite, case)?;
-    let soc = emulator::soc()?;
+    let (soc, precisions) = (emulator::soc()?, emulator::precisions()?);
+    let precisions = precisions.into_iter().filter(|it| soc.fp16 || it.is_quantized());
     emulator::with_worker(|worker| {
         if let Some(expected) = recorded.case.rejects {
             return is_rejected(&recorded, expected);
         }
-        let mut found = Vec::new();
-        for precision in COMPILED_PRECISIONS {
-            let target = Target::new(soc.htp_arch, worker.version(), precision);
-            let place = format!("{precision} on {} with SDK {}", soc.name, target.sdk);
-            *graph = snapshots::graphs(&recorded, target);
-            let is_claimed = REGISTRY.op(suite.name).is_none_or(|(op, _)| op.is_supported(target));
-            let mut results = Vec::new();
-            for (prefix, model) in recorded.models() {
-                let result = match accepted(model.lower(target)) {
-                    Err(_) if !is_claimed => Ok("refused, as the spec says".to_owned()),
-                    program => program.and_then(|program| {
-                        let outputs = program.run_htp(worker, soc, &model.inputs);
-                        let outputs = outputs.map_err(|error| error.to_string())?;
-                        Ok(Tolerance::HTP.judge(&outputs, &model.outputs)?.to_string())
-                    }),
-                };
-                let result = result.map_err(|why| format!("{place}: {prefix}{why}"))?;
-                results.push(format!("{prefix}{result}"));
+        let target = Target::new(soc.htp_arch, worker.version(), Precision::Fp16);
+        *graph = snapshots::graphs(&recorded, target);
+        let found = at_each(&recorded, target, precisions, graph, |model, program| {
+            let outputs =
+                program.run_htp(worker, soc, &model.inputs).map_err(|it| it.to_string())?;
+            if !program.target().precision.is_quantized() {
+                return Tolerance::HTP.judge(&outputs, &model.outputs);
             }
-            found.push(format!("{} ({precision}, {})", results.join(", "), soc.name));
-        }
-        Ok(found.join("; "))
+            let simulated = simulated(model, program)?;
+            Steps::Kernels.judge(program.graph(), &model.inputs, &outputs, &simulated)?;
+            Ok(compare::closeness(&outputs, &model.outputs))
+        });
+        let place = format!("on {} with SDK {}", soc.name, target.sdk);
+        found
+            .map(|found| format!("{found} ({})", soc.name))
+            .map_err(|why| format!("{place}: {why}"))
     })?
+}
+
+/// Runs `check` at each precision that gives another graph. `graph` gets the first that fails.
+fn at_each(
+    recorded: &Recorded,
+    target: Target,
+    precisions: impl Iterator<Item = Precision>,
+    graph: &mut String,
+    mut check: impl FnMut(&Model, &Program) -> Outcome<Agreement>,
+) -> Outcome {
+    let (mut found, mut failures, mut verdicts) = (Vec::new(), Vec::new(), HashMap::new());
+    for (precision, (prefix, model)) in iproduct!(precisions, recorded.models().collect_vec()) {
+        let target = Target::new(target.arch, target.sdk, precision);
+        let (listing, verdict) = match ready(model, target) {
+            Ok(Ready::Excused(why)) => (String::new(), Ok(why.to_owned())),
+            Ok(Ready::Program(program)) => {
+                let listing = program.listing().to_string();
+                let verdict = verdicts.entry((prefix, listing.clone()));
+                let verdict = verdict.or_insert_with(|| Ok(check(model, &program)?.to_string()));
+                (listing, verdict.clone())
+            }
+            Err(why) => (String::new(), Err(why)),
+        };
+        match verdict {
+            Ok(verdict) => found.push(format!("{precision} {prefix}{verdict}")),
+            Err(why) => failures.push((listing, format!("{precision}: {prefix}{why}"))),
+        }
+    }
+    let Some((listing, _)) = failures.first() else { return Ok(found.join(", ")) };
+    graph.clone_from(listing);
+    Err(failures.iter().unique_by(|(listing, _)| listing).map(|(_, why)| why).join("\n"))
+}
+
+enum Ready {
+    Program(Box<Program>),
+    /// Why the case need not run on this target.
+    Excused(&'static str),
+}
+
+fn ready(model: &Model, target: Target) -> Outcome<Ready> {
+    let program = model.lower(target);
+    if !program.problems().is_empty() && claims::allow_refusal(model, target) {
+        return Ok(Ready::Excused("refused, as the spec says"));
+    }
+    let program = accepted(program)?;
+    if program.needs_encodings() && model.has_nan_input() {
+        return Ok(Ready::Excused("has no code for a NaN"));
+    }
+    Ok(Ready::Program(Box::new(model.quantize(program)?)))
+}
+
+/// What the CPU reference makes of the encodings, once that is held against PyTorch.
+fn simulated(model: &Model, program: &Program) -> Outcome<Vec<Array>> {
+    let outputs = program.run_legalized(&model.inputs).map_err(|error| error.to_string())?;
+    let judged = Steps::Rounding.judge(program.graph(), &model.inputs, &outputs, &model.outputs);
+    judged.map(|()| outputs).map_err(|why| format!("simulated: {why}"))
 }
 
 fn accepted(program: Program) -> Outcome<Program> {

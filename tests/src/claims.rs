@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 use qnnspec_compiler::{Pass, lower_until};
 use qnnspec_graph::vocab::{Precision, Target};
 
-use crate::golden::Recorded;
+use crate::golden::{Model, Recorded};
 use crate::{Outcome, REFERENCE, REGISTRY, Suite, describe};
 
 pub fn hold(suite: &Suite, cases: &[Recorded]) -> Outcome {
@@ -34,8 +34,18 @@ pub fn hold(suite: &Suite, cases: &[Recorded]) -> Outcome {
     Ok(format!("supported on {count} of {all} pairs of arch and precision{}", notes.format("")))
 }
 
-/// Gives whether every case lowers. In fp16, only a rule may refuse one. A quantized precision is
-/// claimed for real numbers and constant weights, so there one case on floats has to lower.
+/// Whether the spec says that this may be refused: by a gap, or, when quantized, by a rule.
+pub fn allow_refusal(model: &Model, target: Target) -> bool {
+    let mut ops = model.graph.nodes.iter().filter_map(|node| REGISTRY.op(&node.op));
+    let is_claimed = ops.all(|(op, _)| op.is_supported(target));
+    !is_claimed || (target.precision.is_quantized() && is_refused_by_rule(model, target))
+}
+
+fn is_refused_by_rule(model: &Model, target: Target) -> bool {
+    !lower_until(&model.graph, &REGISTRY, target, Pass::Lower).problems().is_empty()
+}
+
+/// Gives whether every case lowers. Only a rule may refuse one, and not all of those on floats.
 fn bears_out(cases: &[&Recorded], target: Target) -> Outcome<bool> {
     let has_floats = |case: &&Recorded| case.call.inputs.iter().any(|it| it.dtype().is_float());
     let is_telling = |case| has_floats(case) || !cases.iter().any(has_floats);
@@ -46,8 +56,7 @@ fn bears_out(cases: &[&Recorded], target: Target) -> Outcome<bool> {
             continue;
         };
         let message = format!("`{}` is refused\n{problem}", case.case.text);
-        let by_rules = || lower_until(&case.call.graph, &REGISTRY, target, Pass::Lower);
-        if !target.precision.is_quantized() && by_rules().problems().is_empty() {
+        if !is_refused_by_rule(&case.call, target) {
             return Err(message);
         }
         refusal.get_or_insert(message);

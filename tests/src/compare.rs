@@ -1,4 +1,4 @@
-//! The tolerances, which are the same for every op.
+//! The tolerances of results that are not quantized, which are the same for every op.
 
 use std::fmt::{self, Display};
 
@@ -10,10 +10,10 @@ use crate::Outcome;
 
 /// A result whose root mean square is below this is judged as if it had this one. Inputs are near
 /// 1, so a result near 0 is mostly the rounding of what cancelled.
-const SIGNAL_FLOOR: f64 = 1.0 / 16.0;
-const FP16_MAX: f64 = 65504.0;
+pub const SIGNAL_FLOOR: f64 = 1.0 / 16.0;
+pub const FP16_MAX: f64 = 65504.0;
 /// How many wrong elements a failure lists.
-const SHOWN: usize = 4;
+pub const SHOWN: usize = 4;
 
 /// Shapes, dtypes, integers and bools are always exact.
 #[derive(Clone, Copy)]
@@ -29,10 +29,7 @@ impl Tolerance {
     pub const HTP: Self = Self { min_db: 45.0, saturates: true };
 
     pub fn judge(self, actual: &[Array], expected: &[Array]) -> Outcome<Agreement> {
-        let types = |arrays: &[Array]| format!("({})", arrays.iter().map(Array::ty).format(", "));
-        if types(actual) != types(expected) {
-            return Err(format!("it gives {}, and PyTorch {}", types(actual), types(expected)));
-        }
+        same_types(actual, expected, "PyTorch")?;
         let mut agreement = Agreement::EXACT;
         for (at, (actual, expected)) in actual.iter().zip(expected).enumerate() {
             let own = self.judge_one(actual, expected);
@@ -42,9 +39,8 @@ impl Tolerance {
     }
 
     fn judge_one(self, actual: &Array, expected: &Array) -> Outcome<Agreement> {
-        let pairs = actual.scalars().zip(expected.scalars()).enumerate();
-        let pairs = pairs.map(|(at, (actual, expected))| Pair { at, actual, expected });
-        let (measured, exact): (Vec<_>, Vec<_>) = pairs.partition(|pair| self.is_measured(pair));
+        let (measured, exact): (Vec<_>, Vec<_>) =
+            pairs(actual, expected).partition(|pair| self.is_measured(pair));
 
         let wrong = exact.iter().filter(|pair| !self.matches(pair)).collect_vec();
         if !wrong.is_empty() {
@@ -52,11 +48,7 @@ impl Tolerance {
             return Err(format!("differs in {count} of {all} elements{}", listed(wrong, expected)));
         }
 
-        let squares = |of: fn(&Pair) -> f64| measured.iter().map(|p| of(p).powi(2)).sum::<f64>();
-        let floor = SIGNAL_FLOOR.powi(2) * measured.len() as f64;
-        let (signal, noise) =
-            (squares(|pair| pair.expected.float()).max(floor), squares(Pair::error));
-        let db = if noise == 0.0 { f64::INFINITY } else { 10.0 * (signal / noise).log10() };
+        let db = decibels(&measured);
         let needed = self.min_db.min(resolution_db(expected.dtype()));
         if db < needed {
             let worst = measured.iter().sorted_by(|a, b| b.error().total_cmp(&a.error()));
@@ -87,6 +79,46 @@ impl Tolerance {
     }
 }
 
+pub fn same_types(actual: &[Array], expected: &[Array], reference: &str) -> Outcome<()> {
+    let types = |arrays: &[Array]| format!("({})", arrays.iter().map(Array::ty).format(", "));
+    match [types(actual), types(expected)] {
+        [own, other] if own != other => Err(format!("it gives {own}, and {reference} {other}")),
+        _ => Ok(()),
+    }
+}
+
+/// The ratio of signal to error of the worst float result, over the elements that fp16 holds.
+pub fn closeness(actual: &[Array], expected: &[Array]) -> Agreement {
+    let own = |(actual, expected)| {
+        let measured = pairs(actual, expected)
+            .filter(|pair| {
+                pair.expected.float().abs() < FP16_MAX && Tolerance::HTP.is_measured(pair)
+            })
+            .collect_vec();
+        Agreement { db: decibels(&measured), skips_nan: false }
+    };
+    actual.iter().zip(expected).map(own).fold(Agreement::EXACT, Agreement::and)
+}
+
+/// The index of the element at a flat position, as `[1, 0]`.
+pub fn index(array: &Array, at: usize) -> String {
+    let shape = array.shape();
+    let stride = |axis: usize| shape[axis + 1..].iter().product::<usize>();
+    format!("[{}]", (0..shape.len()).map(|axis| at / stride(axis) % shape[axis]).format(", "))
+}
+
+fn pairs<'a>(actual: &'a Array, expected: &'a Array) -> impl Iterator<Item = Pair> + 'a {
+    let pairs = actual.scalars().zip(expected.scalars()).enumerate();
+    pairs.map(|(at, (actual, expected))| Pair { at, actual, expected })
+}
+
+fn decibels(pairs: &[Pair]) -> f64 {
+    let squares = |of: fn(&Pair) -> f64| pairs.iter().map(|pair| of(pair).powi(2)).sum::<f64>();
+    let floor = SIGNAL_FLOOR.powi(2) * pairs.len() as f64;
+    let (signal, noise) = (squares(|pair| pair.expected.float()).max(floor), squares(Pair::error));
+    if noise == 0.0 { f64::INFINITY } else { 10.0 * (signal / noise).log10() }
+}
+
 /// A narrow float cannot be closer than one step of its own.
 fn resolution_db(dtype: DType) -> f64 {
     match dtype {
@@ -114,10 +146,8 @@ fn listed<'a>(pairs: impl IntoIterator<Item = &'a Pair>, array: &Array) -> Strin
         whole => whole.to_string(),
     };
     let line = |pair: &Pair| {
-        let (shape, actual, expected) = (array.shape(), shown(pair.actual), shown(pair.expected));
-        let stride = |axis: usize| shape[axis + 1..].iter().product::<usize>();
-        let index = (0..shape.len()).map(|axis| pair.at / stride(axis) % shape[axis]);
-        format!("\nat [{}] it is {actual}, and PyTorch gives {expected}", index.format(", "))
+        let (actual, expected) = (shown(pair.actual), shown(pair.expected));
+        format!("\nat {} it is {actual}, and PyTorch gives {expected}", index(array, pair.at))
     };
     pairs.into_iter().take(SHOWN).map(line).collect()
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use qnnspec_graph::vocab::Soc;
+use qnnspec_graph::vocab::{Precision, Soc};
 use qnnspec_htp::{Worker, WorkerCommand, sdk};
 
 use crate::{REGISTRY, variable};
@@ -19,6 +19,13 @@ static IDLE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
 pub fn soc() -> Result<&'static Soc, String> {
     let name = variable("QNNSPEC_TEST_SOC").unwrap_or(DEFAULT_SOC.into());
     REGISTRY.soc(&name).ok_or_else(|| format!("no SoC is called `{name}`"))
+}
+
+/// The precisions that `QNNSPEC_TEST_PRECISIONS` lists, or all.
+pub fn precisions() -> Result<Vec<Precision>, String> {
+    let Some(list) = variable("QNNSPEC_TEST_PRECISIONS") else { return Ok(Precision::ALL.into()) };
+    let parsed: Result<_, _> = list.split(',').map(str::parse::<Precision>).collect();
+    parsed.map_err(|error| format!("QNNSPEC_TEST_PRECISIONS: {error}"))
 }
 
 /// Lends a worker on the SDK that `QNNSPEC_TEST_SDK` names, or the one that qnnspec would choose.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use half::{bf16, f16};
 use itertools::Itertools;
-use qnnspec_compiler::Program;
+use qnnspec_compiler::{Calibrator, Program, RangeMethod};
 use qnnspec_graph::aten::{self, Action, Memory, ValueId};
 use qnnspec_graph::vocab::{DType, Target};
 use qnnspec_graph::{Arg, Array, Scalar, TensorType};
@@ -43,6 +43,22 @@ pub struct Model {
 impl Model {
     pub fn lower(&self, target: Target) -> Program {
         qnnspec_compiler::lower(&self.graph, &REGISTRY, target)
+    }
+
+    /// Calibrates on the case's own inputs, if anything in `program` is quantized.
+    pub fn quantize(&self, program: Program) -> Outcome<Program> {
+        if !program.needs_encodings() {
+            return Ok(program);
+        }
+        let quantized = Calibrator::new(&program).and_then(|mut calibrator| {
+            calibrator.observe(&self.inputs)?;
+            program.quantize(&calibrator.encodings(RangeMethod::MinMax)?)
+        });
+        quantized.map_err(|error| error.to_string())
+    }
+
+    pub fn has_nan_input(&self) -> bool {
+        self.inputs.iter().flat_map(Array::scalars).any(|value| value.float().is_nan())
     }
 }
 

@@ -10,6 +10,7 @@ mod golden;
 mod report;
 mod rules;
 mod snapshots;
+mod steps;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -1,7 +1,7 @@
 //! What a reviewer reads: each case's final graph, and each SoC's facts.
 
 use itertools::Itertools;
-use qnnspec_graph::vocab::Target;
+use qnnspec_graph::vocab::{Precision, Target};
 
 use crate::golden::{self, Model, Recorded};
 use crate::{Outcome, REFERENCE, REGISTRY, Suite};
@@ -11,7 +11,14 @@ pub fn of_suite(suite: &Suite) -> Outcome {
         let heading = recorded.case.text.trim().lines().map(|line| format!("# {line}")).join("\n");
         format!("{heading}\n{}", graphs(recorded, REFERENCE))
     };
-    assert(suite.family, suite.module, &golden::all(suite)?.iter().map(section).join("\n\n"));
+    let cases = golden::all(suite)?;
+    let mut sections = cases.iter().map(section).collect_vec();
+    if let Some((at, listing)) =
+        cases.iter().enumerate().find_map(|(at, it)| Some((at, quantized(it)?)))
+    {
+        sections[at] += &format!("\n## at w8a8\n{listing}");
+    }
+    assert(suite.family, suite.module, &sections.join("\n\n"));
     Ok(String::new())
 }
 
@@ -26,6 +33,13 @@ pub fn graphs(recorded: &Recorded, target: Target) -> String {
     let written = recorded.write_back.iter();
     let written = written.map(|model| format!("\n## writing back\n{}", graph(model, target)));
     graph(&recorded.call, target) + &written.format("").to_string()
+}
+
+/// The call's graph with its encodings, if it can be quantized and holds any floats.
+fn quantized(recorded: &Recorded) -> Option<String> {
+    let program = recorded.call.lower(Target::new(REFERENCE.arch, REFERENCE.sdk, Precision::W8A8));
+    let is_telling = recorded.case.rejects.is_none() && program.needs_encodings();
+    Some(recorded.call.quantize(is_telling.then_some(program)?).ok()?.listing().to_string())
 }
 
 fn graph(model: &Model, target: Target) -> String {

@@ -10,6 +10,8 @@ use crate::console;
 pub const SOC_VARIABLE: &str = "QNNSPEC_TEST_SOC";
 /// Tells the test harness which SDK to run on.
 pub const SDK_VARIABLE: &str = "QNNSPEC_TEST_SDK";
+/// Tells the test harness which precisions to run at.
+pub const PRECISIONS_VARIABLE: &str = "QNNSPEC_TEST_PRECISIONS";
 
 /// Installs `version`, or the newest, if it is missing. `QNN_SDK_ROOT` stands in for the newest
 /// and for the versions that cannot be installed.

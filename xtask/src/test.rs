@@ -19,6 +19,8 @@ use crate::{No, bless, regen, sdk};
 
 /// Without `--all`, each other SoC and SDK runs one in this many of a family's cases.
 const SAMPLING: usize = 8;
+/// On this SoC, a float that is left in a quantized graph does not compile.
+const SOC_WITHOUT_FP16: &str = "SAR2230P";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -86,11 +88,14 @@ fn rust_tiers(checkout: &Checkout, options: &Options, steps: &mut Steps) -> Resu
     steps.run("snapshots", |_| check_snapshots(checkout, references.path()));
 
     let socs = one_fp16_soc_per_arch(checkout, &built.binary(CLI)?)?;
-    let socs = socs.into_iter().map(|soc| (sdk::SOC_VARIABLE, soc));
-    let sdks = sdks.iter().map(SdkVersion::to_string).map(|sdk| (sdk::SDK_VARIABLE, sdk));
-    for (variable, value) in socs.chain(sdks) {
+    let socs = socs.into_iter().map(|soc| (sdk::SOC_VARIABLE, soc, "fp16"));
+    let without_fp16 = (sdk::SOC_VARIABLE, SOC_WITHOUT_FP16.to_owned(), "w8a8");
+    let sdks = sdks.iter().map(SdkVersion::to_string).map(|sdk| (sdk::SDK_VARIABLE, sdk, "fp16"));
+    for (variable, value, precision) in socs.chain([without_fp16]).chain(sdks) {
         let setting = (variable, value.as_str());
-        steps.run(&format!("cases on {value}"), |_| run_cases(checkout, options, &built, setting));
+        steps.run(&format!("cases on {value} at {precision}"), |_| {
+            run_cases(checkout, options, &built, setting, precision)
+        });
     }
     Ok(())
 }
@@ -163,6 +168,7 @@ fn run_cases(
     options: &Options,
     built: &Built,
     setting: (&str, &str),
+    precision: &str,
 ) -> Result<()> {
     let (mut count, mut passed) = (0, true);
     for program in built.generated_tests() {
@@ -173,7 +179,8 @@ fn run_cases(
             tests.truncate(tests.len().div_ceil(SAMPLING));
         }
         if !tests.is_empty() {
-            let output = program.running(checkout, &tests).env(setting.0, setting.1).output()?;
+            let variables = [setting, (sdk::PRECISIONS_VARIABLE, precision)];
+            let output = program.running(checkout, &tests).envs(variables).output()?;
             if !output.status.success() {
                 print!("{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
                 passed = false;

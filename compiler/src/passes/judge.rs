@@ -112,8 +112,8 @@ pub(crate) fn row(graph: &Graph, node: &Node, target: Target) -> Option<&'static
     rows.min_by_key(|row| tensors(node).filter(|&at| is_unusual(row, at)).count())
 }
 
-/// Whether a row has a type for this tensor. Quantized, a constant can have any width that is not
-/// below that of weights.
+/// Whether a row has a type for this tensor. Quantized, a constant or a computed weight can have any
+/// width that is not below that of weights.
 fn takes(
     graph: &Graph,
     node: &Node,
@@ -129,7 +129,9 @@ fn takes(
         return usual == Some(offered);
     };
     let is_wide_enough = bits == 8 && precision.weights().quantized_bits() <= Some(8);
-    usual_bits == bits || (graph[tensor].is_constant && is_wide_enough)
+    let mut constraints = node.op.quant.iter().filter(|(own, _)| *own == port);
+    let is_weight = constraints.any(|(_, it)| matches!(it, Constraint::Weight { .. }));
+    usual_bits == bits || ((graph[tensor].is_constant || is_weight) && is_wide_enough)
 }
 
 fn type_objection(graph: &Graph, node: &Node, target: Target) -> Option<String> {

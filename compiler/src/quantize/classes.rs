@@ -1,6 +1,6 @@
 //! Chooses an encoding for each tensor, so that few conversions are needed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use qnnspec_graph::qnn::{Encoding, Port};
@@ -77,6 +77,9 @@ pub(super) fn needed_ranges(
     let returned =
         plan.graph.outputs.iter().filter_map(|output| Some((*output, *calibrated.get(output)?)));
     let mut needed: HashMap<Tensor, Range> = returned.collect();
+    let written = plan.steps.iter().flat_map(Step::quantized);
+    let written: HashSet<Tensor> =
+        written.filter(|(port, ..)| matches!(port, Port::Output(_))).map(|(_, it, _)| it).collect();
     for step in plan.steps.iter().rev() {
         for (port, tensor) in crate::passes::judge::tensors(step.node)
             .filter(|(port, _)| matches!(port, Port::Input(_)))
@@ -89,7 +92,10 @@ pub(super) fn needed_ranges(
                 }
                 _ => None,
             });
-            let read = limits.fold(own, Range::clamped);
+            // Between a Quantize and a Dequantize, the HTP drops a clamp that the encoding already
+            // does, and then both of those. So what arrives in floats keeps its range.
+            let is_quantized_here = written.contains(&tensor);
+            let read = if is_quantized_here { limits.fold(own, Range::clamped) } else { own };
             needed.entry(tensor).and_modify(|range| *range = range.hull(read)).or_insert(read);
         }
     }
@@ -147,12 +153,27 @@ impl Classes {
                 .into_iter()
                 .for_each(|class| class.range = class.range.hull(extent.range(class.bits)));
         }
-        computed.into_iter().for_each(|input| self.share(input, output, false));
+        // An input that keeps its own encoding is converted to the output's, which must hold it.
+        let is_clipped =
+            |port| step.constraints(port).any(|it| matches!(it, Constraint::ClipsTo(_)));
+        for input in ports
+            .iter()
+            .filter(|&&port| !is_clipped(port))
+            .flat_map(|&port| step.node.tensors_at(port))
+        {
+            if let Some(range) = self.get(input).map(|class| class.range)
+                && let Some(class) = self.get(output)
+            {
+                class.range = class.range.hull(range);
+            }
+        }
+        let has_several_inputs = computed.len() > 2;
+        computed.into_iter().for_each(|input| self.share(input, output, has_several_inputs));
         Ok(())
     }
 
     /// Merges the classes of two tensors, unless that harms the first, or with `spares_both` either.
-    /// An output that is made of an input's values loses nothing by that input's encoding.
+    /// An output that is made of one input's values loses nothing by that input's encoding.
     fn share(&mut self, first: Tensor, second: Tensor, spares_both: bool) {
         let (Some(&kept), Some(&gone)) = (self.class_of.get(&first), self.class_of.get(&second))
         else {

@@ -151,13 +151,12 @@ impl Step<'_> {
         })
     }
 
-    /// Whether an unsigned tensor at this port must have its zero in the middle. The HTP demands
-    /// that of computed weights only at 16 bits.
+    /// Whether an unsigned tensor at this port must have its zero in the middle.
     fn is_symmetric(&self, port: Port) -> bool {
         let own = self.bits.get(&port).copied();
         self.constraints(port).any(|constraint| match constraint {
             Constraint::Symmetric { bits } => bits.is_none() || bits == own,
-            Constraint::Weight { .. } => own == Some(16),
+            Constraint::Weight { .. } => true,
             _ => false,
         })
     }

@@ -68,11 +68,21 @@ impl Range {
         let usable = |scale: f32| if scale == 0.0 { 1.0 / last } else { scale.max(MIN_SCALE) };
         if is_symmetric {
             let half = 1 << (bits - 1);
-            return Encoding::unsigned(bits, usable(max.max(-min) / (half - 1) as f32), half);
+            return Encoding::unsigned(
+                bits,
+                usable(max.max(-min) / last_symmetric_code(bits)),
+                half,
+            );
         }
         let scale = usable((max - min) / last);
         Encoding::unsigned(bits, scale, (-min / scale).round().min(last) as i32)
     }
+}
+
+/// The furthest from zero that a weight's code may be. The HTP splits 16 bits into two signed
+/// bytes, and gets a code wrong if the upper one overflows.
+pub(super) fn last_symmetric_code(bits: u8) -> f32 {
+    (((1u32 << (bits - 1)) - 1) & 0x7f7f) as f32
 }
 
 /// The extremes of a tensor's values, with masks' fills kept apart. NaNs are passed over.

@@ -3,6 +3,11 @@
 use qnnspec_graph::qnn::Encoding;
 use qnnspec_graph::{Array, Elements};
 
+use super::range::last_symmetric_code;
+
+/// A channel with finer steps than this part of the coarsest adds nothing that the output can hold,
+/// and one that is far finer underflows the HTP's multiplier.
+const MIN_SCALE_RATIO: f32 = 1.0 / 4096.0;
 /// A bias may take up half of an `i32`, which leaves the rest for the sum that it is added to.
 const MAX_BIAS_CODE: f32 = (1u32 << 30) as f32;
 /// With so few steps, clipping a channel's largest weights costs less than stretching to them.
@@ -11,7 +16,7 @@ const CLIPS: [f32; 11] = [1.0, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.55,
 
 /// A symmetric encoding, with a scale for each index of `axis`.
 pub(super) fn of_weight(weight: &Array, bits: u8, axis: Option<usize>) -> Encoding {
-    let last = ((1u32 << (bits - 1)) - 1) as f32;
+    let last = last_symmetric_code(bits);
     let mut scales = by_channel(weight, axis, |_, peak, value| peak.max(value.abs() / last));
     if bits <= CLIPPED_UP_TO_BITS {
         let errors = CLIPS.map(|clip| {
@@ -35,7 +40,9 @@ pub(super) fn of_weight(weight: &Array, bits: u8, axis: Option<usize>) -> Encodi
         .filter(|scale| scale.is_normal())
         .reduce(f32::max)
         .unwrap_or(1.0 / last);
-    scales.iter_mut().filter(|scale| !scale.is_normal()).for_each(|scale| *scale = usual);
+    for scale in &mut scales {
+        *scale = if scale.is_normal() { scale.max(usual * MIN_SCALE_RATIO) } else { usual };
+    }
     Encoding::signed(bits, scales, axis)
 }
 

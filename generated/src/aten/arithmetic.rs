@@ -432,7 +432,17 @@ pub fn pow_scalar(b: &Builder, input: Scalar, exponent: Tensor) -> Result<Tensor
         return b
             .add(qnn::RawPower { lhs: helpers::number_as(b, exponent, input)?, rhs: exponent });
     }
-    b.rule(2);
+    if b.precision() != Precision::Fp16
+        && b.result_type(exponent, b.number(input)).is_float()
+        && input.float() > 0.0
+    {
+        b.rule(2);
+        return aten::exp(
+            b,
+            helpers::multiply(b, exponent, aten::log(b, b.full(&[], input, DType::F32)?)?)?,
+        );
+    }
+    b.rule(3);
     aten::pow_tensor_tensor(b, b.number(input), exponent)
 }
 
@@ -465,7 +475,10 @@ pub fn pow_tensor_scalar(b: &Builder, input: Tensor, exponent: Scalar) -> Result
         b.rule(5);
         return aten::pow_tensor_scalar(b, aten::reciprocal(b, base)?, Scalar::Float(-power));
     }
-    if power > 0.0 && power == f64::floor(power) && (power <= 4.0 || !b.dtype(base).is_float()) {
+    if power > 0.0
+        && power == f64::floor(power)
+        && (power <= 4.0 || b.precision() != Precision::Fp16 || !b.dtype(base).is_float())
+    {
         b.rule(6);
         let root = aten::pow_tensor_scalar(b, base, Scalar::Int(b.quotient(power as i64, 2)?))?;
         return if b.remainder(power as i64, 2)? == 0 {

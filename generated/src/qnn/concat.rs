@@ -26,9 +26,14 @@ impl<'b> QnnOp<'b> for Concat<'b> {
             outputs: &["output"],
             infer: |call| Concat::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| Concat::bind(call)?.is_identity(call.builder())),
-            fallback: None,
-            fallback_rules: 0,
-            quant: &[(Port::Input(0), Constraint::ClipsTo(Port::Output(0)))],
+            fallback: Some(|call, unsupported| {
+                Concat::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 1,
+            quant: &[
+                (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
+                (Port::Output(0), Constraint::SameAs(Port::Input(0))),
+            ],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
@@ -65,5 +70,30 @@ impl Concat<'_> {
     fn is_identity(self, b: &Builder) -> Result<bool> {
         let Self { inputs, axis } = self;
         b.all(b.skip(inputs, 1), |part| Ok(b.size(part, axis)? == 0))
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { inputs, axis } = self;
+        b.fall_back::<Tensor>("Concat", || {
+            if b.precision() != Precision::Fp16
+                && b.dtype(b.at(inputs, 0)?).is_float()
+                && b.rank(b.at(inputs, 0)?) > 4
+            {
+                b.rule(1);
+                let joined = b.add(qnn::Concat {
+                    inputs: b.map(inputs, |part| {
+                        b.add(qnn::Reshape {
+                            input: part,
+                            shape: helpers::shape_around(b, part, axis)?,
+                        })
+                    })?,
+                    axis: 1,
+                })?;
+                return Ok(Some(b.add(qnn::Reshape {
+                    input: joined,
+                    shape: b.replace(b.shape(b.at(inputs, 0)?), axis, b.size(joined, 1)?)?,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

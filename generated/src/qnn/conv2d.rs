@@ -40,8 +40,10 @@ impl<'b> QnnOp<'b> for Conv2d<'b> {
             outputs: &["output"],
             infer: |call| Conv2d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                Conv2d::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(3) }),
                 (
@@ -114,5 +116,71 @@ impl Conv2d<'_> {
             helpers::shape_of_windows(b, input, spans, stride, pad_amount, b.size(filter, -1)?)?
         };
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { input, filter, bias, stride, pad_amount, dilation, group } = self;
+        b.fall_back::<Tensor>("Conv2d", || {
+            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+                b.rule(1);
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::Conv2d {
+                        input,
+                        filter,
+                        bias: None,
+                        stride,
+                        pad_amount,
+                        dilation,
+                        group,
+                    })?,
+                    bias,
+                )?));
+            }
+            if b.precision() == Precision::W16A16 && dilation != b.list([1, 1]) {
+                b.rule(2);
+                let padded = b.add(qnn::Pad {
+                    input,
+                    pad_amount: b.concat(
+                        b.concat(b.list([b.list([0, 0])]), pad_amount),
+                        b.list([b.list([0, 0])]),
+                    ),
+                    pad_constant_value: Scalar::Int(0),
+                })?;
+                let spans = helpers::window_spans(b, b.take(b.shape(filter), 2), dilation)?;
+                let terms = b.map(b.range(0, b.size(filter, 0)? * b.size(filter, 1)?)?, |at| {
+                    let place = b.list([
+                        b.quotient(at, b.size(filter, 1)?)?,
+                        b.remainder(at, b.size(filter, 1)?)?,
+                    ]);
+                    let (read, tap) = b.fold(
+                        b.enumerate(place),
+                        (padded, filter),
+                        |(read, tap), (axis, index)| {
+                            let start = index * b.at(dilation, axis)?;
+                            let end = start + b.size(padded, axis + 1)? - b.at(spans, axis)? + 1;
+                            let range = b.list([start, end, b.at(stride, axis)?]);
+                            Ok((
+                                helpers::slice_one_axis(b, read, axis + 1, range)?,
+                                helpers::slice_one_axis(b, tap, axis, &[index, index + 1, 1])?,
+                            ))
+                        },
+                    )?;
+                    let offset = if at == 0 { bias } else { None };
+                    b.add(qnn::Conv2d {
+                        input: read,
+                        filter: tap,
+                        bias: offset,
+                        stride: &[1, 1],
+                        pad_amount: &[&[0, 0], &[0, 0]],
+                        dilation: &[1, 1],
+                        group,
+                    })
+                })?;
+                return Ok(Some(b.fold(b.skip(terms, 1), b.at(terms, 0)?, |total, term| {
+                    b.add(qnn::ElementWiseAdd { lhs: total, rhs: term })
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

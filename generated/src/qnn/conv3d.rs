@@ -43,7 +43,7 @@ impl<'b> QnnOp<'b> for Conv3d<'b> {
             fallback: Some(|call, unsupported| {
                 Conv3d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(4) }),
                 (
@@ -122,6 +122,22 @@ impl Conv3d<'_> {
                     dilation: &[1, 1, 1],
                     group,
                 })?));
+            }
+            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+                b.rule(2);
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::Conv3d {
+                        input,
+                        filter,
+                        bias: None,
+                        stride,
+                        pad_amount,
+                        dilation,
+                        group,
+                    })?,
+                    bias,
+                )?));
             }
             Ok(None)
         })

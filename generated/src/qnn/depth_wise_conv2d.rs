@@ -41,7 +41,7 @@ impl<'b> QnnOp<'b> for DepthWiseConv2d<'b> {
             fallback: Some(|call, unsupported| {
                 DepthWiseConv2d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(3) }),
                 (
@@ -127,6 +127,21 @@ impl DepthWiseConv2d<'_> {
                     dilation,
                     group: b.size(input, 3)?,
                 })?));
+            }
+            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+                b.rule(2);
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::DepthWiseConv2d {
+                        input,
+                        filter,
+                        bias: None,
+                        stride,
+                        pad_amount,
+                        dilation,
+                    })?,
+                    bias,
+                )?));
             }
             Ok(None)
         })

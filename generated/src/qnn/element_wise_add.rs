@@ -26,8 +26,10 @@ impl QnnOp<'_> for ElementWiseAdd {
             outputs: &["output"],
             infer: |call| ElementWiseAdd::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                ElementWiseAdd::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 1,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
@@ -45,5 +47,22 @@ impl ElementWiseAdd {
         let Self { lhs, rhs } = self;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(b.dtype(lhs), output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { lhs, rhs } = self;
+        b.fall_back::<Tensor>("ElementWiseAdd", || {
+            if b.precision() != Precision::Fp16
+                && (helpers::acts_as_bias(b, rhs, lhs)? || helpers::acts_as_bias(b, lhs, rhs)?)
+            {
+                b.rule(1);
+                let (layer, bias) =
+                    if helpers::acts_as_bias(b, rhs, lhs)? { (lhs, rhs) } else { (rhs, lhs) };
+                return Ok(Some(b.add(qnn::ElementWiseSubtract {
+                    lhs: layer,
+                    rhs: b.add(qnn::ElementWiseNeg { input: bias })?,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

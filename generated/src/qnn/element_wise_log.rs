@@ -28,7 +28,7 @@ impl QnnOp<'_> for ElementWiseLog {
             fallback: Some(|call, unsupported| {
                 ElementWiseLog::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -60,6 +60,10 @@ impl ElementWiseLog {
                     then: helpers::number_as(b, input, Scalar::Float(-f64::INFINITY))?,
                     otherwise: b.add(qnn::RawLog { input })?,
                 })?));
+            }
+            if b.precision() != Precision::W8A8 {
+                b.rule(2);
+                return Ok(Some(b.add(qnn::RawLog { input })?));
             }
             Ok(None)
         })

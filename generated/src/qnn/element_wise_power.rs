@@ -32,7 +32,7 @@ impl QnnOp<'_> for ElementWisePower {
             fallback: Some(|call, unsupported| {
                 ElementWisePower::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
@@ -73,6 +73,16 @@ impl ElementWisePower {
                     condition: b.add(qnn::ElementWiseEqual { lhs, rhs: zero })?,
                     then: at_zero,
                     otherwise: b.add(qnn::RawPower { lhs, rhs })?,
+                })?));
+            }
+            if b.precision() != Precision::Fp16 && b.numel(lhs) == 1 && b.numel(rhs) > 1 {
+                b.rule(2);
+                return Ok(Some(b.add(qnn::ElementWisePower {
+                    lhs: b.add(qnn::ElementWiseAdd {
+                        lhs,
+                        rhs: b.full(b.shape(rhs), Scalar::Int(0), b.dtype(lhs))?,
+                    })?,
+                    rhs,
                 })?));
             }
             Ok(None)

@@ -34,7 +34,7 @@ impl QnnOp<'_> for FullyConnected {
             fallback: Some(|call, unsupported| {
                 FullyConnected::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 3,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(0) }),
                 (
@@ -112,6 +112,14 @@ impl FullyConnected {
                 } else {
                     rows
                 }));
+            }
+            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+                b.rule(3);
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::FullyConnected { input, weights, bias: None })?,
+                    bias,
+                )?));
             }
             Ok(None)
         })

@@ -39,7 +39,7 @@ impl QnnOp<'_> for GroupNorm {
             fallback: Some(|call, unsupported| {
                 GroupNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 3,
             quant: &[
                 (Port::Input(1), Constraint::Symmetric { bits: None }),
                 (
@@ -117,6 +117,26 @@ impl GroupNorm {
                     group,
                 })?;
                 return Ok(Some(b.add(qnn::Reshape { input: result, shape: b.shape(input) })?));
+            }
+            if b.precision() != Precision::Fp16
+                && (!b.is_constant(gamma) || helpers::is_computed(b, beta)?)
+            {
+                b.rule(3);
+                let ones = b.full(b.shape(gamma), Scalar::Int(1), b.dtype(gamma))?;
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::ElementWiseMultiply {
+                        lhs: b.add(qnn::GroupNorm {
+                            input,
+                            gamma: ones,
+                            beta: None,
+                            epsilon,
+                            group,
+                        })?,
+                        rhs: gamma,
+                    })?,
+                    beta,
+                )?));
             }
             Ok(None)
         })

@@ -50,7 +50,9 @@ impl IsInf {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input } = self;
         b.fall_back::<Tensor>("IsInf", || {
-            if b.sdk().compare_to(SdkVersion::new([2, 37])).is_lt() {
+            if b.sdk().compare_to(SdkVersion::new([2, 37])).is_lt()
+                && b.precision() == Precision::Fp16
+            {
                 b.rule(1);
                 let magnitude = b.add(qnn::ElementWiseAbs {
                     input: b.add(qnn::ReluMinMax {

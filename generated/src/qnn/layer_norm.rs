@@ -39,7 +39,7 @@ impl<'b> QnnOp<'b> for LayerNorm<'b> {
             fallback: Some(|call, unsupported| {
                 LayerNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 3,
             quant: &[
                 (Port::Input(1), Constraint::Symmetric { bits: Some(16) }),
                 (
@@ -112,6 +112,26 @@ impl LayerNorm<'_> {
                     epsilon,
                     axes,
                 })?));
+            }
+            if b.precision() != Precision::Fp16
+                && (!b.is_constant(gamma) || helpers::is_computed(b, beta)?)
+            {
+                b.rule(3);
+                let ones = b.full(b.shape(gamma), Scalar::Int(1), b.dtype(gamma))?;
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::ElementWiseMultiply {
+                        lhs: b.add(qnn::LayerNorm {
+                            input,
+                            gamma: ones,
+                            beta: None,
+                            epsilon,
+                            axes,
+                        })?,
+                        rhs: gamma,
+                    })?,
+                    beta,
+                )?));
             }
             Ok(None)
         })

@@ -38,7 +38,10 @@ impl<'b> QnnOp<'b> for Pad<'b> {
                 Pad::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
-            quant: &[(Port::Input(0), Constraint::ClipsTo(Port::Output(0)))],
+            quant: &[
+                (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
+                (Port::Output(0), Constraint::SameAs(Port::Input(0))),
+            ],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

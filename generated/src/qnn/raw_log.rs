@@ -27,8 +27,11 @@ impl QnnOp<'_> for RawLog {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
-            support: &[SupportRow::of(&[WireType::Float, WireType::Float])],
+            quant: &[(Port::Output(0), Constraint::Covers { min: -2.5, max: 2.5 })],
+            support: &[
+                SupportRow::of(&[WireType::Float, WireType::Float]),
+                SupportRow::of(&[WireType::Q16, WireType::Q16]),
+            ],
         };
         &DEF
     }

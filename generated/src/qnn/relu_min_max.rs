@@ -30,8 +30,10 @@ impl QnnOp<'_> for ReluMinMax {
             outputs: &["output"],
             infer: |call| ReluMinMax::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                ReluMinMax::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 2,
             quant: &[(Port::Input(0), Constraint::ClipsTo(Port::Output(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -49,5 +51,27 @@ impl ReluMinMax {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { input, min_value, max_value } = self;
+        b.fall_back::<Tensor>("ReluMinMax", || {
+            if b.precision() != Precision::Fp16 && min_value > 0.0 {
+                b.rule(1);
+                let least =
+                    helpers::number_as(b, input, Scalar::Float(f64::min(min_value, max_value)))?;
+                return Ok(Some(b.add(qnn::ElementWiseMaximum {
+                    lhs: b.add(qnn::ReluMinMax { input, min_value: 0.0, max_value })?,
+                    rhs: least,
+                })?));
+            }
+            if b.precision() != Precision::Fp16 && max_value < 0.0 {
+                b.rule(2);
+                return Ok(Some(b.add(qnn::ElementWiseMinimum {
+                    lhs: b.add(qnn::ReluMinMax { input, min_value, max_value: 0.0 })?,
+                    rhs: helpers::number_as(b, input, Scalar::Float(max_value))?,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

@@ -43,7 +43,7 @@ impl<'b> QnnOp<'b> for TransposeConv2d<'b> {
             fallback: Some(|call, unsupported| {
                 TransposeConv2d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(3) }),
                 (
@@ -133,6 +133,22 @@ impl TransposeConv2d<'_> {
                     output_padding,
                     group: 1,
                 })?));
+            }
+            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+                b.rule(2);
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::TransposeConv2d {
+                        input,
+                        filter,
+                        bias: None,
+                        stride,
+                        pad_amount,
+                        output_padding,
+                        group,
+                    })?,
+                    bias,
+                )?));
             }
             Ok(None)
         })

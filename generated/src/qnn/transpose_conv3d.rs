@@ -41,7 +41,7 @@ impl<'b> QnnOp<'b> for TransposeConv3d<'b> {
             fallback: Some(|call, unsupported| {
                 TransposeConv3d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(4) }),
                 (
@@ -136,6 +136,21 @@ impl TransposeConv3d<'_> {
                         Ok(b.list([b.at(cut, 0)?, length - b.at(cut, 1)?, 1]))
                     })?,
                 })?));
+            }
+            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+                b.rule(2);
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::TransposeConv3d {
+                        input,
+                        filter,
+                        bias: None,
+                        stride,
+                        pad_amount,
+                        output_padding,
+                    })?,
+                    bias,
+                )?));
             }
             Ok(None)
         })

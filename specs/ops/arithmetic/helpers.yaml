@@ -12,7 +12,10 @@
   doc: Python's `divmod`. A float quotient is checked by its remainder, as the HTP's -6 / 3 is below -2.
   body: |
     let (lhs, rhs) = promoted(lhs, rhs);
-    if is_float(dtype(lhs)) {
+    if is_float(dtype(lhs)) && precision != fp16 && !(is_constant(lhs) && is_constant(rhs)) {
+      let quotient = qnn.ElementWiseFloor(lhs / rhs);
+      (quotient, lhs - quotient * rhs)
+    } else if is_float(dtype(lhs)) {
       let nearest = qnn.ElementWiseFloor(lhs / rhs + 0.5);
       let products = split_digits(nearest).map(|a| split_digits(rhs).map(|b| a * b)).flatten();
       let rest = products.fold(lhs, |rest, term| rest - term);

@@ -14,7 +14,7 @@
     - when: is_float(dtype(base)) && (power == -1 || power == -2)
       decompose: aten.pow.Tensor_Scalar(aten.reciprocal(base), -power)
     # Products are exact, and quicker than the HTP's power.
-    - when: power > 0 && power == floor(power) && (power <= 4 || !is_float(dtype(base)))
+    - when: power > 0 && power == floor(power) && (power <= 4 || precision != fp16 || !is_float(dtype(base)))
       decompose: |
         let root = aten.pow.Tensor_Scalar(base, int(power) / 2);
         if int(power) % 2 == 0 { root * root } else { root * root * base }
@@ -48,6 +48,8 @@
     # The HTP's own op errs only for a base of zero.
     - when: precision == fp16 && is_float(dtype(exponent)) && self != 0
       decompose: qnn.RawPower(number_as(exponent, self), exponent)
+    - when: precision != fp16 && is_float(result_type(exponent, self)) && self > 0
+      decompose: aten.exp(exponent * aten.log(full([], self, f32)))
     - decompose: aten.pow.Tensor_Tensor(self, exponent)
   cases:
     - 2.5, rand(4, 9) * 3 - 1.5

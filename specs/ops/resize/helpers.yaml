@@ -216,8 +216,12 @@
     let offsets = cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places));
     let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { qnn.ElementWiseFloor(places) + offsets };
     let weights = grid_weights(places - taps, mode);
-    let read = grid_padded(taps, length, if mode == 2 && padding == 2 { 2 } else { 1 }, align_corners);
-    (cast(read, i32), if padding == 0 { choose(read == taps, weights, 0) } else { weights })
+    // Quantized, a whole number is only near its value, so it is kept away from every tie.
+    let nudged = if precision == fp16 { taps } else { taps + 0.25 };
+    let read = grid_padded(nudged, length, if mode == 2 && padding == 2 { 2 } else { 1 }, align_corners);
+    let index = cast(if precision == fp16 { read } else { read + 0.5 }, i32);
+    let is_inside = if precision == fp16 { read == taps } else { aten.abs(read - taps) < 0.5 };
+    (index, if padding == 0 { choose(is_inside, weights, 0) } else { weights })
 
 - fn: "sample_grid(x: Tensor, grid: Tensor, mode: int, padding: int, align_corners: bool) -> Tensor"
   doc: PyTorch's `grid_sample` over any number of axes, as a weighted sum of gathered pixels.

@@ -61,15 +61,38 @@ fn in_fp16() -> impl Iterator<Item = (Sample, Target)> {
 
 /// For the rules that fp16 never takes.
 fn quantized() -> impl Iterator<Item = (Sample, Target)> {
-    let mut target = fp16_target("2.51");
-    target.precision = Precision::W8A8;
+    let Target { arch, sdk, .. } = fp16_target("2.51");
+    let targets = [Precision::W8A8, Precision::W8A16].map(|it| Target::new(arch, sdk, it));
     let samples = [
         sample("LogSoftmax", [x(&[2, 3, 4])], "[]"),
         sample("Cast", [x(&[8]).of(Bool)], r#"["f32"]"#),
         sample("Cast", [x(&[3]).cycling(&[-3.0, 0.0, 200.0]).of(I32)], r#"["f32"]"#),
         grouped_transpose_conv(),
+        sample("Concat", [x(&[2, 2, 1, 2, 3]), x(&[2, 2, 2, 2, 3])], "[2]"),
+        sample("CumulativeSum", [x(&[2, 3, 4])], "[1]"),
+        sample("ReluMinMax", [x(&[64])], "[0.5, 2]"),
+        sample("ReluMinMax", [x(&[64])], "[-2, -0.5]"),
+        sample("ElementWisePower", [x(&[1]).between(1.0, 4.0), x(&[8])], "[]"),
+        sample("ElementWiseLog", [x(&[8]).between(1.0, 4.0)], "[]"),
+        sample("LayerNorm", [x(&[2, 8]), x(&[8]), x(&[8])], "[1e-5, [1]]"),
+        sample("GroupNorm", [x(&[2, 3, 4, 8]), x(&[8]), x(&[8])], "[1e-5, 2]"),
     ];
-    iproduct!(samples, [target])
+    let dilated = [x(&[2, 7, 6, 4]), x(&[2, 3, 2, 4]).constant(), x(&[4]).constant()];
+    let dilated = sample("Conv2d", dilated, "[[2,1], [[1,0], [2,1]], [3,2], 2]");
+    let (flat, deep) = (&[2, 6, 4, 3][..], &[2, 3, 6, 4, 3][..]);
+    let with_computed_bias = [
+        ("FullyConnected", &[2, 4][..], &[3, 4][..], "[]"),
+        ("Conv2d", flat, &[2, 2, 3, 3], "[[1,1], [[0,0], [0,0]], [1,1], 1]"),
+        ("DepthWiseConv2d", flat, &[2, 2, 1, 3], "[[1,1], [[0,0], [0,0]], [1,1]]"),
+        ("TransposeConv2d", flat, &[2, 2, 3, 3], "[[1,1], [[0,0], [0,0]], [0,0], 1]"),
+        ("Conv3d", deep, &[2, 2, 2, 3, 3], "[[1,1,1], [[0,0], [0,0], [0,0]], [1,1,1], 1]"),
+        ("TransposeConv3d", deep, &[2, 2, 2, 3, 3], "[[1,1,1], [[0,0], [0,0], [0,0]], [0,0,0]]"),
+    ]
+    .map(|(op, input, filter, params)| {
+        sample(op, [x(input), x(filter).constant(), x(&[3])], params)
+    });
+    iproduct!(samples.into_iter().chain(with_computed_bias), targets)
+        .chain([(dilated, Target::new(arch, sdk, Precision::W16A16))])
 }
 
 fn grouped_transpose_conv() -> Sample {

@@ -158,7 +158,7 @@ fn listed() -> Vec<Sample> {
         sample("Gather", [rank5(), indices(&[7], 8)], "[4]"),
         sample("Gather", [x(&[9, 8]), indices(&[7], 9)], "[0]"),
         sample("GatherElements", [rank5(), indices(&[2, 2, 9, 4, 5], 6)], "[2]"),
-        sample("CumulativeSum", [rank4()], "[1]"),
+        sample("CumulativeSum", [rank4()], "[3]"),
         sample("RawTopK", [distinct(&[2, 3, 4, 7])], "[3, true]"),
         sample("RawTopK", [distinct(&[2, 7])], "[7, false]"),
         sample("Softmax", [rank4()], "[]"),
