@@ -2127,6 +2127,10 @@ ops/matmul/tensordot.yaml:
       let right = (0..rank(other))
         .map(|axis| if theirs.contains(axis) { ours[theirs.position(axis)] } else { rank(self) + axis });
       contract([self, other], [left, right], (left + right).filter(|label| !ours.contains(label)))
+ops/matmul/vdot.yaml:
+- op: aten::vdot(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.dot(self, other)
 ops/norm/_batch_norm_no_update.yaml:
 - op: aten::_batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
   rules:
@@ -2175,6 +2179,14 @@ ops/norm/_native_batch_norm_legit_no_training.yaml:
       let factors = [scale, shift].map(|values| along_axis(cast(values, dtype(input)), 1, input));
       let unsaved = full([0], 0, dtype(running_mean));
       (input * factors[0] + factors[1], unsaved, unsaved)
+ops/norm/_weight_norm.yaml:
+- op: aten::_weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
+  let:
+    axes: if dim == -1 { 0..rank(v) } else { remove(0..rank(v), wrap_dim(v, dim)) }
+  rules:
+  - when: axes.is_empty()
+    decompose: v / qnn.ElementWiseAbs(v) * g
+  - decompose: v / aten.linalg_vector_norm(v, dim = axes, keepdim = true) * g
 ops/norm/batch_norm.yaml:
 - op: aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
   ignore:

@@ -1119,6 +1119,36 @@ static OPS: &[OpDef] = &[
         ..aten::_UPSAMPLE_NEAREST_EXACT3D_VEC
     },
     OpDef {
+        spec: "specs/ops/norm/_weight_norm.yaml",
+        rules: &[
+            Rule { when: Some("axes.is_empty()"), then: "v / qnn.ElementWiseAbs(v) * g" },
+            Rule {
+                when: None,
+                then: "v / aten.linalg_vector_norm(v, dim = axes, keepdim = true) * g",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseNotEqual",
+            "ElementWisePower",
+            "ElementWiseRsqrt",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "ReduceMax",
+            "ReduceMean",
+            "ReduceMin",
+            "ReduceSum",
+            "ReluMinMax",
+            "Reshape",
+        ],
+        ..aten::_WEIGHT_NORM
+    },
+    OpDef {
         spec: "specs/ops/arithmetic/abs.yaml",
         rules: &[Rule { when: None, then: "qnn.ElementWiseAbs(self)" }],
         qnn_ops: &["ElementWiseAbs"],
@@ -8210,6 +8240,18 @@ static OPS: &[OpDef] = &[
             "Reshape",
         ],
         ..aten::VAR_MEAN_DIM
+    },
+    OpDef {
+        spec: "specs/ops/matmul/vdot.yaml",
+        rules: &[Rule { when: None, then: "aten.dot(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "FullyConnected", "MatMul", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::VDOT
     },
     OpDef {
         spec: "specs/ops/view/view.yaml",

@@ -99,4 +99,8 @@ qnnspec_macros::cases! {
         "randn(2), randn(3), [], []",
         "randn(2, 1), randn(3, 4), [1], [0]",
     }
+
+    mod vdot = "aten.vdot.default" {
+        "randn(5), randn(5)",
+    }
 }

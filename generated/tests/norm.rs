@@ -29,6 +29,13 @@ qnnspec_macros::cases! {
         "randn(2, 3), None, constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), 0.1, 0.25",
     }
 
+    mod _weight_norm = "aten._weight_norm.default" {
+        "randn(4, 3, 2), randn(4, 1, 1)",
+        "randn(4, 3, 5), constant(randn(1, 1, 5)), dim = 2",
+        "randn(4, 3), randn(), dim = -1",
+        "randn(4), randn(4)",
+    }
+
     mod batch_norm = "aten.batch_norm.default" {
         "randn(2, 3, 4, 4), constant(randn(3)), constant(randn(3)), constant(randn(3)), constant(rand(3) + 0.5), false, 0.1, 1e-5, false",
         "randn(4, 3), None, None, constant(randn(3)), constant(rand(3)), false, 0.1, 0.25, false",

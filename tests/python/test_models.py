@@ -31,7 +31,7 @@ def sqnr_db(actual, expected):
 @pytest.mark.parametrize("backend", ["cpu", "htp"])
 def test_run_matches_pytorch(qnnspec, model, exported, backend, tmp_path):
     output = tmp_path / "output.safetensors"
-    target = ["--backend", backend, *(["--soc", SOC] if backend == "htp" else [])]
+    target = ["--backend", backend, *(["--soc", model.soc] if backend == "htp" else [])]
     qnnspec("run", exported.model, *target, "--input", exported.input, "--output", output)
 
     outputs = load_file(output)
@@ -46,11 +46,25 @@ def test_run_matches_pytorch(qnnspec, model, exported, backend, tmp_path):
             assert db >= (model.cpu_db if backend == "cpu" else model.htp_db), name
 
 
-def test_compile_writes_a_context_binary(qnnspec, exported, tmp_path):
+def test_compile_writes_a_context_binary(qnnspec, model, exported, tmp_path):
     output = tmp_path / "model.bin"
-    done = qnnspec("compile", exported.model, "--soc", SOC, "-o", output, "--json")
+    done = qnnspec("compile", exported.model, "--soc", model.soc, "-o", output, "--json")
     assert json.loads(done.stdout)["nodes"] > 0
     assert output.stat().st_size > 0
+
+
+@pytest.mark.parametrize("decomposed", [False, True])
+def test_dynamic_shapes_are_refused_with_advice(qnnspec, decomposed, tmp_path):
+    any_batch = [{0: torch.export.Dim("batch")}]
+    layer = torch.nn.Linear(4, 3)
+    program = torch.export.export(layer, (torch.randn(2, 4),), dynamic_shapes=any_batch)
+    model, output = tmp_path / "model.pt2", tmp_path / "model.bin"
+    torch.export.save(program.run_decompositions() if decomposed else program, model)
+    done = qnnspec("compile", model, "--soc", SOC, "-o", output, status=1)
+
+    for part in ("input `input` is dynamic", "torch.export.export without `dynamic_shapes`"):
+        assert part in done.stdout + done.stderr
+    assert not output.exists()
 
 
 @torch.library.custom_op("elsewhere::mystery", mutates_args=())

@@ -378,3 +378,10 @@ pub fn tensordot(
         b.filter(b.concat(left, right), |label| Ok(!b.contains(ours, label)))?,
     )
 }
+
+/// From `specs/ops/matmul/vdot.yaml`.
+#[aten("aten::vdot(Tensor self, Tensor other) -> Tensor")]
+pub fn vdot(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::dot(b, input, other)
+}

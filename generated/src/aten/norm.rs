@@ -174,6 +174,34 @@ pub fn _native_batch_norm_legit_no_training(
     ))
 }
 
+/// From `specs/ops/norm/_weight_norm.yaml`.
+#[aten("aten::_weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor")]
+pub fn _weight_norm(b: &Builder, v: Tensor, g: Tensor, dim: i64) -> Result<Tensor> {
+    let axes = if dim == -1 {
+        b.range(0, b.rank(v))?
+    } else {
+        b.remove(b.range(0, b.rank(v))?, b.wrap_dim(v, dim)?)?
+    };
+    if axes.is_empty() {
+        b.rule(1);
+        return helpers::multiply(
+            b,
+            helpers::divide(b, v, b.add(qnn::ElementWiseAbs { input: v })?)?,
+            g,
+        );
+    }
+    b.rule(2);
+    helpers::multiply(
+        b,
+        helpers::divide(
+            b,
+            v,
+            aten::linalg_vector_norm(b, v, Scalar::Int(2), Some(axes), true, None)?,
+        )?,
+        g,
+    )
+}
+
 /// From `specs/ops/norm/batch_norm.yaml`.
 #[aten(
     "aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor",

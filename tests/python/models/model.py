@@ -1,7 +1,7 @@
 """A model, and the files that its user would bring."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -30,12 +30,17 @@ class Model:
     # The least ratio of signal to error, for each float output.
     cpu_db: float = 80
     htp_db: float = 45
+    soc: str = "SM8750"
+    # Whether `run_decompositions()` follows the export.
+    decomposed: bool = False
 
     def export(self, folder: Path) -> Exported:
         torch.manual_seed(0)
         module, inputs = self.build()
         with torch.no_grad():
             program = torch.export.export(module.eval(), inputs)
+            if self.decomposed:
+                program = program.run_decompositions()
             outputs = tree_leaves(module(*(tensor.clone() for tensor in inputs)))
 
         expected = {f"output_{at}": tensor for at, tensor in enumerate(outputs)}
@@ -54,6 +59,39 @@ class Function(nn.Module):
 
     def forward(self, *inputs: Tensor) -> Any:
         return self.function(*inputs)
+
+
+class Called(nn.Module):
+    """A network whose own `forward` takes or gives more than tensors."""
+
+    def __init__(self, network: nn.Module, call: Callable[..., Any]) -> None:
+        super().__init__()
+        self.network = network
+        self.call = call
+
+    def forward(self, *inputs: Tensor) -> Any:
+        return self.call(self.network, *inputs)
+
+
+def architecture(build: Callable[[], Example], htp_db: float = 25) -> Model:
+    return Model(build.__name__, build, cpu_db=70, htp_db=htp_db)
+
+
+def in_both_forms(*models: Model) -> list[Model]:
+    twins = (replace(model, name=f"{model.name}_decomposed", decomposed=True) for model in models)
+    return [*models, *twins]
+
+
+def as_trained(network: nn.Module) -> nn.Module:
+    """New biases are zero and new branches nearly so, which would hide a fault in either."""
+    with torch.no_grad():
+        for layer in network.modules():
+            if isinstance(layer, nn.Linear):
+                layer.weight.normal_(std=layer.in_features**-0.5)
+        for parameter in network.parameters():
+            if parameter.min() == parameter.max():
+                parameter.add_(0.2 * torch.randn_like(parameter))
+    return network
 
 
 def of_function(name: str, function: Callable[..., Any], *inputs: Callable[[], Tensor]) -> Model:
