@@ -19,6 +19,14 @@ fallback:
     decompose: |
       let joined = qnn.Concat(inputs.map(|part| qnn.Reshape(part, shape_around(part, axis))), 1);
       qnn.Reshape(joined, shape(inputs[0]).replace(axis, size(joined, 1)))
+  # For integers the HTP turns this into the faulty kind of Pad, so the constant goes in front.
+  - when: >-
+      !is_float(dtype(inputs[0])) && axis > 0 && axis == rank(inputs[0]) - 1
+      && inputs.map(|part| is_constant(part)) == [false, true]
+    decompose: |
+      let (own, added) = (size(inputs[0], axis), size(inputs[1], axis));
+      let order = (added..added + own) + (0..added);
+      qnn.Gather(qnn.Concat(inputs.reversed(), axis), vector(order), axis)
 quant:
   inputs: clips_to(output)
   # The HTP takes parts in other encodings too, and does not always convert them.

@@ -14,8 +14,10 @@ requires:
   - is_table(pad_amount, rank(input), 2)
 identity_when: padded_axes(pad_amount).is_empty()
 fallback:
+  # If the HTP pads only the end of the last axis, any other padding leaves garbage in that end.
   - when: >-
       !is_float(dtype(input)) || numel(input) == 0
+      || (pad_amount[-1][0] == 0 && pad_amount[-1][1] > 0)
       || (rank(input) > 5 && len(padded_axes(pad_amount)) > 2)
     decompose: |
       padded_axes(pad_amount).fold(input, |x, axis| {

@@ -17,6 +17,14 @@ fallback:
   - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: |
       sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
+  # The HTP cannot compile a stride through integers, other than on the last two axes.
+  - when: "!is_float(dtype(input)) && rank(input) > 2 && ranges[..-2].any(|range| range[2] > 1)"
+    decompose: |
+      let axis = ranges.map(|range| range[2] > 1).position(true);
+      let range = ranges[axis];
+      let picked = (range[0]..range[1]).filter(|at| (at - range[0]) % range[2] == 0);
+      let gathered = qnn.Gather(input, vector(picked), axis);
+      qnn.StridedSlice(gathered, ranges.replace(axis, [0, len(picked), 1]))
 quant:
   input: clips_to(output)
   output: same_as(input)

@@ -10,6 +10,7 @@ use qnnspec_graph::vocab::{DType, Target};
 use qnnspec_graph::{Arg, Array, Scalar, TensorType};
 use safetensors::SafeTensors;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
 use crate::{Case, Outcome, REGISTRY, Suite};
@@ -79,12 +80,7 @@ fn read(suite: &Suite, cases: &'static [Case]) -> Outcome<Vec<Recorded>> {
 }
 
 fn decode(suite: &Suite, cases: &'static [Case], bytes: &[u8]) -> Outcome<Vec<Recorded>> {
-    let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
-    let header = metadata.metadata().as_ref().and_then(|entries| entries.get("qnnspec"));
-    let header: Header = serde_json::from_str(header.ok_or("is no golden")?).map_err(damaged)?;
-    if header.version != VERSION {
-        return Err(format!("has format {}, not {VERSION}", header.version));
-    }
+    let header: Header = header(bytes)?;
     let spec = REGISTRY.op(suite.name).map(|(op, _)| (op.schema, op.write_back.is_some()));
     if spec.is_some() && spec != header.schema.as_deref().map(|text| (text, header.writes_back)) {
         return Err("is stale".into());
@@ -107,13 +103,23 @@ fn decode(suite: &Suite, cases: &'static [Case], bytes: &[u8]) -> Outcome<Vec<Re
     cases.iter().map(recorded).collect()
 }
 
-fn damaged(cause: impl std::fmt::Display) -> String {
+/// The JSON that describes the tensors of a file.
+pub fn header<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
+    let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+    let text = metadata.metadata().as_ref().and_then(|entries| entries.get("qnnspec"));
+    let json: Json = serde_json::from_str(text.ok_or("is no golden")?).map_err(damaged)?;
+    if json["version"] != VERSION {
+        return Err(format!("has format {}, not {VERSION}", json["version"]));
+    }
+    serde_json::from_value(json).map_err(damaged)
+}
+
+pub fn damaged(cause: impl std::fmt::Display) -> String {
     format!("is damaged ({cause})")
 }
 
 #[derive(Deserialize)]
 struct Header {
-    version: u32,
     schema: Option<String>,
     writes_back: bool,
     cases: Vec<StoredCase>,
@@ -128,7 +134,7 @@ struct StoredCase {
 }
 
 #[derive(Deserialize)]
-struct StoredModel {
+pub struct StoredModel {
     values: Vec<StoredValue>,
     nodes: Vec<StoredNode>,
     inputs: Vec<Port>,
@@ -168,7 +174,7 @@ struct Port {
 }
 
 impl StoredModel {
-    fn decode(&self, tensors: &SafeTensors) -> Outcome<Model> {
+    pub fn decode(&self, tensors: &SafeTensors) -> Outcome<Model> {
         let mut graph = aten::Graph::default();
         for stored in &self.values {
             let mut value = aten::Value::new(&stored.name, stored.ty());
@@ -222,6 +228,7 @@ fn argument(json: &Json) -> Option<Arg<ValueId>> {
             ("tensor", value) => Arg::Tensor(ValueId(value.as_u64()?.try_into().ok()?)),
             ("dtype", name) => Arg::DType(name.as_str()?.parse().ok()?),
             ("float", text) => Arg::Number(Scalar::Float(text.as_str()?.parse().ok()?)),
+            ("opaque", _) => Arg::Opaque,
             _ => return None,
         },
     })

@@ -7,6 +7,7 @@ mod claims;
 mod compare;
 mod emulator;
 mod golden;
+pub mod opinfo;
 mod report;
 mod rules;
 mod snapshots;

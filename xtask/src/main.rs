@@ -5,6 +5,7 @@ mod bless;
 mod cargo;
 mod checkout;
 mod console;
+mod opinfo;
 mod python;
 mod regen;
 mod sdk;
@@ -34,6 +35,8 @@ enum Task {
     Try(trial::Options),
     /// Format, lints, `regen --check`, all Rust tests and the HTP tier
     Test(test::Options),
+    /// Run PyTorch's OpInfo samples on the CPU reference and the HTP emulator
+    Opinfo(opinfo::Options),
     /// Time regen, `try` and `qnnspec check`
     Bench(bench::Options),
 }
@@ -61,6 +64,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bless(options) => bless::run(&checkout, &options),
         Task::Try(options) => trial::run(&checkout, &options),
         Task::Test(options) => test::run(&checkout, &options),
+        Task::Opinfo(options) => opinfo::run(&checkout, &options),
         Task::Bench(options) => bench::run(&checkout, &options),
     }
 }

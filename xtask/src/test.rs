@@ -15,7 +15,7 @@ use crate::cargo::{self, Built, CLI};
 use crate::checkout::{Checkout, Run, golden_of};
 use crate::console::{self, counted};
 use crate::python::{Needs, Python};
-use crate::{No, bless, regen, sdk};
+use crate::{No, bless, opinfo, regen, sdk};
 
 /// Without `--all`, each other SoC and SDK runs one in this many of a family's cases.
 const SAMPLING: usize = 8;
@@ -24,7 +24,7 @@ const SOC_WITHOUT_FP16: &str = "SAR2230P";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Run the Python tier instead: goldens against PyTorch, and whole models
+    /// Run the Python tier instead: goldens against PyTorch, whole models and OpInfo samples
     #[arg(long)]
     python: bool,
     /// Run every case on the other archs and SDKs, and not a seeded part
@@ -115,6 +115,7 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
         None => cargo::build(checkout, &["--release", "--bin", CLI])?.binary(CLI)?,
     };
     steps.run("pytest", |name| tool("pytest").env("QNNSPEC_BINARY", binary).passes(name));
+    steps.run("OpInfo samples", |_| opinfo::run(checkout, &opinfo::Options::default()));
     Ok(())
 }
 

@@ -35,14 +35,14 @@ pub(crate) fn encode(array: &Array) -> Cow<'_, [u8]> {
     }
 }
 
-/// For a dtype that has a [`device_type`], and as many bytes as `ty` needs.
+/// For as many bytes as `ty` needs. Unless that is none, its dtype has a [`device_type`].
 pub(crate) fn decode(ty: TensorType, bytes: &[u8]) -> Array {
     fn widened<T: bytemuck::Pod, U: From<T>>(bytes: &[u8]) -> Vec<U> {
         pod_collect_to_vec::<u8, T>(bytes).into_iter().map(U::from).collect()
     }
     let elements: Elements = match ty.dtype {
         DType::F16 => widened::<f16, f32>(bytes).into(),
-        DType::F32 => widened::<f32, f32>(bytes).into(),
+        dtype if dtype.is_float() => widened::<f32, f32>(bytes).into(),
         DType::I32 => widened::<i32, i64>(bytes).into(),
         DType::I64 => widened::<i64, i64>(bytes).into(),
         DType::Bool => bytes.iter().map(|&byte| i64::from(byte != 0)).collect::<Vec<_>>().into(),

@@ -4,7 +4,9 @@
     - decompose: |
         let (a, b) = (aten.abs(self), aten.abs(other));
         let ratio = smaller_over_larger(a, b);
-        aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1)
+        let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1);
+        choose(aten.isinf(a), a, choose(aten.isinf(b), b, length))
   cases:
     - randn(2, 3), randn(3)
     - tensor([0.0, 3000.0]), tensor([0.0, -4000.0])
+    - tensor([inf, -inf, 3.0]), tensor([inf, 1.0, 4.0])

@@ -120,10 +120,7 @@ class Model:
     def call(self, name: str, args: dict[str, Any]) -> Any:
         op = find_op(name)
         encoded = {key: self.encode(arg, key) for key, arg in args.items()}
-        returned = op(**unwrapped(args))
-        if "empty" in op._schema.name:
-            # Its contents are undefined, so any values are right. Goldens hold zeros.
-            returned = tree_map_only(Tensor, Tensor.zero_, returned)
+        returned = self.compute(op, unwrapped(args))
         stem = name.split(".")[1]
         results = [
             self.result(leaf, stem) if isinstance(leaf, Tensor) else None
@@ -134,6 +131,9 @@ class Model:
         self.calls.append(Call(op, args, results))
         return results[0] if isinstance(returned, Tensor) else results
 
+    def compute(self, op: OpOverload, args: dict[str, Any]) -> Any:
+        return defined(op, op(**args))
+
     def encode(self, arg: Any, name: str) -> Json:
         match arg:
             case Operand():
@@ -142,6 +142,8 @@ class Model:
                 return [self.encode(item, f"{name}{at}") for at, item in enumerate(arg)]
             case torch.dtype():
                 return {"dtype": DTYPE_NAMES[arg]}
+            case torch.device() | torch.layout() | torch.memory_format():
+                return {"opaque": str(arg)}
             case float() if not math.isfinite(arg):
                 return {"float": str(arg)}
             case _:
@@ -150,7 +152,7 @@ class Model:
     def enter(self, operand: Operand, name: str) -> int:
         """Makes `operand` an input or a constant, unless it is in the graph already."""
         if operand.value is None:
-            operand.tensor = rounded_to_fp16(operand.tensor).contiguous().clone()
+            operand.tensor = self.as_input(operand.tensor)
             operand.value = self.add_value(operand.tensor, operand.name or name)
             key = self.store(operand.tensor)
             if operand.is_constant:
@@ -158,6 +160,9 @@ class Model:
             else:
                 self.graph["inputs"].append({"value": operand.value, "data": key})
         return operand.value
+
+    def as_input(self, tensor: Tensor) -> Tensor:
+        return rounded_to_fp16(tensor).contiguous().clone()
 
     def result(self, tensor: Tensor, name: str) -> Operand:
         return Operand(tensor, is_result=True, value=self.add_value(tensor, name))
@@ -193,6 +198,11 @@ def find_op(name: str) -> OpOverload:
     namespace, packet, overload = name.split(".")
     op: OpOverload = getattr(getattr(getattr(torch.ops, namespace), packet), overload)
     return op
+
+
+def defined(op: OpOverload, returned: Any) -> Any:
+    """The contents of `empty` and its kin are undefined, so zeros are as right as any."""
+    return tree_map_only(Tensor, Tensor.zero_, returned) if "empty" in op._schema.name else returned
 
 
 def unwrapped(args: Any) -> Any:
