@@ -484,7 +484,8 @@ ops/arithmetic/hypot.yaml:
   - decompose: |-
       let (a, b) = (aten.abs(self), aten.abs(other));
       let ratio = smaller_over_larger(a, b);
-      aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1)
+      let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1);
+      choose(aten.isinf(a), a, choose(aten.isinf(b), b, length))
 ops/arithmetic/lerp.yaml:
 - op: aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
   rules:
@@ -4381,6 +4382,11 @@ qnn/concat.yaml:
     decompose: |-
       let joined = qnn.Concat(inputs.map(|part| qnn.Reshape(part, shape_around(part, axis))), 1);
       qnn.Reshape(joined, shape(inputs[0]).replace(axis, size(joined, 1)))
+  - when: '!is_float(dtype(inputs[0])) && axis > 0 && axis == rank(inputs[0]) - 1 && inputs.map(|part| is_constant(part)) == [false, true]'
+    decompose: |-
+      let (own, added) = (size(inputs[0], axis), size(inputs[1], axis));
+      let order = (added..added + own) + (0..added);
+      qnn.Gather(qnn.Concat(inputs.reversed(), axis), vector(order), axis)
   quant:
     inputs: clips_to(output)
     output: same_as(inputs)
@@ -5593,7 +5599,7 @@ qnn/pad.yaml:
   - is_table(pad_amount, rank(input), 2)
   identity_when: padded_axes(pad_amount).is_empty()
   fallback:
-  - when: '!is_float(dtype(input)) || numel(input) == 0 || (rank(input) > 5 && len(padded_axes(pad_amount)) > 2)'
+  - when: '!is_float(dtype(input)) || numel(input) == 0 || (pad_amount[-1][0] == 0 && pad_amount[-1][1] > 0) || (rank(input) > 5 && len(padded_axes(pad_amount)) > 2)'
     decompose: |-
       padded_axes(pad_amount).fold(input, |x, axis| {
         let sides = pad_amount[axis].map(|amount| {
@@ -6509,6 +6515,13 @@ qnn/strided_slice.yaml:
   fallback:
   - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
+  - when: '!is_float(dtype(input)) && rank(input) > 2 && ranges[..-2].any(|range| range[2] > 1)'
+    decompose: |-
+      let axis = ranges.map(|range| int(range[2] > 1)).position(1);
+      let range = ranges[axis];
+      let picked = (range[0]..range[1]).filter(|at| (at - range[0]) % range[2] == 0);
+      let gathered = qnn.Gather(input, vector(picked), axis);
+      qnn.StridedSlice(gathered, ranges.replace(axis, [0, len(picked), 1]))
   quant:
     input: clips_to(output)
     output: same_as(input)

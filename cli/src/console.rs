@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -30,6 +31,13 @@ pub fn print_json(document: &impl Serialize) -> Result<()> {
 /// Prints progress or a diagnostic. If that fails, there is nowhere left to say so.
 pub fn note(text: impl Display) {
     let _ = writeln!(anstream::stderr().lock(), "{}", text.to_string().trim_end());
+}
+
+/// A bar that counts samples, and shows only on a terminal.
+pub fn progress(doing: &'static str, samples: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} samples, {eta} left");
+    let bar = ProgressBar::new(samples as u64).with_style(style.expect("the template is valid"));
+    bar.with_message(doing).with_finish(ProgressFinish::AndClear)
 }
 
 /// Rows in aligned columns.

@@ -1,12 +1,18 @@
 //! Output files, which are replaced whole or not at all.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Result};
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| {
+        Failure::bad_input(format!("cannot create the folder {}: {cause}", path.display()))
+    })
+}
 
 /// A path that could be written when the work began.
 pub struct Destination(PathBuf);

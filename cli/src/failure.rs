@@ -1,6 +1,8 @@
 //! How a command ends, and which exit status each error of the libraries stands for.
 
 use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
 
 use qnnspec_codegen::Diagnostics;
 use qnnspec_compiler::{pt2, tensors};
@@ -48,6 +50,10 @@ impl Failure {
 
     pub fn bad_input(message: impl Display) -> Self {
         Self::new(Status::BadInput, message)
+    }
+
+    pub fn unreadable(path: &Path, cause: &io::Error) -> Self {
+        Self::bad_input(format!("{}: cannot be read: {cause}", path.display()))
     }
 
     pub fn status(&self) -> Status {

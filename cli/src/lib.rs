@@ -13,6 +13,7 @@ mod destination;
 mod failure;
 mod problem;
 mod quantization;
+mod samples;
 mod session;
 mod target;
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
+use indicatif::ProgressIterator;
 use itertools::Itertools;
 use qnnspec_compiler::{Calibrator, Encodings, Error, Program, RangeMethod, tensors};
 use qnnspec_graph::aten;
@@ -12,8 +12,7 @@ use qnnspec_graph::vocab::{Override, Precision, closest};
 use crate::destination::Destination;
 use crate::failure::{Failure, Result, Status};
 use crate::problem::Problem;
-
-const TENSOR_FILES: [&str; 3] = ["safetensors", "npz", "npy"];
+use crate::{console, samples};
 
 #[derive(clap::Args)]
 pub struct MixedArgs {
@@ -96,7 +95,8 @@ impl QuantArgs {
         let saved = self.save_encodings.as_ref().map(Destination::probe).transpose()?;
         let (encodings, quantized) = match &self.encodings {
             Some(path) => {
-                let text = fs::read_to_string(path).map_err(|cause| unreadable(path, &cause))?;
+                let text =
+                    fs::read_to_string(path).map_err(|cause| Failure::unreadable(path, &cause))?;
                 let encodings = Encodings::from_json(&text).map_err(in_file(path))?;
                 let quantized = program.quantize(&encodings).map_err(in_file(path))?;
                 (encodings, quantized)
@@ -118,50 +118,15 @@ impl QuantArgs {
             };
             return program.own_encodings().map_err(advice);
         }
-        let files: Vec<PathBuf> =
-            self.calibration.iter().map(|path| samples_at(path)).flatten_ok().try_collect()?;
-        let style =
-            ProgressStyle::with_template("calibrating {wide_bar} {pos}/{len} samples, {eta} left");
-        let bar =
-            ProgressBar::new(files.len() as u64).with_style(style.expect("the template is valid"));
+        let files = samples::files(&self.calibration)?;
         let mut calibrator = Calibrator::new(program)?;
-        for file in files.iter().progress_with(bar.with_finish(ProgressFinish::AndClear)) {
+        for file in files.iter().progress_with(console::progress("calibrating", files.len())) {
             calibrator
                 .observe(&tensors::read_inputs(file, program.model())?)
                 .map_err(in_file(file))?;
         }
         Ok(calibrator.encodings(self.range_method.unwrap_or_default())?)
     }
-}
-
-/// A file, or the tensor files of a folder in the order of their names.
-fn samples_at(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let entries =
-        fs::read_dir(path).and_then(|entries| entries.map_ok(|entry| entry.path()).collect());
-    let entries: Vec<PathBuf> = entries.map_err(|cause| unreadable(path, &cause))?;
-    let is_sample = |file: &PathBuf| {
-        let is_hidden =
-            file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        !is_hidden
-            && file
-                .extension()
-                .is_some_and(|own| TENSOR_FILES.iter().any(|known| own.eq_ignore_ascii_case(known)))
-    };
-    let files = entries.into_iter().filter(is_sample).sorted().collect_vec();
-    if files.is_empty() {
-        return Err(Failure::bad_input(format!(
-            "{} holds no .safetensors, .npz or .npy file",
-            path.display()
-        )));
-    }
-    Ok(files)
-}
-
-fn unreadable(path: &Path, cause: &std::io::Error) -> Failure {
-    Failure::bad_input(format!("{}: cannot be read: {cause}", path.display()))
 }
 
 fn in_file(path: &Path) -> impl Fn(Error) -> Failure {

@@ -2,8 +2,9 @@
 //! dtypes and shapes that PyTorch gives them.
 
 use qnnspec_cpu::Constants;
+use qnnspec_graph::qnn::Graph;
 use qnnspec_graph::vocab::{DType, Soc};
-use qnnspec_graph::{Array, Tensor, TensorType};
+use qnnspec_graph::{Array, Tensor};
 use qnnspec_htp::{self as htp, Compiled, Options, Worker};
 
 use crate::device::{Device, decode, encode};
@@ -32,7 +33,7 @@ impl Program {
             &self.device_inputs(inputs)?,
             round,
         )?;
-        Ok(outputs.iter().zip(self.output_types()).map(|(it, ty)| it.reshaped(&ty.shape)).collect())
+        Ok(self.in_model_shapes(&outputs))
     }
 
     /// Runs the model on the vendor's emulator of `soc`.
@@ -42,22 +43,40 @@ impl Program {
         soc: &Soc,
         inputs: &[Array],
     ) -> Result<Vec<Array>, Error> {
+        let outputs = self.emulate(worker, soc, &self.graph, &[inputs])?.remove(0);
+        Ok(self.in_model_shapes(&outputs))
+    }
+
+    /// For each sample, the outputs of `graph`, which is this program's but for what it returns.
+    pub(crate) fn emulate(
+        &self,
+        worker: &mut Worker,
+        soc: &Soc,
+        graph: &Graph,
+        samples: &[&[Array]],
+    ) -> Result<Vec<Vec<Array>>, Error> {
         let options = self.options(soc)?;
-        let inputs = self.device_inputs(inputs)?;
-        let inputs = inputs.iter().filter(|input| input.ty().numel() > 0);
-        let inputs = inputs.map(|input| encode(input).into_owned()).collect();
-        let device = Device::new(&self.graph, &self.model)?;
-        let mut outputs = Vec::new().into_iter();
-        if !device.graph.nodes.is_empty() {
-            let executed = worker.run(&device.graph, &device.weights, &options, &[inputs]);
-            let mut sets = executed.map_err(|error| self.blame(&device, error))?.outputs;
-            outputs = sets.pop().unwrap_or_default().into_iter();
-        }
-        let output = |ty: &TensorType| {
-            let bytes = (ty.numel() > 0).then(|| outputs.next()).flatten().unwrap_or_default();
-            decode(ty.clone(), &bytes)
+        let encoded = |inputs: &&[Array]| {
+            let inputs = self.device_inputs(inputs)?;
+            let inputs = inputs.iter().filter(|input| input.ty().numel() > 0);
+            Ok(inputs.map(|input| encode(input).into_owned()).collect())
         };
-        Ok(self.output_types().map(output).collect())
+        let inputs: Vec<_> = samples.iter().map(encoded).collect::<Result<_, Error>>()?;
+        let device = Device::new(graph, &self.model)?;
+        let mut results = vec![Vec::new(); samples.len()];
+        if !device.graph.nodes.is_empty() {
+            let executed = worker.run(&device.graph, &device.weights, &options, &inputs);
+            results = executed.map_err(|error| self.blame(&device, error))?.outputs;
+        }
+        let decoded = |result: Vec<Vec<u8>>| {
+            let mut result = result.into_iter();
+            let output = |&output: &Tensor| {
+                let bytes = (graph[output].ty.numel() > 0).then(|| result.next()).flatten();
+                decode(&graph[output], &bytes.unwrap_or_default())
+            };
+            graph.outputs.iter().map(output).collect()
+        };
+        Ok(results.into_iter().map(decoded).collect())
     }
 
     /// Compiles the model to a context binary for `soc`.
@@ -136,8 +155,9 @@ impl Program {
         Ok(inputs.iter().zip(shapes).map(|(input, shape)| input.reshaped(shape)).collect())
     }
 
-    fn output_types(&self) -> impl Iterator<Item = &TensorType> {
-        self.model.outputs.iter().map(|&id| &self.model[id].ty)
+    fn in_model_shapes(&self, outputs: &[Array]) -> Vec<Array> {
+        let shapes = self.model.outputs.iter().map(|&id| &self.model[id].ty.shape);
+        outputs.iter().zip(shapes).map(|(output, shape)| output.reshaped(shape)).collect()
     }
 }
 

@@ -8,7 +8,8 @@ mod device;
 mod draft;
 mod error;
 mod execute;
-
+#[doc(hidden)]
+pub mod inspect;
 mod passes;
 mod problem;
 mod products;
@@ -21,7 +22,6 @@ pub mod tensors;
 mod trace;
 
 pub use error::Error;
-
 pub use problem::Problem;
 pub use products::Product;
 pub use program::{Pass, Program, lower, lower_mixed, lower_until};

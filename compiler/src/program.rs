@@ -1,6 +1,7 @@
 //! The pipeline of passes, and the lowered model that it gives.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use qnnspec_graph::qnn::{self, Listing};
@@ -46,7 +47,7 @@ fn run_passes(
     overrides: &[Override],
     last: Pass,
 ) -> Program {
-    let mut specs = Specs::new(registry);
+    let (mut specs, source) = (Specs::new(registry), Arc::new(model.clone()));
     let (model, effects) = mutation::run(model, &mut specs, target);
     let mut draft = lowering::run(&model, &mut specs, target, overrides);
     if last >= Pass::Optimize {
@@ -79,7 +80,9 @@ fn run_passes(
         model,
         target,
         last,
-        is_quantized: false,
+        source,
+        overrides: overrides.to_vec(),
+        unquantized: None,
         reference,
         reference_problems,
         problems,
@@ -106,7 +109,11 @@ pub struct Program {
     pub(crate) registry: Registry,
     pub(crate) target: Target,
     pub(crate) last: Pass,
-    pub(crate) is_quantized: bool,
+    /// The model as it was given.
+    pub(crate) source: Arc<aten::Graph>,
+    pub(crate) overrides: Vec<Override>,
+    /// What this was before [`Program::quantize`].
+    pub(crate) unquantized: Option<Arc<Program>>,
     pub(crate) graph: qnn::Graph,
     /// The graph before it was legalized, and the problems that even the CPU cannot get past.
     pub(crate) reference: qnn::Graph,

@@ -15,7 +15,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use qnnspec_graph::qnn::{Graph, Node, Source};
-use qnnspec_graph::{Array, Error, Result, Tensor};
+use qnnspec_graph::{Array, Elements, Error, Result, Tensor, TensorType};
 
 use crate::schedule::Schedule;
 
@@ -33,6 +33,29 @@ pub fn run_observed(
     observe: impl FnMut(Tensor, &mut Array),
 ) -> Result<Vec<Array>> {
     run_with(constants.graph, inputs, |constant| constants.get(constant), observe)
+}
+
+/// As [`run_observed`], for the part of the graph between `roots` and the values that are `given`.
+/// Those include each input that the roots depend on.
+pub fn run_part<'a>(
+    constants: &mut Constants<'_>,
+    roots: &[Tensor],
+    given: impl Fn(Tensor) -> Option<&'a Array>,
+    observe: impl FnMut(Tensor, &mut Array),
+) -> Result<Vec<Array>> {
+    let graph = constants.graph;
+    Schedule::new(graph, roots, |value| graph[value].is_constant || given(value).is_some())
+        .run(|leaf| given(leaf).cloned().map_or_else(|| constants.get(leaf), Ok), observe)
+}
+
+/// The elements of `array`, seen as `shape`, with its axes in the order of `perm`.
+pub fn transposed(array: &Array, shape: &[usize], perm: &[usize]) -> Array {
+    let shape_after = perm.iter().map(|&axis| shape[axis]).collect();
+    let ty = TensorType { dtype: array.dtype(), shape: shape_after };
+    match array.elements() {
+        Elements::Floats(floats) => Array::new(ty, kernels::permuted(floats, shape, perm)),
+        Elements::Ints(ints) => Array::new(ty, kernels::permuted(ints, shape, perm)),
+    }
 }
 
 /// Computes one constant of a graph, and keeps nothing.

@@ -4193,7 +4193,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/arithmetic/hypot.yaml",
         rules: &[Rule {
             when: None,
-            then: "let (a, b) = (aten.abs(self), aten.abs(other)); let ratio = smaller_over_larger(a, b); aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1)",
+            then: "let (a, b) = (aten.abs(self), aten.abs(other)); let ratio = smaller_over_larger(a, b); let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1); choose(aten.isinf(a), a, choose(aten.isinf(b), b, length))",
         }],
         qnn_ops: &[
             "Cast",
@@ -4208,9 +4208,16 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseSelect",
             "ElementWiseSquareRoot",
+            "IsInf",
             "ReluMinMax",
         ],
         twins: &[("aten.hypot_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "the HTP has no IsInf at this precision",
+        }],
         ..aten::HYPOT
     },
     OpDef {

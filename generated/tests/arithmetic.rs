@@ -163,6 +163,7 @@ qnnspec_macros::cases! {
     mod hypot = "aten.hypot.default" {
         "randn(2, 3), randn(3)",
         "tensor([0.0, 3000.0]), tensor([0.0, -4000.0])",
+        "tensor([inf, -inf, 3.0]), tensor([inf, 1.0, 4.0])",
     }
 
     mod lerp_scalar = "aten.lerp.Scalar" {

@@ -157,6 +157,7 @@ qnnspec_macros::cases! {
         "randn(4, 3)",
         "randn(4, 3), start = 3, end = 1",
         "randint(99, [6]), start = 2, step = 100",
+        "randint(99, [6, 10, 12]), start = 1, step = 2",
         "randbool(2, 5), dim = 1, start = 1",
         "randn(2, 2, 1, 4, 2, 3), dim = 3, start = 1, end = 3",
     }

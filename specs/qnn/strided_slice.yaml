@@ -20,7 +20,7 @@ fallback:
   # The HTP cannot compile a stride through integers, other than on the last two axes.
   - when: "!is_float(dtype(input)) && rank(input) > 2 && ranges[..-2].any(|range| range[2] > 1)"
     decompose: |
-      let axis = ranges.map(|range| range[2] > 1).position(true);
+      let axis = ranges.map(|range| int(range[2] > 1)).position(1);
       let range = ranges[axis];
       let picked = (range[0]..range[1]).filter(|at| (at - range[0]) % range[2] == 0);
       let gathered = qnn.Gather(input, vector(picked), axis);

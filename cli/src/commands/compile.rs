@@ -1,4 +1,3 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -9,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::console;
-use crate::destination::Destination;
+use crate::destination::{self, Destination};
 use crate::failure::{Failure, Result, Status};
 use crate::problem::{self, Problem};
 use crate::quantization::QuantArgs;
@@ -76,9 +75,7 @@ fn compile_one(args: &Args, registry: &Registry) -> Result<Outcome> {
 fn compile_each(args: &Args, path: &Path, registry: &Registry) -> Result<Vec<Outcome>> {
     let products = load_products(path, registry)?;
     let model = pt2::read(&args.model)?;
-    fs::create_dir_all(&args.output).map_err(|cause| {
-        Failure::bad_input(format!("cannot create the folder {}: {cause}", args.output.display()))
-    })?;
+    destination::create_folder(&args.output)?;
     let build = |(name, product): (String, Product)| {
         let output = args.output.join(format!("{name}.pte"));
         let outcome = compile(&model, product, &output, Instant::now(), args, registry);

@@ -3,6 +3,7 @@
 mod check;
 mod compile;
 mod completions;
+mod debug;
 mod diff;
 mod explain;
 mod lint;
@@ -29,6 +30,8 @@ pub enum Cli {
     Compile(compile::Args),
     /// Run a model on the CPU reference or on the HTP emulator
     Run(run::Args),
+    /// Find the layer at which a model loses accuracy on the HTP, and why
+    Debug(debug::Args),
     /// List the supported ATen ops
     Ops(ops::Args),
     /// Show how an op is lowered, and its limits
@@ -56,6 +59,7 @@ impl Cli {
             Self::Check(args) => check::run(args, registry),
             Self::Compile(args) => compile::run(args, registry),
             Self::Run(args) => run::run(args, registry),
+            Self::Debug(args) => debug::run(args, registry),
             Self::Ops(args) => ops::run(args, registry),
             Self::Explain(args) => explain::run(args, registry),
             Self::Socs(args) => socs::run(args, registry),

@@ -1,4 +1,4 @@
-//! The files that are laid out by templates: the generated docs, and the test scaffolding.
+//! The files that are laid out by templates: docs, test scaffolding and Python's SoC enum.
 
 use std::ops::Bound;
 
@@ -12,9 +12,10 @@ use crate::lang::builtins::BUILTINS;
 use crate::model::{Gap, Model, Op};
 use crate::suites;
 
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
     ("support", include_str!("../../templates/support.md.tera")),
     ("socs", include_str!("../../templates/socs.md.tera")),
+    ("python_socs", include_str!("../../templates/socs.py.tera")),
     ("functions", include_str!("../../templates/functions.md.tera")),
     ("cases", include_str!("../../templates/cases.rs.tera")),
     ("soc_tests", include_str!("../../templates/soc_tests.rs.tera")),
@@ -31,6 +32,7 @@ pub(super) fn pages(model: &Model) -> Vec<(String, String)> {
     let mut pages = vec![
         render("support", "docs/op-support.md", support(model)),
         render("socs", "docs/socs.md", socs(model)),
+        render("python_socs", "python/qnnspec/_socs.py", socs(model)),
         render("functions", "docs/functions.md", functions(model)),
         render("soc_tests", "generated/tests/socs.rs", soc_tests(model)),
     ];

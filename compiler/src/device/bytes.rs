@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use half::f16;
+use qnnspec_graph::qnn::Value;
 use qnnspec_graph::vocab::DType;
-use qnnspec_graph::{Array, Elements, TensorType};
+use qnnspec_graph::{Array, Elements};
 use qnnspec_htp::DeviceType;
 
 /// `None` for a dtype that no op of the HTP reads or writes.
@@ -35,10 +36,17 @@ pub(crate) fn encode(array: &Array) -> Cow<'_, [u8]> {
     }
 }
 
-/// For as many bytes as `ty` needs. Unless that is none, its dtype has a [`device_type`].
-pub(crate) fn decode(ty: TensorType, bytes: &[u8]) -> Array {
+/// For as many bytes as `value` needs. Unless that is none, its dtype has a [`device_type`].
+pub(crate) fn decode(value: &Value, bytes: &[u8]) -> Array {
     fn widened<T: bytemuck::Pod, U: From<T>>(bytes: &[u8]) -> Vec<U> {
         pod_collect_to_vec::<u8, T>(bytes).into_iter().map(U::from).collect()
+    }
+    let ty = value.ty.clone();
+    if let Some(encoding) = &value.encoding {
+        let codes: Vec<f32> =
+            if encoding.bits > 8 { widened::<u16, _>(bytes) } else { widened::<u8, _>(bytes) };
+        let (zero, step) = (encoding.zero_point as f32, encoding.step());
+        return Array::new(ty, Vec::from_iter(codes.into_iter().map(|code| (code - zero) * step)));
     }
     let elements: Elements = match ty.dtype {
         DType::F16 => widened::<f16, f32>(bytes).into(),

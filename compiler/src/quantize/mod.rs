@@ -9,15 +9,18 @@ mod apply;
 mod calibrate;
 mod classes;
 mod encodings;
+mod extents;
 mod given;
 mod histogram;
 mod range;
 mod weights;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 pub use calibrate::Calibrator;
 pub use encodings::Encodings;
+pub use extents::{Extents, real_range};
 pub use histogram::RangeMethod;
 use qnnspec_graph::Tensor;
 use qnnspec_graph::qnn::{Encoding, Graph, Node, NodeId, Port, Source};
@@ -29,7 +32,7 @@ use crate::{Error, Pass, Program};
 impl Program {
     /// Whether some node is quantized, and [`Program::quantize`] is still to be called.
     pub fn needs_encodings(&self) -> bool {
-        !self.is_quantized && !Plan::of(self).activations.is_empty()
+        self.unquantized.is_none() && !Plan::of(self).activations.is_empty()
     }
 
     /// Gives each quantized tensor its encoding, with conversions where the HTP needs them.
@@ -37,11 +40,11 @@ impl Program {
         self.check_is_quantizable()?;
         let plan = Plan::of(self);
         let graph = apply::run(&plan, encodings.for_tensors(&plan)?)?;
-        Ok(Self { graph, is_quantized: true, ..self.clone() })
+        Ok(Self { graph, unquantized: Some(Arc::new(self.clone())), ..self.clone() })
     }
 
     fn check_is_quantizable(&self) -> Result<(), Error> {
-        if self.last != Pass::Legalize || self.is_quantized {
+        if self.last != Pass::Legalize || self.unquantized.is_some() {
             return Err(Error::Target(
                 "only a model that was lowered to the end can be quantized, and only once".into(),
             ));

@@ -6,6 +6,7 @@ mod safetensors;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,18 +20,36 @@ pub use self::safetensors::{from_safetensors, to_safetensors};
 /// Tensors with other names are ignored.
 pub fn read_inputs(path: &Path, model: &aten::Graph) -> Result<Vec<Array>, FileError> {
     let inputs: Vec<_> = model.inputs.iter().map(|&id| &model[id]).collect();
+    let arrays = open(path).and_then(|(format, bytes)| format.read(&bytes, &inputs));
+    arrays.map_err(|cause| cause.in_file(path))
+}
+
+/// Reads the tensor of each of `values` that the file has one for. Other tensors are ignored.
+pub fn read_named(
+    path: &Path,
+    values: &[aten::Value],
+) -> Result<BTreeMap<String, Array>, FileError> {
     let read = || {
-        let format = Format::of(path)?;
-        let bytes = fs::read(path).map_err(|cause| Error(format!("cannot be read: {cause}")))?;
-        let arrays = match (format, inputs.as_slice()) {
-            (Format::Safetensors, _) => safetensors::read(&bytes, &inputs)?,
-            (Format::Npz, _) => numpy::read_npz(&bytes, &inputs)?,
-            (Format::Npy, [only]) => vec![numpy::read_npy(bytes.as_slice(), only)?],
-            (Format::Npy, _) => return Err(Error::not_single(inputs.len(), "inputs")),
+        let (format, bytes) = open(path)?;
+        let names = match format {
+            Format::Safetensors => safetensors::names(&bytes)?,
+            Format::Npz => numpy::names(&bytes)?,
+            Format::Npy => {
+                return Err(Error("a .npy file has no names; use .safetensors or .npz".into()));
+            }
         };
-        arrays.iter().zip(&inputs).map(|(array, input)| convert(array, input)).collect()
+        let held = values.iter().filter(|value| names.contains(&value.name)).collect_vec();
+        let arrays = format.read(&bytes, &held)?;
+        Ok(held.iter().map(|value| value.name.clone()).zip(arrays).collect())
     };
     read().map_err(|cause| cause.in_file(path))
+}
+
+fn open(path: &Path) -> Result<(Format, Vec<u8>), Error> {
+    Ok((
+        Format::of(path)?,
+        fs::read(path).map_err(|cause| Error(format!("cannot be read: {cause}")))?,
+    ))
 }
 
 /// Encodes the outputs of one model for one file.
@@ -122,6 +141,16 @@ impl Format {
             Some("npy") => Ok(Self::Npy),
             _ => Err(Error("a tensor file's name must end in .safetensors, .npz or .npy".into())),
         }
+    }
+
+    fn read(self, bytes: &[u8], values: &[&aten::Value]) -> Result<Vec<Array>, Error> {
+        let arrays = match (self, values) {
+            (Self::Safetensors, _) => safetensors::read(bytes, values)?,
+            (Self::Npz, _) => numpy::read_npz(bytes, values)?,
+            (Self::Npy, [only]) => vec![numpy::read_npy(bytes, only)?],
+            (Self::Npy, _) => return Err(Error::not_single(values.len(), "inputs")),
+        };
+        arrays.iter().zip(values).map(|(array, value)| convert(array, value)).collect()
     }
 
     fn holding(self, types: &[&TensorType]) -> Result<Self, Error> {

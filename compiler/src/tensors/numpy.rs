@@ -1,5 +1,6 @@
 //! NumPy's `.npy` and `.npz` formats.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 
@@ -13,8 +14,16 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{Error, raw, require_shape};
 
+pub fn names(bytes: &[u8]) -> Result<HashSet<String>, Error> {
+    let zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    Ok(zip.file_names().filter_map(|name| name.strip_suffix(".npy")).map(str::to_owned).collect())
+}
+
+fn damaged(cause: ZipError) -> Error {
+    Error(format!("not a .npz file, or cut short: {cause}"))
+}
+
 pub fn read_npz(bytes: &[u8], inputs: &[&aten::Value]) -> Result<Vec<Array>, Error> {
-    let damaged = |cause: ZipError| Error(format!("not a .npz file, or cut short: {cause}"));
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let read = |input: &&aten::Value| {
         let Some(index) = zip.index_for_name(&format!("{}.npy", input.name)) else {

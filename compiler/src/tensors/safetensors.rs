@@ -1,6 +1,6 @@
 //! The `.safetensors` format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use qnnspec_graph::vocab::DType;
 use qnnspec_graph::{Array, TensorType, aten};
@@ -37,6 +37,10 @@ pub(super) fn read(bytes: &[u8], inputs: &[&aten::Value]) -> Result<Vec<Array>, 
         decode(&input.name, &view)
     };
     inputs.iter().map(read).collect()
+}
+
+pub(super) fn names(bytes: &[u8]) -> Result<HashSet<String>, Error> {
+    Ok(parse(bytes)?.names().into_iter().map(str::to_owned).collect())
 }
 
 fn parse(bytes: &[u8]) -> Result<SafeTensors<'_>, Error> {

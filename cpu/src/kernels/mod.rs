@@ -29,6 +29,7 @@ mod unary;
 
 use qnnspec_graph::{Elements, Result};
 
+pub use self::movement::permuted;
 use crate::number::Number;
 use crate::op::Op;
 

@@ -116,7 +116,7 @@ fn strided<T: Copy>(input: &[T], shape: &[usize], strides: &[usize]) -> Vec<T> {
     output
 }
 
-fn permuted<T: Number>(input: &[T], shape: &[usize], perm: &[usize]) -> Vec<T> {
+pub fn permuted<T: Number>(input: &[T], shape: &[usize], perm: &[usize]) -> Vec<T> {
     let permute = |items: &[usize]| perm.iter().map(|&axis| items[axis]).collect_vec();
     let (sizes, strides) = (permute(shape), permute(&dense(shape)));
     let mut outer = merged_axes(&sizes, [&strides, &dense(&sizes)]);

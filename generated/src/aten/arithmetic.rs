@@ -321,14 +321,15 @@ pub fn hypot(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
     b.rule(1);
     let (a, b_) = (aten::abs(b, input)?, aten::abs(b, other)?);
     let ratio = helpers::smaller_over_larger(b, a, b_)?;
-    helpers::multiply(
+    let length = helpers::multiply(
         b,
         aten::maximum(b, a, b_)?,
         aten::sqrt(
             b,
             helpers::add(b, helpers::multiply(b, ratio, ratio)?, b.number(Scalar::Int(1)))?,
         )?,
-    )
+    )?;
+    helpers::choose(b, aten::isinf(b, a)?, a, helpers::choose(b, aten::isinf(b, b_)?, b_, length)?)
 }
 
 /// From `specs/ops/arithmetic/lerp.yaml`.

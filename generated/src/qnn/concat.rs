@@ -29,7 +29,7 @@ impl<'b> QnnOp<'b> for Concat<'b> {
             fallback: Some(|call, unsupported| {
                 Concat::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
                 (Port::Output(0), Constraint::SameAs(Port::Input(0))),
@@ -91,6 +91,21 @@ impl Concat<'_> {
                 return Ok(Some(b.add(qnn::Reshape {
                     input: joined,
                     shape: b.replace(b.shape(b.at(inputs, 0)?), axis, b.size(joined, 1)?)?,
+                })?));
+            }
+            if !b.dtype(b.at(inputs, 0)?).is_float()
+                && axis > 0
+                && axis == b.rank(b.at(inputs, 0)?) - 1
+                && b.map(inputs, |part| Ok(b.is_constant(part)))? == b.list([false, true])
+            {
+                b.rule(2);
+                let (own, added) =
+                    (b.size(b.at(inputs, 0)?, axis)?, b.size(b.at(inputs, 1)?, axis)?);
+                let order = b.concat(b.range(added, added + own)?, b.range(0, added)?);
+                return Ok(Some(b.add(qnn::Gather {
+                    data: b.add(qnn::Concat { inputs: b.reversed(inputs), axis })?,
+                    indices: b.int_vector(order),
+                    axis,
                 })?));
             }
             Ok(None)

@@ -71,6 +71,7 @@ impl Pad<'_> {
         b.fall_back::<Tensor>("Pad", || {
             if !b.dtype(input).is_float()
                 || b.numel(input) == 0
+                || b.at(b.at(pad_amount, -1)?, 0)? == 0 && b.at(b.at(pad_amount, -1)?, 1)? > 0
                 || b.rank(input) > 5 && b.len(helpers::padded_axes(b, pad_amount)?) > 2
             {
                 b.rule(1);

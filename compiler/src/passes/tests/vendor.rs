@@ -31,8 +31,8 @@ fn every_kind_of_input_and_output_keeps_its_place_and_dtype() {
         let options = Options::new(69).fp16(true);
         let executed = worker.run(&device.graph, &device.weights, &options, &[inputs]);
         let executed = executed.unwrap_or_else(|error| panic!("{dtype} {shape:?}: {error}"));
-        let types = graph.outputs.iter().map(|&it| &graph[it].ty).filter(|ty| ty.numel() > 0);
-        let outputs = types.zip(&executed.outputs[0]).map(|(ty, bytes)| decode(ty.clone(), bytes));
+        let values = graph.outputs.iter().map(|&it| &graph[it]).filter(|it| it.ty.numel() > 0);
+        let outputs = values.zip(&executed.outputs[0]).map(|(value, bytes)| decode(value, bytes));
         // The emulator's floats can be one `f32` step away from their fp16 values.
         let outputs = outputs.map(|it| if dtype == F32 { it.cast(F16).cast(F32) } else { it });
         let found: Vec<_> = outputs.map(|it| (it.dtype(), it.scalars().collect())).collect();

@@ -1,0 +1,233 @@
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use qnnspec_compiler::{pt2, tensors};
+use qnnspec_debugger::{Criterion, Debugger, Error, Layer, Report, Sample, Values};
+use qnnspec_graph::{Registry, aten};
+use serde_json::json;
+
+use crate::console::{self, ERROR, HEADING, count};
+use crate::destination::{self, Destination};
+use crate::failure::{Failure, Result, Status};
+use crate::problem::{self, Problem};
+use crate::quantization::QuantArgs;
+use crate::samples;
+use crate::session::{SdkArgs, Session};
+use crate::target::TargetArgs;
+
+/// How many layers the terminal's table lists.
+const SHOWN_LAYERS: usize = 10;
+const SUGGESTION_FILE: &str = "mixed-precision.yaml";
+
+#[derive(clap::Args)]
+#[command(mut_arg("soc", |soc| soc.required(true)))]
+pub struct Args {
+    /// A file from torch.export.save
+    #[arg(value_name = "MODEL.pt2")]
+    model: PathBuf,
+    #[command(flatten)]
+    target: TargetArgs,
+    #[command(flatten)]
+    sdk: SdkArgs,
+    /// Test samples: tensor files, or folders of them
+    #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
+    input: Vec<PathBuf>,
+    /// PyTorch's own values by node name, in a .safetensors or .npz file for each sample
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    reference: Vec<PathBuf>,
+    /// What decides whether a layer diverges
+    #[arg(long, default_value = "sqnr")]
+    metric: Metric,
+    /// The worst value of the metric that is still clear [default: by precision]
+    #[arg(long, allow_negative_numbers = true, value_parser = finite)]
+    #[arg(required_if_eq_any = [("metric", "mse"), ("metric", "max-error")])]
+    threshold: Option<f64>,
+    /// A folder for report.html, layers.csv, graph.svg and mixed-precision.yaml
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Write each layer's values on the HTP and on the CPU into that folder too
+    #[arg(long, requires = "output")]
+    dump: bool,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    quant: QuantArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Metric {
+    /// The ratio of signal to error, in dB
+    Sqnr,
+    Cosine,
+    Mse,
+    MaxError,
+}
+
+fn finite(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("it is no finite number")
+}
+
+pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
+    let (report, problems) = match debug(args, registry) {
+        Ok(found) => found,
+        Err(failure) if args.json => {
+            console::note(&failure);
+            let (status, problems) = (failure.status(), failure.into_problems());
+            console::print_json(
+                &json!({"ok": false, "first_divergence": null, "layers": [], "problems": problems}),
+            )?;
+            return Ok(status);
+        }
+        Err(failure) => return Err(failure),
+    };
+    problem::note(&problems);
+    if args.json {
+        let mut document = json!(report);
+        (document["ok"], document["problems"]) = (json!(report.is_clear()), json!(problems));
+        console::print_json(&document)?;
+    } else {
+        console::print(summary(&report, args.output.as_deref()))?;
+    }
+    Ok(Status::answer(report.is_clear()))
+}
+
+fn debug(args: &Args, registry: &Registry) -> Result<(Report, Vec<Problem>)> {
+    let product = args.target.product(registry)?;
+    let model = pt2::read(&args.model)?;
+    let (inputs, references) = (samples::files(&args.input)?, samples::files(&args.reference)?);
+    if !references.is_empty() && references.len() != inputs.len() {
+        let (given, wanted) = (count(references.len(), "file"), count(inputs.len(), "sample"));
+        return Err(Failure::bad_input(format!("--reference has {given}, and --input {wanted}")));
+    }
+    // Calibration can take minutes, so what is quick to refuse is tried first.
+    inputs.iter().try_for_each(|input| tensors::read_inputs(input, &model).map(drop))?;
+    if let Some(folder) = &args.output {
+        destination::create_folder(folder)?;
+        Destination::probe(folder.join("report.html"))?;
+    }
+
+    let Session { program, soc, mut worker, warnings } =
+        Session::start(&model, product, &args.sdk, &args.quant, registry)?;
+    let mut debugger = Debugger::new(&program, &soc, args.criterion()).keeping_values(args.dump);
+    let bar = console::progress("debugging", inputs.len());
+    for batch in (0..inputs.len()).collect_vec().chunks(debugger.batch_size()) {
+        let read = |&at: &usize| sample(&model, &inputs[at], references.get(at));
+        let samples: Vec<Sample> = batch.iter().map(read).try_collect()?;
+        let values = debugger.observe(&mut worker, &samples).map_err(|error| match error {
+            Error::Reference { sample, message } => {
+                Failure::bad_input(format!("{}: {message}", references[batch[sample]].display()))
+            }
+            Error::Compiler(error) => error.into(),
+            other => Failure::bad_input(other),
+        })?;
+        for (folder, (&at, values)) in
+            args.output.iter().cartesian_product(batch.iter().zip(&values))
+        {
+            dump(folder, at, values)?;
+        }
+        bar.inc(batch.len() as u64);
+    }
+    let report = debugger.report();
+    args.output.iter().try_for_each(|folder| write_files(&report, &args.model, folder))?;
+    Ok((report, warnings))
+}
+
+impl Args {
+    fn criterion(&self) -> Criterion {
+        let given = || self.threshold.expect("clap demands it for this metric");
+        match self.metric {
+            Metric::Sqnr => Criterion::sqnr(self.threshold),
+            Metric::Cosine => Criterion::cosine(self.threshold),
+            Metric::Mse => Criterion::mse(given()),
+            Metric::MaxError => Criterion::max_error(given()),
+        }
+    }
+}
+
+fn sample(model: &aten::Graph, input: &Path, reference: Option<&PathBuf>) -> Result<Sample> {
+    let mut sample = Sample::new(tensors::read_inputs(input, model)?);
+    sample.reference =
+        reference.map(|path| tensors::read_named(path, &model.values)).transpose()?;
+    Ok(sample)
+}
+
+fn dump(folder: &Path, sample: usize, values: &Values) -> Result<()> {
+    for (side, tensors) in [("htp", &values.htp), ("cpu", &values.cpu)] {
+        let bytes = tensors::to_safetensors(tensors).map_err(Failure::bad_input)?;
+        Destination::probe(folder.join(format!("{side}_{sample}.safetensors")))?.write(&bytes)?;
+    }
+    Ok(())
+}
+
+fn write_files(report: &Report, model: &Path, folder: &Path) -> Result<()> {
+    let title = model.file_name().unwrap_or_default().to_string_lossy();
+    let mut files = vec![
+        ("layers.csv", report.to_csv()),
+        ("graph.svg", report.to_svg()),
+        ("report.html", report.to_html(&title)),
+    ];
+    // An earlier suggestion stays, since it may be the very file that this run was given.
+    files.extend(
+        (!report.suggested_overrides.is_empty())
+            .then(|| (SUGGESTION_FILE, report.to_mixed_precision())),
+    );
+    files
+        .iter()
+        .try_for_each(|(name, text)| Destination::probe(folder.join(name))?.write(text.as_bytes()))
+}
+
+fn summary(report: &Report, folder: Option<&Path>) -> String {
+    let heading =
+        ["worst layers", "op", "local dB", "total dB", "cosine", "cause"].map(str::to_owned);
+    let rows = report.worst_layers().take(SHOWN_LAYERS).map(row);
+    let outputs = report.outputs.iter().map(|output| match output.mismatches {
+        Some(differing) => format!("{}: {} wrong", output.name, count(differing, "element")),
+        None => format!("{}: {:.1} dB end to end", output.name, output.sqnr_db),
+    });
+    let fused = report.layers.iter().filter(|layer| layer.fused).count();
+    let mut lines = vec![console::table([heading].into_iter().chain(rows)), String::new()];
+    lines.push(format!(
+        "{} ({fused} fused away), {}",
+        count(report.layers.len(), "layer"),
+        count(report.samples, "sample")
+    ));
+    lines.extend(outputs);
+    if let Some(first) = &report.first_divergence {
+        lines.push(format!(
+            "{ERROR}first divergence:{ERROR:#} `{}` ({}): {}",
+            first.node, first.op, first.cause
+        ));
+        let layer = report.layers.iter().find(|layer| layer.diverged);
+        lines
+            .extend(layer.and_then(|it| it.source.as_ref()).map(|source| format!("  at {source}")));
+        lines.push(format!("  {}\n  help: {}", first.explanation, first.advice));
+    } else if report.is_clear() {
+        lines.push(format!(
+            "{HEADING}clear:{HEADING:#} no layer diverges ({} {})",
+            report.metric, report.threshold
+        ));
+    }
+    match (folder, report.suggested_overrides.is_empty()) {
+        (Some(folder), false) => lines
+            .push(format!("  try: --mixed-precision {}", folder.join(SUGGESTION_FILE).display())),
+        (None, false) => lines.push("  With -o DIR, a mixed-precision file is written.".to_owned()),
+        (_, true) => {}
+    }
+    lines.extend(folder.map(|folder| format!("report: {}", folder.join("report.html").display())));
+    lines.join("\n")
+}
+
+fn row(layer: &Layer) -> [String; 6] {
+    let figure = |value: Option<f64>, digits: usize| {
+        value.map_or(String::new(), |it| format!("{it:8.digits$}"))
+    };
+    [
+        layer.node.clone(),
+        layer.op.clone(),
+        figure(layer.local_sqnr_db, 1),
+        figure(layer.sqnr_db, 1),
+        figure(layer.cosine, 5),
+        layer.cause.map_or(String::new(), |cause| cause.to_string()),
+    ]
+}

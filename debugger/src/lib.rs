@@ -1,0 +1,157 @@
+//! Finds the layer at which a model loses accuracy on the HTP, and says why.
+//!
+//! Each layer gets two errors. The *accumulated* one holds the emulator's value against the f32
+//! reference. The *local* one holds it against f32 on the emulator's own inputs to that layer, so a
+//! layer is not blamed for what came before it.
+//!
+//! ```no_run
+//! use qnnspec_compiler::Program;
+//! use qnnspec_debugger::{Criterion, Debugger, Error, Report, Sample};
+//! use qnnspec_graph::{Array, vocab::Soc};
+//! use qnnspec_htp::Worker;
+//!
+//! fn debug(program: &Program, soc: &Soc, worker: &mut Worker, x: Array) -> Result<Report, Error> {
+//!     let mut debugger = Debugger::new(program, soc, Criterion::sqnr(None));
+//!     debugger.observe(worker, &[Sample::new(vec![x])])?;
+//!     Ok(debugger.report())
+//! }
+//! ```
+
+mod cause;
+mod criterion;
+mod layers;
+mod layout;
+mod ledger;
+mod names;
+mod reference;
+mod render;
+mod report;
+mod statistics;
+mod suggestion;
+mod trial;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use qnnspec_compiler::{Program, inspect};
+use qnnspec_graph::Array;
+use qnnspec_graph::vocab::Soc;
+use qnnspec_htp::Worker;
+
+pub use self::cause::Cause;
+pub use self::criterion::{Criterion, Metric};
+use self::layers::Layers;
+use self::ledger::Ledger;
+pub use self::report::{Divergence, Layer, Output, Report, Suggestion};
+use self::trial::{Host, Trial};
+
+/// About how much of the emulator's values are held at once.
+const BATCH_BYTES: usize = 1 << 29;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A sample's [`reference`](Sample::reference) is not of this model.
+    #[error("{message}")]
+    Reference {
+        /// Its position among the samples of the call.
+        sample: usize,
+        message: String,
+    },
+    #[error(transparent)]
+    Compiler(#[from] qnnspec_compiler::Error),
+}
+
+impl From<qnnspec_graph::Error> for Error {
+    fn from(error: qnnspec_graph::Error) -> Self {
+        Self::Compiler(error.into())
+    }
+}
+
+/// One run of the model.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Sample {
+    /// In the model's order.
+    pub inputs: Vec<Array>,
+    /// What PyTorch computes from them, by node name. With it, a wrong spec is found too.
+    pub reference: Option<BTreeMap<String, Array>>,
+}
+
+impl Sample {
+    pub fn new(inputs: Vec<Array>) -> Self {
+        Self { inputs, reference: None }
+    }
+}
+
+/// The values of one sample by node name, with PyTorch's shapes and dtypes.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Values {
+    pub htp: BTreeMap<String, Array>,
+    pub cpu: BTreeMap<String, Array>,
+}
+
+/// Compares a program on the emulator with the CPU reference, over any number of samples.
+pub struct Debugger<'p> {
+    soc: &'p Soc,
+    layers: Layers<'p>,
+    host: Host<'p>,
+    criterion: Criterion,
+    ledger: Ledger,
+    keeps_values: bool,
+}
+
+impl<'p> Debugger<'p> {
+    /// `program` is ready to compile: it has its encodings, if it needs any.
+    pub fn new(program: &'p Program, soc: &'p Soc, criterion: Criterion) -> Self {
+        let layers = Layers::of(program);
+        let (host, ledger) = (Host::new(program), Ledger::new(&layers));
+        Self { soc, layers, host, criterion, ledger, keeps_values: false }
+    }
+
+    /// Makes [`Debugger::observe`] give each sample's values.
+    pub fn keeping_values(self, keeps_values: bool) -> Self {
+        Self { keeps_values, ..self }
+    }
+
+    /// How many samples to observe at once. Each call compiles the model twice, and holds every
+    /// value of its samples.
+    pub fn batch_size(&self) -> usize {
+        let graph = self.layers.program.graph();
+        let elements: usize = self.layers.measured().map(|it| graph[it].ty.numel()).sum();
+        (BATCH_BYTES / size_of::<f32>() / elements.max(1)).max(1)
+    }
+
+    pub fn observe(
+        &mut self,
+        worker: &mut Worker,
+        samples: &[Sample],
+    ) -> Result<Vec<Values>, Error> {
+        for (at, sample) in samples.iter().enumerate() {
+            let checked = sample.reference.as_ref().map(|it| reference::check(&self.layers, it));
+            checked.transpose().map_err(|message| Error::Reference { sample: at, message })?;
+        }
+        let program = self.layers.program;
+        let inputs = samples.iter().map(|sample| sample.inputs.as_slice()).collect_vec();
+        let outputs = &program.graph().outputs;
+        let exposed = self.layers.measured().filter(|it| !outputs.contains(it)).collect_vec();
+        // Exposing a tensor stops the vendor from fusing across it, so the real graph runs too.
+        let real = inspect::run_exposing(program, worker, self.soc, &[], &inputs)?;
+        let probed = inspect::run_exposing(program, worker, self.soc, &exposed, &inputs)?;
+
+        let mut values = Vec::new();
+        for (sample, real, probed) in itertools::izip!(samples, real, probed) {
+            let htp = outputs.iter().chain(&exposed).copied().zip(probed).collect();
+            let trial = Trial::new(&self.layers, &mut self.host, sample, htp, real)?;
+            self.ledger.add(&trial, &mut self.host, &self.criterion)?;
+            values.extend(self.keeps_values.then(|| trial.values()));
+        }
+        Ok(values)
+    }
+
+    /// What the samples so far have shown.
+    pub fn report(&self) -> Report {
+        Report::new(&self.layers, &self.ledger, &self.criterion, self.soc)
+    }
+}
