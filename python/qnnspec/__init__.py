@@ -1,0 +1,42 @@
+"""Compiles PyTorch models for Qualcomm's HTP, by calling the `qnnspec` program.
+
+`qnnspec.executorch` does so inside ExecuTorch's own flow, and leaves unsupported ops on the CPU.
+"""
+
+from qnnspec._commands import check, compile, debug, run
+from qnnspec._errors import Error, InputError, SdkError, UnsupportedError
+from qnnspec._process import find_binary
+from qnnspec._results import (
+    CheckResult,
+    CompileResult,
+    DebugResult,
+    Divergence,
+    Layer,
+    Output,
+    Override,
+    Problem,
+    Seconds,
+)
+from qnnspec._socs import Soc
+
+__all__ = [
+    "CheckResult",
+    "CompileResult",
+    "DebugResult",
+    "Divergence",
+    "Error",
+    "InputError",
+    "Layer",
+    "Output",
+    "Override",
+    "Problem",
+    "SdkError",
+    "Seconds",
+    "Soc",
+    "UnsupportedError",
+    "check",
+    "compile",
+    "debug",
+    "find_binary",
+    "run",
+]

@@ -1,0 +1,214 @@
+"""`check`, `compile`, `run` and `debug`. Each keyword is the command's flag of that name."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Literal
+
+from qnnspec import _tensors
+from qnnspec._process import Reply, call
+from qnnspec._results import (
+    CheckResult,
+    CompileResult,
+    DebugResult,
+    Divergence,
+    Layer,
+    Output,
+    Override,
+    Seconds,
+)
+from qnnspec._signature import Sample, StrPath, is_path
+from qnnspec._socs import Soc
+from qnnspec._workspace import Model, Workspace
+
+logger = logging.getLogger("qnnspec")
+
+
+def check(
+    model: "Model | None" = None,
+    *,
+    soc: Soc | StrPath | None = None,
+    sdk: str | None = None,
+    precision: str | None = None,
+    mixed_precision: StrPath | None = None,
+) -> CheckResult:
+    """Says whether `model` runs on a target, and if not, why. Needs no SDK.
+
+    Without a model, only the target is checked. A refusal is a result here, not an exception.
+    """
+    options = {"soc": soc, "sdk": sdk, "precision": precision, "mixed_precision": mixed_precision}
+    if model is None:
+        reply = call("check", None, json=True, **options)
+    else:
+        with Workspace.of(model) as files:
+            reply = call("check", files.model, json=True, **options)
+    if not reply.is_answer:
+        raise reply.error()
+    return CheckResult._of(reply.document, problems=reply.problems)
+
+
+def compile(
+    model: Model,
+    output: StrPath,
+    *,
+    soc: Soc | StrPath,
+    sdk: str | None = None,
+    sdk_root: StrPath | None = None,
+    precision: str | None = None,
+    calibration: Iterable[Sample] | StrPath | None = None,
+    range_method: str | None = None,
+    encodings: StrPath | None = None,
+    save_encodings: StrPath | None = None,
+    mixed_precision: StrPath | None = None,
+) -> CompileResult:
+    """Writes the whole model as an ExecuTorch program (`.pte`) or a context binary (`.bin`)."""
+    with Workspace.of(model) as files:
+        reply = call(
+            "compile",
+            files.model,
+            json=True,
+            output=output,
+            soc=soc,
+            sdk=sdk,
+            sdk_root=sdk_root,
+            precision=precision,
+            calibration=files.write_samples(calibration),
+            range_method=range_method,
+            encodings=encodings,
+            save_encodings=save_encodings,
+            mixed_precision=mixed_precision,
+        )
+    _require_done(reply)
+    seconds = Seconds._of(reply.document["seconds"])
+    return CompileResult._of(
+        reply.document, output=Path(output), seconds=seconds, problems=reply.problems
+    )
+
+
+def run(
+    model: Model,
+    inputs: Sample,
+    *,
+    backend: Literal["htp", "cpu"] = "htp",
+    soc: Soc | StrPath | None = None,
+    sdk: str | None = None,
+    sdk_root: StrPath | None = None,
+    precision: str | None = None,
+    calibration: Iterable[Sample] | StrPath | None = None,
+    range_method: str | None = None,
+    encodings: StrPath | None = None,
+    save_encodings: StrPath | None = None,
+    mixed_precision: StrPath | None = None,
+) -> tuple[Any, ...]:
+    """The model's outputs for one sample, flattened, from the emulator or the CPU reference.
+
+    They are PyTorch's tensors if the model or an input is PyTorch's, and otherwise NumPy's.
+    """
+    with Workspace.of(model) as files:
+        tensors = {} if is_path(inputs) else files.signature.bind(inputs)
+        input = inputs if is_path(inputs) else files.folder / "inputs.npz"
+        if not is_path(inputs):
+            _tensors.write_npz(input, tensors)
+        for_torch = files.program or any(map(_tensors.is_from_torch, tensors.values()))
+        output = files.folder / ("outputs.safetensors" if for_torch else "outputs.npz")
+        reply = call(
+            "run",
+            files.model,
+            input=input,
+            output=output,
+            backend=backend,
+            soc=soc,
+            sdk=sdk,
+            sdk_root=sdk_root,
+            precision=precision,
+            calibration=files.write_samples(calibration),
+            range_method=range_method,
+            encodings=encodings,
+            save_encodings=save_encodings,
+            mixed_precision=mixed_precision,
+        )
+        _require_done(reply)
+        outputs = _tensors.read(output)
+    return tuple(outputs[f"output_{at}"] for at in range(len(outputs)))
+
+
+def debug(
+    model: Model,
+    inputs: Sample | Iterable[Sample],
+    *,
+    soc: Soc | StrPath,
+    sdk: str | None = None,
+    sdk_root: StrPath | None = None,
+    precision: str | None = None,
+    calibration: Iterable[Sample] | StrPath | None = None,
+    range_method: str | None = None,
+    encodings: StrPath | None = None,
+    mixed_precision: StrPath | None = None,
+    metric: str | None = None,
+    threshold: float | None = None,
+    output: StrPath | None = None,
+    dump: bool = False,
+) -> DebugResult:
+    """Holds each layer on the emulator against PyTorch. A divergence is a result, not an exception.
+
+    For the path of a model, the reference is the compiler's own, since loading a `.pt2` into
+    PyTorch would run its pickles. `output` is a folder for the report.
+    """
+    with Workspace.of(model) as files:
+        # A generator may be given for both, and can be read only once.
+        samples = _files_of(files.write_samples(inputs))
+        reply = call(
+            "debug",
+            files.model,
+            json=True,
+            input=samples,
+            reference=_record_references(files, samples),
+            soc=soc,
+            sdk=sdk,
+            sdk_root=sdk_root,
+            precision=precision,
+            calibration=samples if calibration is inputs else files.write_samples(calibration),
+            range_method=range_method,
+            encodings=encodings,
+            mixed_precision=mixed_precision,
+            metric=metric,
+            threshold=threshold,
+            output=output,
+            dump=dump,
+        )
+    if not reply.is_answer or any(it.severity == "error" for it in reply.problems):
+        raise reply.error()
+    document = reply.document
+    first = document["first_divergence"]
+    return DebugResult._of(
+        document,
+        first_divergence=first and Divergence._of(first),
+        outputs=Output._each_of(document["outputs"]),
+        layers=Layer._each_of(document["layers"]),
+        suggested_overrides=Override._each_of(document["suggested_overrides"]),
+        problems=reply.problems,
+    )
+
+
+def _require_done(reply: Reply) -> None:
+    if not reply.is_done:
+        raise reply.error()
+    if reply.diagnostics:
+        logger.warning("%s", reply.diagnostics)
+
+
+def _files_of(paths: list[Path]) -> list[Path]:
+    return [file for path in paths for file in _tensors.files_at(path)]
+
+
+def _record_references(files: Workspace, samples: list[Path]) -> list[Path]:
+    if files.program is None:
+        return []
+    from safetensors.torch import save_file
+
+    from qnnspec._eager import intermediates
+
+    references = [files.folder / f"reference_{at}.safetensors" for at in range(len(samples))]
+    for sample, path in zip(files.signature.loaded_samples(samples), references, strict=True):
+        save_file(intermediates(files.program, sample), path)
+    return references

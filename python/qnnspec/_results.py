@@ -1,0 +1,147 @@
+"""The compiler's JSON documents, as values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal, Self
+
+Json = Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Document:
+    @classmethod
+    def _of(cls, document: Json, **parsed: Any) -> Self:
+        """Leaves out the keys that a later compiler adds."""
+        return cls(**{field.name: document.get(field.name) for field in fields(cls)} | parsed)
+
+    @classmethod
+    def _each_of(cls, documents: list[Json]) -> tuple[Self, ...]:
+        return tuple(map(cls._of, documents))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem(_Document):
+    """A reason to refuse a model or a target, or a warning about one."""
+
+    severity: Literal["error", "warning"]
+    message: str
+    node: str | None
+    op: str | None
+    source: str | None
+    """The line of Python that made the node."""
+    spec: str | None
+    rule: int | None
+    fix: str | None
+
+    def __str__(self) -> str:
+        node = f"node `{self.node}` ({self.op}): " if self.node else ""
+        source = f"\n  at {self.source}" if self.source else ""
+        fix = f"\n  help: {self.fix}" if self.fix else ""
+        return f"{self.severity}: {node}{self.message}{source}{fix}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckResult(_Document):
+    """True if the model runs on the target."""
+
+    ok: bool
+    problems: tuple[Problem, ...]
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.problems), "ok" if self.ok else "refused"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seconds(_Document):
+    total: float
+    vendor: float
+    """The part of `total` that Qualcomm's library took."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompileResult(_Document):
+    output: Path
+    sdk: str
+    """The version that the library reports."""
+    nodes: int
+    cycles: int | None
+    """The vendor's estimate for one inference, which it gives only for some SoCs."""
+    seconds: Seconds
+    problems: tuple[Problem, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Divergence(_Document):
+    node: str
+    op: str
+    cause: str
+    explanation: str
+    advice: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(_Document):
+    """How far an output on the HTP is from the reference."""
+
+    name: str
+    sqnr_db: float | None
+    cosine: float | None
+    mse: float | None
+    max_error: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layer(_Document):
+    """How far a node's result is from the reference. A fused layer has no figures.
+
+    A `local_` figure leaves out the error that the node's operands bring with them.
+    """
+
+    node: str
+    op: str
+    module: str | None
+    source: str | None
+    spec: str | None
+    rule: int | None
+    precision: str | None
+    fused: bool
+    diverged: bool
+    cause: str | None
+    sqnr_db: float | None
+    local_sqnr_db: float | None
+    cosine: float | None
+    local_cosine: float | None
+    mse: float | None
+    local_mse: float | None
+    max_error: float | None
+    local_max_error: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Override(_Document):
+    """A precision of its own for one node."""
+
+    node: str
+    precision: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class DebugResult(_Document):
+    """True if no layer diverges."""
+
+    ok: bool
+    metric: str
+    threshold: float
+    samples: int
+    first_divergence: Divergence | None
+    outputs: tuple[Output, ...]
+    layers: tuple[Layer, ...]
+    suggested_overrides: tuple[Override, ...]
+    problems: tuple[Problem, ...]
+
+    def __bool__(self) -> bool:
+        return self.ok

@@ -1,0 +1,69 @@
+"""The files through which one command gets its model and samples."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import TYPE_CHECKING, Self, TypeAlias, cast
+
+from qnnspec import _tensors
+from qnnspec._signature import Sample, Signature, StrPath, is_path
+
+if TYPE_CHECKING:
+    from torch.export import ExportedProgram
+
+Model: TypeAlias = "ExportedProgram | StrPath"
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with TemporaryDirectory(prefix="qnnspec-") as folder:
+        yield Path(folder).absolute()
+
+
+class Workspace:
+    def __init__(self, model: Model, folder: Path) -> None:
+        self.folder = folder
+        self.program: ExportedProgram | None = None
+        if is_path(model):
+            self.model = Path(cast(StrPath, model)).absolute()
+        else:
+            self.model = folder / "model.pt2"
+            self.program = _save(model, self.model)
+
+    @classmethod
+    @contextmanager
+    def of(cls, model: Model) -> Iterator[Self]:
+        with scratch_folder() as folder:
+            yield cls(model, folder)
+
+    @cached_property
+    def signature(self) -> Signature:
+        return Signature.of_program(self.program) if self.program else Signature.of_file(self.model)
+
+    def write_samples(self, given: Sample | Iterable[Sample] | None) -> list[Path]:
+        """Files and folders. One folder has all samples that were in memory, however many."""
+        if given is None:
+            return []
+        if is_path(given):
+            return [Path(given)]
+        folder, paths = Path(mkdtemp(dir=self.folder)), []
+        for count, sample in enumerate(self.signature.samples(given), 1):
+            if isinstance(sample, Path):
+                paths.append(sample)
+            else:
+                _tensors.write_npz(folder / f"sample_{count:06}.npz", sample)
+        return [*paths, folder] if any(folder.iterdir()) else paths
+
+
+def _save(model: object, path: Path) -> "ExportedProgram":
+    import torch
+
+    if not isinstance(model, torch.export.ExportedProgram):
+        raise TypeError(
+            "the model must be what torch.export.export returns, or the path of a .pt2 file, "
+            f"but is of type {type(model).__name__}"
+        )
+    torch.export.save(model, path)
+    return model

@@ -1,0 +1,108 @@
+"""ExecuTorch's whole flow in one call."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from executorch.exir import (
+    EdgeCompileConfig,
+    ExecutorchBackendConfig,
+    ExecutorchProgramManager,
+    to_edge_transform_and_lower,
+)
+from executorch.exir.backend.partitioner import Partitioner, PartitionResult
+from executorch.exir.passes.init_mutable_pass import InitializedMutableBufferPass
+from torch._ops import OpOverload
+from torch.export import ExportedProgram
+
+from qnnspec._errors import InputError
+from qnnspec._signature import Sample, StrPath
+from qnnspec._socs import Soc
+from qnnspec.executorch._choices import Op
+from qnnspec.executorch._partitioner import QnnspecPartitioner
+from qnnspec.executorch._prepare import ops_to_keep_whole
+from qnnspec.executorch._weights import state_updates
+
+
+def lower(
+    program: ExportedProgram,
+    *,
+    soc: Soc | StrPath,
+    sdk: str | None = None,
+    sdk_root: StrPath | None = None,
+    precision: str | None = None,
+    calibration: Iterable[Sample] | StrPath | None = None,
+    range_method: str | None = None,
+    mixed_precision: StrPath | None = None,
+    cpu_nodes: Iterable[str] = (),
+    cpu_ops: Iterable[Op] = (),
+    cpu_modules: Iterable[str] = (),
+    cpu_partitioners: Sequence[Partitioner] = (),
+    etrecord: StrPath | None = None,
+) -> ExecutorchProgramManager:
+    """Lowers `program` to the HTP, and leaves unsupported ops on the CPU.
+
+    The options are those of `QnnspecPartitioner`. `cpu_partitioners`, such as XNNPACK's, are
+    offered what is left. `etrecord` is a file to write for ExecuTorch's devtools.
+    """
+    if not isinstance(program, ExportedProgram):
+        raise TypeError(
+            "the model must be what torch.export.export returns, "
+            f"but is of type {type(program).__name__}"
+        )
+    partitioner = QnnspecPartitioner(
+        soc=soc,
+        sdk=sdk,
+        sdk_root=sdk_root,
+        precision=precision,
+        calibration=calibration,
+        range_method=range_method,
+        mixed_precision=mixed_precision,
+        cpu_nodes=cpu_nodes,
+        cpu_ops=cpu_ops,
+        cpu_modules=cpu_modules,
+    )
+    with nullcontext() if etrecord is None else _staged(Path(etrecord)) as record:
+        edge = to_edge_transform_and_lower(
+            program,
+            partitioner=[partitioner, *map(_Follower, cpu_partitioners)],
+            # The check refuses ops outside core ATen, even those that the HTP or a kernel takes.
+            compile_config=EdgeCompileConfig(_check_ir_validity=False),
+            generate_etrecord=record is not None,
+        )
+        # By default, a buffer that the model writes to would start with undefined contents.
+        state = InitializedMutableBufferPass(list(state_updates(edge.exported_program())))
+        lowered = edge.to_executorch(ExecutorchBackendConfig(passes=[state]))
+        if record is not None:
+            lowered.get_etrecord().save(record)
+    return lowered
+
+
+class _Follower(Partitioner):  # type: ignore[misc]
+    """ExecuTorch decomposes for each partitioner in turn, which would undo what the first kept."""
+
+    def __init__(self, inner: Partitioner) -> None:
+        super().__init__(inner.spec)
+        self._inner = inner
+
+    def ops_to_not_decompose(self, ep: ExportedProgram) -> tuple[list[OpOverload], None]:
+        return ops_to_keep_whole(ep), None
+
+    def partition(self, exported_program: ExportedProgram) -> PartitionResult:
+        return self._inner.partition(exported_program)
+
+
+@contextmanager
+def _staged(path: Path) -> Iterator[Path]:
+    """A file that replaces `path` if the block succeeds. Its folder is tried before the block."""
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    try:
+        folder = TemporaryDirectory(prefix=".qnnspec-", dir=path.parent)
+    except OSError as cause:
+        raise InputError(f"cannot write {path}: {cause.strerror}") from cause
+    with folder:
+        staged = Path(folder.name, path.name)
+        yield staged
+        staged.replace(path)

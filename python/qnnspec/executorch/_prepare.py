@@ -1,0 +1,126 @@
+"""Readies a model before ExecuTorch decomposes it.
+
+ExecuTorch keeps an op whole everywhere or nowhere, and its CPU kernels are for core ops only. So
+the nodes that will not go to the HTP are decomposed here, one by one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import torch
+from executorch.exir.operator.util import _QUANT_PRIMITIVES
+from executorch.exir.passes.constant_prop_pass import constant_prop_pass
+from executorch.exir.passes.remove_graph_asserts_pass import RemoveNonCoreAtenOpGraphAssertsPass
+from executorch.exir.tracer import _default_decomposition_table
+from torch._ops import OpOverload
+from torch.export import ExportedProgram
+from torch.fx import Node, traceback
+
+from qnnspec.executorch import _nodes
+from qnnspec.executorch._choices import Choices, calls_in
+from qnnspec.executorch._marks import Mark
+from qnnspec.executorch._plan import Plan, plan
+from qnnspec.executorch._target import Target
+
+aten = torch.ops.aten
+
+
+def prepare(original: ExportedProgram, target: Target, choices: Choices) -> ExportedProgram:
+    """`original` is left as it was."""
+    program = _functional(original, choices)
+    current = plan(program, target)
+    if current.on_cpu:
+        # ExecuTorch copies a stored constant into each partition, but would pass a computed one
+        # as an input. Quantized weights keep their ops, which hold their scales.
+        program = constant_prop_pass(program, set(_QUANT_PRIMITIVES))
+        current = plan(program, target)
+
+    table = _default_decomposition_table()
+    while pending := [node for node in current.on_cpu if _can_be_decomposed(node, table)]:
+        _mark_whole(program, set(program.graph.nodes) - set(pending))
+        for node in pending:
+            Mark.of(node).put_on(node, is_decomposed=True)
+        program = program.run_decompositions({op: _unless_whole(it) for op, it in table.items()})
+        current = plan(program, target)
+
+    _mark_whole(program, {node for partition in current.partitions for node in partition})
+    _make_outputs_contiguous(program, current)
+    return program
+
+
+def ops_to_keep_whole(program: ExportedProgram) -> list[OpOverload]:
+    """ExecuTorch asks again once it has lowered, and fails if any of these is left on the CPU."""
+    table = _default_decomposition_table()
+    whole = (node for node in program.graph.nodes if Mark.of(node).is_whole)
+    ops = dict.fromkeys(op for op in map(_nodes.aten_op, whole) if op is not None)
+    return [op for op in ops if op in table and not op.is_view]
+
+
+def _functional(original: ExportedProgram, choices: Choices) -> ExportedProgram:
+    """The program without mutation, and with a mark on each node."""
+    marks = choices.marks(calls_in(original.graph))
+    program = original.run_decompositions({})
+    RemoveNonCoreAtenOpGraphAssertsPass()(program.graph_module)
+    program.graph.eliminate_dead_code()
+
+    graphs = {id(node.graph) for node in calls_in(original.graph)}
+    for node in program.graph.nodes:
+        names = (
+            it.name for it in _ancestors(node.meta.get("from_node", [])) if it.graph_id in graphs
+        )
+        if node.op == "call_function":
+            marks.get(next(names, ""), Mark.of(node)).put_on(node)
+    return program
+
+
+def _ancestors(sources: Iterable[traceback.NodeSource]) -> Iterator[traceback.NodeSource]:
+    for source in sources:
+        yield source
+        yield from _ancestors(source.from_node)
+
+
+def _can_be_decomposed(node: Node, table: dict[Any, Any]) -> bool:
+    has_body = any(operand.op == "get_attr" for operand in node.all_input_nodes)
+    # Tracing makes its assertions anew, with no mark, so they would be decomposed without end.
+    mark = Mark.find(node.meta)
+    return (node.target in table or has_body) and mark is not None and not mark.is_decomposed
+
+
+def _mark_whole(program: ExportedProgram, whole: set[Node]) -> None:
+    for node in program.graph.nodes:
+        if node.op == "call_function":
+            Mark.of(node).put_on(node, is_whole=node in whole)
+
+
+def _unless_whole(decompose: Callable[..., Any]) -> Callable[..., Any]:
+    def decomposition(*args: Any, **kwargs: Any) -> Any:
+        mark = Mark.find(traceback.get_current_meta())
+        return NotImplemented if mark and mark.is_whole else decompose(*args, **kwargs)
+
+    return decomposition
+
+
+def _make_outputs_contiguous(program: ExportedProgram, current: Plan) -> None:
+    """An op that is kept whole, such as attention, may give a layout that no CPU kernel takes."""
+    graph, is_changed = program.graph, False
+    for partition in current.partitions:
+        for output in _nodes.outputs_of(partition):
+            value = output.meta["val"]
+            if value.is_contiguous() or value.is_contiguous(memory_format=torch.channels_last):
+                continue
+            with graph.inserting_after(output):
+                options = {"memory_format": torch.contiguous_format}
+                clone = graph.call_function(aten.clone.default, (output,), options)
+            clone.meta = output.meta | {"val": value.contiguous()}
+            for user in set(output.users).difference(partition, [clone]):
+                user.replace_input_with(output, clone)
+            if graph.output_node() in clone.users:
+                for spec in program.graph_signature.output_specs:
+                    if spec.arg.name == output.name:
+                        spec.arg = type(spec.arg)(clone.name)
+            is_changed = True
+    if is_changed:
+        # A view may have relied on the strides that were.
+        for view in graph.find_nodes(op="call_function", target=aten.view.default):
+            view.target = aten.reshape.default
+    program.graph_module.recompile()
