@@ -485,7 +485,7 @@ ops/arithmetic/hypot.yaml:
       let (a, b) = (aten.abs(self), aten.abs(other));
       let ratio = smaller_over_larger(a, b);
       let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1);
-      choose(aten.isinf(a), a, choose(aten.isinf(b), b, length))
+      if precision == fp16 { choose(aten.isinf(a), a, choose(aten.isinf(b), b, length)) } else { length }
 ops/arithmetic/lerp.yaml:
 - op: aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
   rules:

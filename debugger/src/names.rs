@@ -15,7 +15,7 @@ use crate::trial::Trial;
 /// As it reads in a sentence.
 pub(crate) fn of_tensor(layers: &Layers<'_>, tensor: Tensor) -> String {
     let (model, graph) = (layers.program.model(), layers.program.graph());
-    let own = source(layers, tensor);
+    let own = unmoved(layers, tensor);
     match (of_value(layers, own), graph.producer(own)) {
         (Some(name), None) => format!("the input `{name}`"),
         (Some(name), _) => format!("`{name}`"),
@@ -29,10 +29,20 @@ pub(crate) fn of_tensor(layers: &Layers<'_>, tensor: Tensor) -> String {
 
 /// The name in the model of the value that a tensor holds.
 pub(crate) fn of_value(layers: &Layers<'_>, tensor: Tensor) -> Option<String> {
-    let own = source(layers, tensor);
+    let own = unmoved(layers, tensor);
     match &layers.program.graph()[own].source {
         Source::Input(name) => Some(name.clone()),
         _ => Some(layers.program.model()[layers.value_of(own)?].name.clone()),
+    }
+}
+
+/// Looks past conversions and changes of layout, up to a value that has a name.
+fn unmoved(layers: &Layers<'_>, tensor: Tensor) -> Tensor {
+    let (graph, own) = (layers.program.graph(), source(layers, tensor));
+    let node = graph.producer(own).filter(|node| shares(node) && layers.owner(own).is_none());
+    match node.and_then(|node| node.operands().exactly_one().ok()) {
+        Some(input) if graph[input].ty.numel() == graph[own].ty.numel() => unmoved(layers, input),
+        _ => own,
     }
 }
 
@@ -74,7 +84,7 @@ pub(crate) fn range_setter(trial: &Trial<'_>, tensor: Tensor) -> Option<Tensor> 
         [calibrated, trial.reference.extents.real(own)].map(|range| range.map_or(0.0, width))
     };
     let widest = entries.max_by(|&a, &b| size(a).partial_cmp(&size(b)).unwrap_or(a.cmp(&b)))?;
-    Some(widest).filter(|&it| source(layers, it) != source(layers, tensor))
+    Some(widest).filter(|&it| unmoved(layers, it) != unmoved(layers, tensor))
 }
 
 /// Whether a node gives its output the encoding of its input.

@@ -4193,7 +4193,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/arithmetic/hypot.yaml",
         rules: &[Rule {
             when: None,
-            then: "let (a, b) = (aten.abs(self), aten.abs(other)); let ratio = smaller_over_larger(a, b); let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1); choose(aten.isinf(a), a, choose(aten.isinf(b), b, length))",
+            then: "let (a, b) = (aten.abs(self), aten.abs(other)); let ratio = smaller_over_larger(a, b); let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1); if precision == fp16 { choose(aten.isinf(a), a, choose(aten.isinf(b), b, length)) } else { length }",
         }],
         qnn_ops: &[
             "Cast",
@@ -4212,12 +4212,6 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.hypot_.default", Form::InPlace)],
-        gaps: &[Gap {
-            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-            reason: "the HTP has no IsInf at this precision",
-        }],
         ..aten::HYPOT
     },
     OpDef {

@@ -189,6 +189,9 @@ impl<T: Copy + Display> Display for Interval<T> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     fn version(text: &str) -> SdkVersion {
@@ -217,6 +220,23 @@ mod tests {
         let held = ["2.23.9", "2.24", "2.27.5.1", "2.28"].map(|v| interval.contains(version(v)));
         assert_eq!(held, [false, true, true, false]);
         assert_eq!(interval.to_string(), ">=2.24, <=2.27");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn any_text_is_refused_or_prints_back(text in "([<>=, .+vVé-]|[0-9]{1,2}|[0-9]{10}){0,8}") {
+            if let Ok(version) = text.parse::<SdkVersion>() {
+                prop_assert_eq!(version.to_string().parse(), Ok(version));
+            }
+            if let Ok(archs) = text.parse::<Interval<HtpArch>>() {
+                prop_assert_eq!(archs.to_string().parse(), Ok(archs));
+            }
+            if let Ok(versions) = text.parse::<Interval<SdkVersion>>() {
+                prop_assert_eq!(versions.to_string().parse(), Ok(versions));
+            }
+        }
     }
 
     #[test]

@@ -1,24 +1,42 @@
-//! `cargo xtask bench`: the waits that the project has a target for.
+//! `cargo xtask bench`. docs/performance.md has the method, and `tests/python/bench` the parts that
+//! need PyTorch.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use qnnspec_htp::Sdk;
 
 use crate::cargo::{self, CLI};
 use crate::checkout::{Checkout, Run, golden_of};
 use crate::python::{Needs, Python};
-use crate::{No, console, regen, select};
+use crate::{No, console, regen, sdk, select};
+
+/// The op whose spec is edited and tried.
+const OP: &str = "var";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The op whose spec is edited and tried
-    #[arg(long, default_value = "var")]
-    op: String,
-    /// The model of tests/python/models that is checked
-    #[arg(long, default_value = "resnet18")]
-    model: String,
+    /// Default: all
+    parts: Vec<Part>,
+    /// Only this model of the zoo, such as resnet18
+    #[arg(long)]
+    model: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Regen, and `try` after an edit
+    Loop,
+    /// The zoo, beside ExecuTorch
+    Compile,
+    /// `check` and `debug` on the zoo
+    Commands,
+    /// Ten times the specs, and ten times the nodes
+    Scaling,
 }
 
 struct Timing {
@@ -29,6 +47,41 @@ struct Timing {
 }
 
 pub fn run(checkout: &Checkout, options: &Options) -> Result<()> {
+    let parts = if options.parts.is_empty() { Part::value_variants() } else { &options.parts };
+    let authors_loop = parts.contains(&Part::Loop).then(|| time_loop(checkout));
+    if parts != [Part::Loop] {
+        run_in_python(checkout, parts, &options.model)?;
+    }
+    authors_loop.unwrap_or(Ok(()))
+}
+
+fn run_in_python(checkout: &Checkout, parts: &[Part], models: &[String]) -> Result<()> {
+    let python = Python::with(checkout, Needs::Bench)?;
+    let binary = cargo::build(checkout, &["--release", "--bin", CLI])?.binary(CLI)?;
+    let (folder, sdk) = (checkout.path("target/bench"), sdk::newest()?);
+    let mut bench = python.module(checkout, "bench");
+    bench.arg(folder.join("models")).arg(binary).arg(sdk.root());
+    bench.arg(metered(checkout, &sdk, &folder.join("metered-sdk"))?);
+    let parts = parts.iter().filter_map(ValueEnum::to_possible_value);
+    bench.args(parts.map(|part| format!("--part={}", part.get_name())));
+    bench.args(models.iter().map(|model| format!("--model={model}"))).passes("a target")
+}
+
+/// Makes an SDK at `root` whose library is `htp/examples/meter.rs`.
+fn metered(checkout: &Checkout, sdk: &Sdk, root: &Path) -> Result<PathBuf> {
+    let (real, library) = (sdk.library(), Sdk::at(root).library());
+    let mut rustc = cargo::command(checkout);
+    rustc.args(["rustc", "--package=qnnspec-htp", "--example=meter", "--"]);
+    // ExecuTorch loads the library again by this name, and must get the same one.
+    rustc.arg("-Clink-arg=-Wl,-soname,libQnnHtp.so,-z,nodelete").read()?;
+    fs::create_dir_all(library.parent().context("a library has a folder")?)?;
+    fs::copy(std::env::current_exe()?.with_file_name("examples/libmeter.so"), &library)?;
+    let [from, to] = [real, library].map(|it| it.with_file_name("libQnnSystem.so"));
+    fs::copy(from, to)?;
+    Ok(root.to_owned())
+}
+
+fn time_loop(checkout: &Checkout) -> Result<()> {
     let copy = copy_of(checkout)?;
     console::status("Warming", format_args!("a copy of the checkout in {}", copy.root.display()));
     let xtask = |args: &[&str]| {
@@ -36,15 +89,14 @@ pub fn run(checkout: &Checkout, options: &Options) -> Result<()> {
         command.env("CARGO_TARGET_DIR", copy.root.with_file_name("build")).arg("xtask").args(args);
         command
     };
-    xtask(&["try", &options.op]).read()?;
+    xtask(&["try", OP]).read()?;
 
     let timings = [
         time("regen", 1.0, 5, || Ok(xtask(&["regen"])))?,
-        time(&format!("try {}, after an edit", options.op), 30.0, 3, || {
-            edit_spec(&copy, &options.op)?;
-            Ok(xtask(&["try", &options.op]))
+        time(&format!("try {OP}, after an edit"), 30.0, 3, || {
+            edit_spec(&copy, OP)?;
+            Ok(xtask(&["try", OP]))
         })?,
-        time_check(checkout, &options.model)?,
     ];
 
     println!("{:<32}{:>10}{:>10}{:>10}", "seconds", "median", "slowest", "target");
@@ -80,18 +132,6 @@ fn time(
     }
     seconds.sort_by(f64::total_cmp);
     Ok(Timing { name: name.to_owned(), seconds, target })
-}
-
-fn time_check(checkout: &Checkout, model: &str) -> Result<Timing> {
-    let folder = tempfile::tempdir()?;
-    let python = Python::with(checkout, Needs::Tests)?;
-    python.module(checkout, "models").arg(model).arg(folder.path()).read()?;
-    let binary = cargo::build(checkout, &["--release", "--bin", CLI])?.binary(CLI)?;
-    time(&format!("check of {model}"), 0.1, 11, || {
-        let mut check = checkout.command(&binary);
-        check.arg("check").arg(folder.path().join("model.pt2")).args(["--soc", "SM8750"]);
-        Ok(check)
-    })
 }
 
 /// The edits are made in a copy, so that an interrupted run cannot damage anyone's specs.

@@ -37,7 +37,7 @@ enum Task {
     Test(test::Options),
     /// Run PyTorch's OpInfo samples on the CPU reference and the HTP emulator
     Opinfo(opinfo::Options),
-    /// Time regen, `try` and `qnnspec check`
+    /// The benchmarks, beside ExecuTorch in the same run
     Bench(bench::Options),
 }
 

@@ -16,6 +16,7 @@ const FOLDER: &str = "tests/python";
 pub enum Needs {
     Bless,
     Tests,
+    Bench,
 }
 
 impl Needs {
@@ -23,6 +24,9 @@ impl Needs {
         match self {
             Self::Bless => &["requirements-bless.txt"],
             Self::Tests => &["requirements-bless.txt", "requirements-test.txt"],
+            Self::Bench => {
+                &["requirements-bless.txt", "requirements-test.txt", "requirements-bench.txt"]
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The SDKs that the HTP tier runs on.
 
 use anyhow::Result;
-use qnnspec_htp::sdk;
+use qnnspec_htp::{Sdk, sdk};
 use qnnspec_vocab::SdkVersion;
 
 use crate::console;
@@ -12,6 +12,12 @@ pub const SOC_VARIABLE: &str = "QNNSPEC_TEST_SOC";
 pub const SDK_VARIABLE: &str = "QNNSPEC_TEST_SDK";
 /// Tells the test harness which precisions to run at.
 pub const PRECISIONS_VARIABLE: &str = "QNNSPEC_TEST_PRECISIONS";
+
+/// The newest SDK that can be installed.
+pub fn newest() -> Result<Sdk> {
+    provide(Some(sdk::newest_known()))?;
+    Ok(sdk::install(None)?.sdk)
+}
 
 /// Installs `version`, or the newest, if it is missing. `QNN_SDK_ROOT` stands in for the newest
 /// and for the versions that cannot be installed.

@@ -104,9 +104,13 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
     let suites = regen::load(checkout)?.suites();
     let python = Python::with(checkout, Needs::Tests)?;
     let tool = |module| python.module(checkout, module);
-    steps.run("ruff format", |name| tool("ruff").args(["format", "--check"]).passes(name));
-    steps.run("ruff check", |name| tool("ruff").arg("check").passes(name));
-    steps.run("mypy", |name| tool("mypy").passes(name));
+    let lints: [&[&str]; 3] = [&["ruff", "format", "--check"], &["ruff", "check"], &["mypy"]];
+    for lint in lints {
+        let mut command = tool(lint[0]);
+        steps.run(&lint.join(" "), |name| {
+            command.args(&lint[1..]).current_dir(&checkout.root).passes(name)
+        });
+    }
     steps.run("goldens, schemas and twins", |_| bless::verify(checkout, &python, &suites));
 
     sdk::provide(None)?;

@@ -45,19 +45,20 @@ fn a_quantized_precision_needs_calibration() {
 }
 
 #[test]
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-fn a_crash_of_the_library_is_status_3_and_keeps_the_earlier_output() {
+fn a_model_that_is_empty_cut_short_or_foreign_is_status_2() {
     let folder = Folder::new();
-    let source = "#[no_mangle] extern fn QnnInterface_getProviders() { std::process::abort() }";
-    folder.write("sdk/lib/x86_64-linux-clang/QnnHtp.rs", source);
-    let rustc = std::process::Command::new("rustc")
-        .args(["--crate-type=cdylib", "--cap-lints=allow", "QnnHtp.rs"])
-        .current_dir(folder.path("sdk/lib/x86_64-linux-clang"))
-        .status();
-    assert!(rustc.unwrap().success());
-
+    let whole = folder.read("mul.pt2");
     folder.write("m.bin", "earlier");
-    let answer = folder.expect(3, "compile mul.pt2 --soc SM8750 --sdk-root sdk -o m.bin");
-    answer.complains("the HTP library crashed").complains("SIGABRT");
+    for (contents, cause) in [
+        (&[][..], "empty"),
+        (&whole[..whole.len() / 2], "cut short"),
+        (&folder.read("x.safetensors"), "torch.export.save"),
+    ] {
+        folder.write("bad.pt2", contents);
+        folder
+            .expect(2, "compile bad.pt2 --soc SM8750 -o m.bin")
+            .complains("bad.pt2")
+            .complains(cause);
+    }
     assert_eq!(folder.read("m.bin"), b"earlier");
 }

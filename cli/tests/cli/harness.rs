@@ -32,6 +32,13 @@ impl Folder {
         Self { sees_installed_sdks: true, ..Self::new() }
     }
 
+    /// Also holds a copy of `specs/`.
+    pub fn with_specs() -> Self {
+        let folder = Self::new();
+        copy(&specs(), &folder.path("specs"));
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.path().join(name)
     }
@@ -157,6 +164,14 @@ pub fn vector(elements: &[f32]) -> Array {
 /// The value of `key` in each object of a list.
 pub fn each(list: &Value, key: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item.get(key).unwrap().clone()).collect()
+}
+
+pub fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
+    }
 }
 
 /// The specs of this checkout.

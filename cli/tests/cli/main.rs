@@ -2,6 +2,8 @@
 
 mod check;
 mod compile;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod faults;
 mod harness;
 mod listings;
 mod quantize;

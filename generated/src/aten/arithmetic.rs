@@ -329,7 +329,16 @@ pub fn hypot(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
             helpers::add(b, helpers::multiply(b, ratio, ratio)?, b.number(Scalar::Int(1)))?,
         )?,
     )?;
-    helpers::choose(b, aten::isinf(b, a)?, a, helpers::choose(b, aten::isinf(b, b_)?, b_, length)?)
+    if b.precision() == Precision::Fp16 {
+        helpers::choose(
+            b,
+            aten::isinf(b, a)?,
+            a,
+            helpers::choose(b, aten::isinf(b, b_)?, b_, length)?,
+        )
+    } else {
+        Ok(length)
+    }
 }
 
 /// From `specs/ops/arithmetic/lerp.yaml`.

@@ -3,8 +3,6 @@
 use std::ffi::{c_char, c_void};
 use std::mem::offset_of;
 
-use crate::DeviceType;
-
 pub type Handle = *mut c_void;
 /// Zero for success.
 pub type Status = u64;
@@ -103,27 +101,6 @@ pub const TENSOR_INPUT: u32 = 0;
 pub const TENSOR_OUTPUT: u32 = 1;
 pub const TENSOR_NATIVE: u32 = 3;
 pub const TENSOR_STATIC: u32 = 4;
-
-pub const fn dtype_code(dtype: DeviceType) -> u32 {
-    match dtype {
-        DeviceType::I8 => 0x008,
-        DeviceType::I16 => 0x016,
-        DeviceType::I32 => 0x032,
-        DeviceType::I64 => 0x064,
-        DeviceType::U8 => 0x108,
-        DeviceType::U16 => 0x116,
-        DeviceType::U32 => 0x132,
-        DeviceType::F16 => 0x216,
-        DeviceType::F32 => 0x232,
-        DeviceType::SFixed8 => 0x308,
-        DeviceType::SFixed16 => 0x316,
-        DeviceType::SFixed32 => 0x332,
-        DeviceType::UFixed8 => 0x408,
-        DeviceType::UFixed16 => 0x416,
-        DeviceType::UFixed32 => 0x432,
-        DeviceType::Bool => 0x508,
-    }
-}
 
 #[repr(C)]
 #[derive(Clone, Copy)]

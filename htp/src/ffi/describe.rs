@@ -42,7 +42,7 @@ impl Arena {
             name: self.text(name)?,
             kind,
             format: 0,
-            dtype: abi::dtype_code(dtype),
+            dtype: dtype_code(dtype),
             quantization: abi::Quantization {
                 defined: abi::UNDEFINED,
                 kind: abi::UNDEFINED,
@@ -101,7 +101,7 @@ impl Arena {
             Scalar::U32(value) => (DeviceType::U32, value),
             Scalar::F32(value) => (DeviceType::F32, value.to_bits()),
         };
-        let scalar = abi::Scalar { dtype: abi::dtype_code(dtype), bits: bits.into() };
+        let scalar = abi::Scalar { dtype: dtype_code(dtype), bits: bits.into() };
         Ok(abi::Param { kind: 0, name: self.text(name)?, value: abi::ParamValue { scalar } })
     }
 
@@ -150,5 +150,26 @@ impl Arena {
         let list = abi::List { count: items.len() as u32, items: start };
         self.0.push(Box::new(items));
         list
+    }
+}
+
+const fn dtype_code(dtype: DeviceType) -> u32 {
+    match dtype {
+        DeviceType::I8 => 0x008,
+        DeviceType::I16 => 0x016,
+        DeviceType::I32 => 0x032,
+        DeviceType::I64 => 0x064,
+        DeviceType::U8 => 0x108,
+        DeviceType::U16 => 0x116,
+        DeviceType::U32 => 0x132,
+        DeviceType::F16 => 0x216,
+        DeviceType::F32 => 0x232,
+        DeviceType::SFixed8 => 0x308,
+        DeviceType::SFixed16 => 0x316,
+        DeviceType::SFixed32 => 0x332,
+        DeviceType::UFixed8 => 0x408,
+        DeviceType::UFixed16 => 0x416,
+        DeviceType::UFixed32 => 0x432,
+        DeviceType::Bool => 0x508,
     }
 }

@@ -21,6 +21,7 @@ class Exported:
     expected: dict[str, Tensor]
     # What `input` holds, in the order of the model's arguments.
     inputs: tuple[Tensor, ...]
+    input_names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,19 @@ class Model:
     def export(self, folder: Path) -> Exported:
         torch.manual_seed(0)
         module, inputs = self.build()
+        module.eval()
         with torch.no_grad():
-            program = torch.export.export(module.eval(), inputs)
+            program = torch.export.export(module, inputs)
             if self.decomposed:
                 program = program.run_decompositions()
             outputs = tree_leaves(module(*(tensor.clone() for tensor in inputs)))
 
         expected = {f"output_{at}": tensor for at, tensor in enumerate(outputs)}
-        exported = Exported(folder / "model.pt2", folder / "input.safetensors", expected, inputs)
+        names = tuple(map(str, program.graph_signature.user_inputs))
+        files = folder / "model.pt2", folder / "input.safetensors"
+        exported = Exported(*files, expected, inputs, names)
         folder.mkdir(parents=True, exist_ok=True)
         torch.export.save(program, exported.model)
-        names = map(str, program.graph_signature.user_inputs)
         save_file(dict(zip(names, inputs, strict=True)), exported.input)
         return exported
 

@@ -13,8 +13,9 @@ use crate::draft::try_mapped;
 use crate::passes::judge::{ranks, tensors};
 
 /// At the highest rank, the library accepts nodes on integers and then fails to finalize some.
+/// Nor does it cast there, as an `f16` input or output needs.
 fn safe_rank(dtype: DType) -> usize {
-    if dtype.is_float() { MAX_HTP_RANK } else { MAX_HTP_RANK - 1 }
+    if dtype == DType::F32 { MAX_HTP_RANK } else { MAX_HTP_RANK - 1 }
 }
 
 /// The shape that stands for that of `ty` where no op says otherwise.

@@ -1,0 +1,1 @@
+"""The benchmarks of `cargo xtask bench` that need PyTorch. docs/performance.md has their method."""

@@ -1,0 +1,136 @@
+"""Compiles the zoo with qnnspec and with ExecuTorch, and runs both results in the stock runtime."""
+
+import json
+import multiprocessing
+import os
+import statistics
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from unittest.mock import patch
+
+import torch
+from safetensors.torch import load_file
+
+import stock_runtime
+from bench import measure
+
+# The vendor estimates cycles only for some SoCs, and this one has fp16 too.
+SOC = "QCS9100"
+AT_16_BITS = {"resnet18", "minilm"}
+FIFTEENFOLD = {("resnet18", "fp16"), ("minilm", "fp16"), ("mobilenet_v2", "w8a8")}
+LIBRARIES = "lib/x86_64-linux-clang"
+
+
+@dataclass(frozen=True)
+class Tools:
+    binary: Path
+    sdk: Path
+    # An SDK root whose library is the meter.
+    metered_sdk: Path
+
+
+@dataclass(frozen=True)
+class Compiled:
+    run: measure.Run
+    finalize_seconds: float
+    partitions: int
+    nodes: int
+    transposes: int
+    # None where the vendor's 32-bit estimate wrapped.
+    cycles: int | None
+    sqnr_db: float
+
+
+@dataclass(frozen=True)
+class Row:
+    model: str
+    precision: str
+    ours: Compiled
+    peer: Compiled
+
+
+def run(folders: Sequence[Path], tools: Tools, targets: measure.Targets) -> None:
+    rows = [
+        compare(folder, precision, tools)
+        for folder in folders
+        for precision in ("fp16", "w8a8", "w8a16")[: 2 + (folder.name in AT_16_BITS)]
+    ]
+    heading = ["Seconds", "Vendor's finalize", "Peak MiB", "Nodes", "Transposes", "Kilocycles", "dB"]
+    measure.print_table(["Model", "Precision", *heading], map(cells, rows))
+    judge(rows, targets)
+
+
+def compare(folder: Path, precision: str, tools: Tools) -> Row:
+    print(f"{folder.name} at {precision}", file=sys.stderr)
+    output = folder / "model.pte"
+    ours = [tools.binary, "compile", folder / "model.pt2", "--soc", SOC, "--precision", precision]
+    ours += ["--calibration", folder / "calibration"] if precision != "fp16" else []
+    peer = [sys.executable, "-m", "bench.peer", folder, SOC, precision, output]
+    sides = [([*ours, "--json", "-o", output], 3), (peer, 1)]
+    return Row(folder.name, precision, *(compiled(it, runs, output, tools) for it, runs in sides))
+
+
+def compiled(command: measure.Command, runs: int, output: Path, tools: Tools) -> Compiled:
+    log = output.with_suffix(".log")
+    log.write_text("")
+    meter = {
+        "QNNSPEC_METER_LIBRARY": str(tools.sdk / LIBRARIES / "libQnnHtp.so"),
+        "QNNSPEC_METER_LOG": str(log),
+    }
+    timed = measure.median(command, selecting(tools.metered_sdk) | meter, runs)
+    graphs = [[float(figure) for figure in line.split()] for line in log.read_text().splitlines()]
+    seconds, nodes, transposes, cycles = (sum(column) / runs for column in zip(*graphs, strict=True))
+    known = int(cycles) if cycles < 2**31 else None
+    partitions, db = len(graphs) // runs, sqnr_db(output, tools.sdk)
+    return Compiled(timed, seconds, partitions, int(nodes), int(transposes), known, db)
+
+
+def selecting(sdk: Path) -> dict[str, str]:
+    return {"QNN_SDK_ROOT": str(sdk), "LD_LIBRARY_PATH": str(sdk / LIBRARIES)}
+
+
+def sqnr_db(pte: Path, sdk: Path) -> float:
+    inputs = load_file(pte.with_name("input.safetensors"))
+    job = (pte, [inputs[name].numpy() for name in sorted(inputs)])
+    runtime = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    with patch.dict(os.environ, selecting(sdk)), runtime:
+        ((output,),) = runtime.submit(stock_runtime.execute, [job]).result()
+    expected = load_file(pte.with_name("expected.safetensors"))["output_0"].double()
+    noise = (torch.from_numpy(output) - expected).square().sum()
+    return float(10 * torch.log10(expected.square().sum() / noise))
+
+
+def cells(row: Row) -> list[str]:
+    def figures(side: Compiled) -> list[str]:
+        kilocycles = "none" if side.cycles is None else f"{side.cycles / 1000:.0f}"
+        times = [f"{side.run.seconds:.2f}", f"{side.finalize_seconds:.2f}"]
+        counts = [f"{side.run.peak_mib:.0f}", str(side.nodes), str(side.transposes)]
+        return [*times, *counts, kilocycles, f"{side.sqnr_db:.1f}"]
+
+    pairs = zip(figures(row.ours), figures(row.peer), strict=True)
+    return [row.model, row.precision, *(f"{ours} / {peer}" for ours, peer in pairs)]
+
+
+def judge(rows: list[Row], targets: measure.Targets) -> None:
+    for row in rows:
+        if (row.model, row.precision) in FIFTEENFOLD:
+            times = row.peer.run.seconds / row.ours.run.seconds
+            targets.at_least(f"Times faster: {row.model} at {row.precision}", times, 15)
+
+    floats = [row for row in rows if row.precision == "fp16"]
+    vendor = sum(json.loads(row.ours.run.stdout)["seconds"]["vendor"] for row in floats)
+    own = sum(row.ours.run.seconds for row in floats) - vendor
+    targets.at_most("Our time over the vendor's, in fp16", own / vendor, 0.5)
+    memory = max(row.ours.run.peak_mib / row.peer.run.peak_mib for row in floats)
+    targets.at_most("Peak memory over the peer's, at worst, in fp16", memory, 0.5)
+
+    # Where the peer leaves ops to the CPU, its cycles are those of a part of the model.
+    whole = [(row.ours.cycles, row.peer.cycles) for row in rows if row.peer.partitions == 1]
+    if cycles := [ours / peer for ours, peer in whole if ours and peer]:
+        targets.at_most("Cycles over the peer's, at worst", max(cycles), 1.02)
+        targets.at_most("Their geometric mean", statistics.geometric_mean(cycles), 1)
+    loss = max(row.peer.sqnr_db - row.ours.sqnr_db for row in rows)
+    targets.at_most("dB below the peer, at worst", loss, 0.5)
