@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from models.model import normal, of_function
 from stock_runtime import StockRuntime
 
 
@@ -26,6 +27,15 @@ def stock_runtime(qnnspec):
     runtime = StockRuntime(qnnspec)
     yield runtime
     runtime.close()
+
+
+@pytest.fixture(scope="session")
+def sdk(stock_runtime, tmp_path_factory):
+    """The version of the SDK that the compiler uses when none is asked for."""
+    exported = of_function("double", lambda x: x * 2, normal(4)).export(
+        tmp_path_factory.mktemp("sdk")
+    )
+    return stock_runtime.compile(exported, "SM8750").sdk
 
 
 def pytest_sessionfinish(session):

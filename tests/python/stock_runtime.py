@@ -3,21 +3,23 @@
 import json
 import multiprocessing
 import os
-from collections.abc import Callable
+import pickle
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import CompletedProcess
-from typing import Any
+from typing import cast
 from unittest.mock import patch
 
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
+from torch.utils._pytree import tree_leaves
 
 from models.model import Exported
 
-Arrays = list[NDArray[Any]]
+# A file, and the inputs of each call.
+Job = tuple[Path, Sequence[Sequence[Tensor]]]
 
 
 @dataclass(frozen=True)
@@ -53,27 +55,34 @@ class StockRuntime:
     def run(self, *files: Pte) -> list[list[Tensor]]:
         """Loads all of `files` into one process, and then runs each on its model's inputs."""
         ((soc, sdk),) = {(file.soc, file.sdk) for file in files}
+        jobs = [(file.path, [file.exported.inputs]) for file in files]
+        return [outputs for (outputs,) in self._execute(soc, sdk, jobs)]
+
+    def call(self, path: Path, soc: str, sdk: str, *calls: Sequence[Tensor]) -> list[list[Tensor]]:
+        """Loads a file from any source, and calls its method once for each of `calls`."""
+        return self._execute(soc, sdk, [(path, calls)])[0]
+
+    def _execute(self, soc: str, sdk: str, jobs: Sequence[Job]) -> list[list[list[Tensor]]]:
         if self._process is None or self._target != (soc, sdk):
             self.close()
             self._process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
             self._target = (soc, sdk)
-        root = self._sdk_root(sdk)
+        root = self.sdk_root(sdk)
         environment = {"QNN_SDK_ROOT": root, "LD_LIBRARY_PATH": f"{root}/lib/x86_64-linux-clang"}
-        jobs = [(file.path, [x.numpy() for x in file.exported.inputs]) for file in files]
         try:
             with patch.dict(os.environ, environment):
-                results = self._process.submit(execute, jobs).result()
+                results = self._process.submit(execute, pickle.dumps(jobs)).result()
         except BaseException:
             self.close()
             raise
-        return [[torch.from_numpy(array) for array in outputs] for outputs in results]
+        return cast(list[list[list[Tensor]]], pickle.loads(results))
 
     def close(self) -> None:
         if self._process is not None:
             self._process.shutdown()
         self._process = None
 
-    def _sdk_root(self, version: str) -> str:
+    def sdk_root(self, version: str) -> str:
         """The folder of the SDK that `compile` used: an installed one, or else the user's own."""
         for row in self._qnnspec("sdk", "list").stdout.splitlines():
             release, place = row.split(maxsplit=1)
@@ -82,28 +91,35 @@ class StockRuntime:
         return os.environ["QNN_SDK_ROOT"]
 
 
-def execute(jobs: list[tuple[Path, Arrays]]) -> list[Arrays]:
-    """Runs in the runtime's process."""
+def execute(pickled_jobs: bytes) -> bytes:
+    """Runs in the runtime's process. A plain pickle keeps strides, and uses no shared memory."""
     from executorch.runtime import Runtime, Verification
 
+    jobs = pickle.loads(pickled_jobs)
     runtime = Runtime.get()
     verification = Verification.InternalConsistency
     programs = [runtime.load_program(path, verification=verification) for path, _ in jobs]
     methods = [program.load_method("forward") for program in programs]
-    return [
-        [output.numpy().copy() for output in method.execute([torch.tensor(x) for x in inputs])]
-        for method, (_, inputs) in zip(methods, jobs, strict=True)
+    results = [
+        [[output.clone() for output in method.execute(list(inputs))] for inputs in calls]
+        for method, (_, calls) in zip(methods, jobs, strict=True)
     ]
+    return pickle.dumps(results)
 
 
 def assert_matches(outputs: list[Tensor], exported: Exported, db: float) -> None:
-    """Floats need a signal to error of `db`. All else is exact."""
-    for actual, (name, expected) in zip(outputs, exported.expected.items(), strict=True):
+    assert_close(outputs, exported.expected, db, exported.model.parent.name)
+
+
+def assert_close(outputs: Sequence[Tensor], results: object, db: float, model: str = "") -> None:
+    """`results` are PyTorch's. Floats need a signal to error of `db`, and all else is exact."""
+    for at, (actual, expected) in enumerate(zip(outputs, tree_leaves(results), strict=True)):
+        name, expected = f"output_{at}", expected.detach()
         found, wanted = (actual.dtype, actual.shape), (expected.dtype, expected.shape)
         assert found == wanted, f"{name} is {found}, not {wanted}"
         if not torch.equal(actual, expected):
             assert expected.is_floating_point(), f"{name} is {actual}, not {expected}"
             noise = (actual.double() - expected.double()).square().sum()
             measured = float(10 * torch.log10(expected.double().square().sum() / noise))
-            print(f"{exported.model.parent.name} {name} in ExecuTorch: {measured:.1f} dB")
+            print(f"{model} {name}: {measured:.1f} dB".lstrip())
             assert measured >= db, f"{name} has {measured:.1f} dB, and needs {db}"

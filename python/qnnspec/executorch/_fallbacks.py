@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from executorch.exir.delegate import executorch_call_delegate
 from tabulate import tabulate
 from torch.fx import Node
 
 from qnnspec.executorch._marks import Mark
-from qnnspec.executorch._nodes import op_name
+from qnnspec.executorch._nodes import gives_tensors, op_name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,8 +25,9 @@ class Fallback:
 def fallbacks(on_cpu: Mapping[Node, str]) -> tuple[Fallback, ...]:
     parts: dict[tuple[str, str], list[Node]] = {}
     for node in on_cpu:
-        mark = Mark.of(node)
-        parts.setdefault((mark.node, mark.op), []).append(node)
+        if gives_tensors(node) and node.target is not executorch_call_delegate:
+            mark = Mark.of(node)
+            parts.setdefault((mark.node, mark.op), []).append(node)
     return tuple(
         Fallback(
             node=name,

@@ -20,7 +20,6 @@ class Mark:
     precision: str | None = None
     # Whether it goes to the HTP as it is, so that ExecuTorch must not decompose it.
     is_whole: bool = False
-    is_decomposed: bool = False
 
     @classmethod
     def find(cls, meta: dict[str, Any]) -> Self | None:

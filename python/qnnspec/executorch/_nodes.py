@@ -33,6 +33,11 @@ def results(node: Node) -> list[Any]:
     return [value for value in tree_leaves(node.meta.get("val")) if value is not None]
 
 
+def gives_tensors(node: Node) -> bool:
+    """False of assertions, and of arithmetic on sizes."""
+    return any(isinstance(value, Tensor) for value in results(node))
+
+
 def is_static_tensor(value: object) -> bool:
     return isinstance(value, Tensor) and all(isinstance(size, int) for size in value.shape)
 

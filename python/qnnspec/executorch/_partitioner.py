@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from executorch.exir.backend.partitioner import Partitioner, PartitionResult
 from executorch.exir.backend.utils import tag_constant_data
-from executorch.exir.delegate import executorch_call_delegate
 from torch._ops import OpOverload
 from torch.export import ExportedProgram
 
@@ -76,10 +75,7 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
                 marks[node.name].put_on(node)
 
         chosen = plan(program, self._target)
-        on_cpu = chosen.on_cpu.items()
-        self.fallbacks = fallbacks(
-            {node: why for node, why in on_cpu if node.target is not executorch_call_delegate}
-        )
+        self.fallbacks = fallbacks(chosen.on_cpu)
         if self.fallbacks:
             logger.warning("These nodes stay off the HTP:\n%s", table(self.fallbacks))
 

@@ -36,10 +36,16 @@ def prepare(original: ExportedProgram, target: Target, choices: Choices) -> Expo
         current = plan(program, target)
 
     table = _default_decomposition_table()
-    while pending := [node for node in current.on_cpu if _can_be_decomposed(node, table)]:
-        _mark_whole(program, set(program.graph.nodes) - set(pending))
-        for node in pending:
-            Mark.of(node).put_on(node, is_decomposed=True)
+    # Some nodes outlast their decomposition, so each gets one try.
+    tried: set[tuple[str, object]] = set()
+    while True:
+        calls = filter(_nodes.gives_tensors, current.on_cpu)
+        pending = {node for node in calls if node.target in table or _has_body(node)}
+        untried = {(Mark.of(node).node, node.target) for node in pending} - tried
+        if not untried:
+            break
+        tried |= untried
+        _mark_whole(program, set(program.graph.nodes) - pending)
         program = program.run_decompositions({op: _unless_whole(it) for op, it in table.items()})
         current = plan(program, target)
 
@@ -79,11 +85,8 @@ def _ancestors(sources: Iterable[traceback.NodeSource]) -> Iterator[traceback.No
         yield from _ancestors(source.from_node)
 
 
-def _can_be_decomposed(node: Node, table: dict[Any, Any]) -> bool:
-    has_body = any(operand.op == "get_attr" for operand in node.all_input_nodes)
-    # Tracing makes its assertions anew, with no mark, so they would be decomposed without end.
-    mark = Mark.find(node.meta)
-    return (node.target in table or has_body) and mark is not None and not mark.is_decomposed
+def _has_body(node: Node) -> bool:
+    return any(operand.op == "get_attr" for operand in node.all_input_nodes)
 
 
 def _mark_whole(program: ExportedProgram, whole: set[Node]) -> None:
