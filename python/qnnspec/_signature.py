@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeGuard
 
 from qnnspec import _tensors
 from qnnspec._errors import InputError
@@ -148,7 +148,7 @@ class Signature:
         return True
 
 
-def is_path(value: object) -> bool:
+def is_path(value: object) -> TypeGuard[StrPath]:
     return isinstance(value, str | os.PathLike)
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import TYPE_CHECKING, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from qnnspec import _tensors
 from qnnspec._signature import Sample, Signature, StrPath, is_path
@@ -27,7 +27,7 @@ class Workspace:
         self.folder = folder
         self.program: ExportedProgram | None = None
         if is_path(model):
-            self.model = Path(cast(StrPath, model)).absolute()
+            self.model = Path(model).absolute()
         else:
             self.model = folder / "model.pt2"
             self.program = _save(model, self.model)

@@ -3,23 +3,25 @@
 import json
 import multiprocessing
 import os
-import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import CompletedProcess
-from typing import cast
+from typing import Any
 from unittest.mock import patch
 
+import numpy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.utils._pytree import tree_leaves
 
 from models.model import Exported
 
-# A file, and the inputs of each call.
-Job = tuple[Path, Sequence[Sequence[Tensor]]]
+Arrays = list[NDArray[Any]]
+# A file, and the inputs of one call.
+Job = tuple[Path, Sequence[Any]]
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,14 @@ class StockRuntime:
     def run(self, *files: Pte) -> list[list[Tensor]]:
         """Loads all of `files` into one process, and then runs each on its model's inputs."""
         ((soc, sdk),) = {(file.soc, file.sdk) for file in files}
-        jobs = [(file.path, [file.exported.inputs]) for file in files]
-        return [outputs for (outputs,) in self._execute(soc, sdk, jobs)]
+        jobs = [(file.path, [x.numpy() for x in file.exported.inputs]) for file in files]
+        return self._execute(soc, sdk, jobs)
 
-    def call(self, path: Path, soc: str, sdk: str, *calls: Sequence[Tensor]) -> list[list[Tensor]]:
+    def call(self, path: Path, soc: str, sdk: str, *calls: Sequence[Any]) -> list[list[Tensor]]:
         """Loads a file from any source, and calls its method once for each of `calls`."""
-        return self._execute(soc, sdk, [(path, calls)])[0]
+        return self._execute(soc, sdk, [(path, inputs) for inputs in calls])
 
-    def _execute(self, soc: str, sdk: str, jobs: Sequence[Job]) -> list[list[list[Tensor]]]:
+    def _execute(self, soc: str, sdk: str, jobs: Sequence[Job]) -> list[list[Tensor]]:
         if self._process is None or self._target != (soc, sdk):
             self.close()
             self._process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
@@ -71,11 +73,11 @@ class StockRuntime:
         environment = {"QNN_SDK_ROOT": root, "LD_LIBRARY_PATH": f"{root}/lib/x86_64-linux-clang"}
         try:
             with patch.dict(os.environ, environment):
-                results = self._process.submit(execute, pickle.dumps(jobs)).result()
+                results = self._process.submit(execute, jobs).result()
         except BaseException:
             self.close()
             raise
-        return cast(list[list[list[Tensor]]], pickle.loads(results))
+        return [[torch.from_numpy(array) for array in outputs] for outputs in results]
 
     def close(self) -> None:
         if self._process is not None:
@@ -91,20 +93,20 @@ class StockRuntime:
         return os.environ["QNN_SDK_ROOT"]
 
 
-def execute(pickled_jobs: bytes) -> bytes:
-    """Runs in the runtime's process. A plain pickle keeps strides, and uses no shared memory."""
+def execute(jobs: Sequence[Job]) -> list[Arrays]:
+    """Runs in the runtime's process. A file is loaded once, however many jobs it has."""
     from executorch.runtime import Runtime, Verification
 
-    jobs = pickle.loads(pickled_jobs)
     runtime = Runtime.get()
     verification = Verification.InternalConsistency
-    programs = [runtime.load_program(path, verification=verification) for path, _ in jobs]
-    methods = [program.load_method("forward") for program in programs]
-    results = [
-        [[output.clone() for output in method.execute(list(inputs))] for inputs in calls]
-        for method, (_, calls) in zip(methods, jobs, strict=True)
-    ]
-    return pickle.dumps(results)
+    programs = {path: runtime.load_program(path, verification=verification) for path in dict(jobs)}
+    methods = {path: program.load_method("forward") for path, program in programs.items()}
+
+    def call(path: Path, inputs: Sequence[Any]) -> Arrays:
+        arguments = [torch.tensor(x) if isinstance(x, numpy.ndarray) else x for x in inputs]
+        return [output.numpy().copy() for output in methods[path].execute(arguments)]
+
+    return [call(path, inputs) for path, inputs in jobs]
 
 
 def assert_matches(outputs: list[Tensor], exported: Exported, db: float) -> None:

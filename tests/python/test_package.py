@@ -199,7 +199,7 @@ def test_a_failure_is_an_exception_with_its_reason(product, tmp_path, options, e
 
 
 def test_a_module_is_not_a_model():
-    with pytest.raises(TypeError, match="torch.export.export"):
+    with pytest.raises(TypeError, match=r"torch\.export\.export"):
         package.check(nn.ReLU())
 
 

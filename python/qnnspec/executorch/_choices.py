@@ -1,7 +1,7 @@
 """The nodes that the user keeps on the CPU, or gives a precision of their own."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from itertools import accumulate
@@ -10,7 +10,8 @@ from typing import Self, TypeAlias
 
 import yaml
 from torch._ops import OpOverload, OpOverloadPacket
-from torch.fx import Graph, Node
+from torch.export import ExportedProgram
+from torch.fx import GraphModule, Node
 
 from qnnspec._errors import InputError
 from qnnspec._signature import StrPath
@@ -66,8 +67,9 @@ class Choices:
 
     def _mark(self, node: Node) -> Mark:
         precisions = [precision for pattern, precision in self.precisions if pattern.matches(node)]
-        return replace(
-            Mark(node.name, op_name(node)),
+        return Mark(
+            node.name,
+            op_name(node),
             is_kept_on_cpu=any(pattern.matches(node) for pattern in self.kept_on_cpu),
             precision=precisions[-1] if precisions else None,
         )
@@ -84,8 +86,7 @@ def read_precisions(path: StrPath) -> list[tuple[Pattern, str]]:
     ]
 
 
-def calls_in(graph: Graph) -> list[Node]:
+def calls_in(program: ExportedProgram) -> list[Node]:
     """With those of nested graphs, such as the body of a `torch.no_grad()` block."""
-    modules = graph.owning_module.modules() if graph.owning_module else ()
-    graphs = [module.graph for module in modules if hasattr(module, "graph")]
-    return [node for inner in graphs for node in inner.nodes if node.op == "call_function"]
+    graphs = (it.graph for it in program.graph_module.modules() if isinstance(it, GraphModule))
+    return [node for graph in graphs for node in graph.nodes if node.op == "call_function"]

@@ -21,7 +21,8 @@ def aten_op(node: Node) -> OpOverload | None:
 
 
 def op_name(node: Node) -> str:
-    return str(aten_op(node) or getattr(node.target, "__name__", node.target))
+    op = aten_op(node)
+    return str(op) if op else getattr(node.target, "__name__", str(node.target))
 
 
 def owner(node: Node) -> Node:

@@ -67,7 +67,7 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
 
     def partition(self, exported_program: ExportedProgram) -> PartitionResult:
         program = exported_program
-        calls = calls_in(program.graph)
+        calls = calls_in(program)
         # After `to_edge`, this is the first that the partitioner sees of the model.
         if not any(Mark.find(node.meta) for node in calls):
             marks = self._choices(program).marks(calls)

@@ -58,7 +58,8 @@ def _folded(graph: Graph, constants: Mapping[str, Tensor]) -> set[Node]:
     """The nodes whose values depend on no input."""
     folded = {node for node in graph.find_nodes(op="placeholder") if node.name in constants}
     for node in graph.nodes:
-        if node.op == "call_function" and folded.issuperset(node.all_input_nodes):
+        is_pure = node.op == "call_function" and not node.is_impure()
+        if is_pure and folded.issuperset(node.all_input_nodes):
             folded.add(node)
     return folded
 

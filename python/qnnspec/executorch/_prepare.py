@@ -16,6 +16,7 @@ from torch._ops import OpOverload
 from torch.export import ExportedProgram
 from torch.fx import Node, traceback
 
+from qnnspec._errors import InputError
 from qnnspec.executorch import _nodes
 from qnnspec.executorch._choices import Choices, calls_in
 from qnnspec.executorch._marks import Mark
@@ -64,12 +65,17 @@ def ops_to_keep_whole(program: ExportedProgram) -> list[OpOverload]:
 
 def _functional(original: ExportedProgram, choices: Choices) -> ExportedProgram:
     """The program without mutation, and with a mark on each node."""
-    marks = choices.marks(calls_in(original.graph))
-    program = original.run_decompositions({})
+    calls = calls_in(original)
+    if any(Mark.find(node.meta) for node in calls):
+        raise InputError(
+            "a model takes one QnnspecPartitioner; `mixed_precision` gives it several precisions"
+        )
+    marks = choices.marks(calls)
+    program: ExportedProgram = original.run_decompositions({})
     RemoveNonCoreAtenOpGraphAssertsPass()(program.graph_module)
     program.graph.eliminate_dead_code()
 
-    graphs = {id(node.graph) for node in calls_in(original.graph)}
+    graphs = {id(node.graph) for node in calls}
     for node in program.graph.nodes:
         names = (
             it.name for it in _ancestors(node.meta.get("from_node", [])) if it.graph_id in graphs
