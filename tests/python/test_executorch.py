@@ -197,6 +197,26 @@ def test_channels_last_tensors_cross_in_both_directions(check):
     check(lowered, model, x)
 
 
+class Tagger(nn.Module):
+    """The results of both layers are permuted in memory, and a dropout's copy keeps that order."""
+
+    def __init__(self):
+        super().__init__()
+        self.lstm, self.dropout = nn.LSTM(4, 6, batch_first=True), nn.Dropout()
+
+    def forward(self, x):
+        states = self.dropout(self.lstm(x)[0])
+        mixed = self.dropout(torch.einsum("bsi,btj->jbsit", states, x))
+        return unsupported(states), mixed, states.transpose(0, 1).view(-1)
+
+
+def test_whole_ops_give_layouts_that_executorch_takes(check):
+    model, x = Tagger().eval(), torch.randn(2, 3, 4)
+    lowered = lower(export(model, (x,)), soc=SOC)
+    assert {"aten.lstm.input", "aten.einsum.default"} <= set(htp_ops(lowered))
+    check(lowered, model, x)
+
+
 class Running(nn.Module):
     def __init__(self):
         super().__init__()

@@ -45,7 +45,7 @@ def plan(program: ExportedProgram, target: Target) -> Plan:
         refused |= objections
 
     placed = {node for partition in partitions for node in partition}
-    shared = "it computes a constant that is needed outside any one partition"
+    shared = "it computes a constant for the CPU, or for several partitions"
     on_cpu = {node: refused.get(node, shared) for node in _calls(graph) if node not in placed}
     return Plan(partitions, on_cpu)
 

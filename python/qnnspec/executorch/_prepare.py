@@ -7,7 +7,6 @@ the nodes that will not go to the HTP are decomposed here, one by one.
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-import torch
 from executorch.exir.operator.util import _QUANT_PRIMITIVES
 from executorch.exir.passes.constant_prop_pass import constant_prop_pass
 from executorch.exir.passes.remove_graph_asserts_pass import RemoveNonCoreAtenOpGraphAssertsPass
@@ -19,11 +18,10 @@ from torch.fx import Node, traceback
 from qnnspec._errors import InputError
 from qnnspec.executorch import _nodes
 from qnnspec.executorch._choices import Choices, calls_in
+from qnnspec.executorch._layout import make_results_contiguous
 from qnnspec.executorch._marks import Mark
-from qnnspec.executorch._plan import Plan, plan
+from qnnspec.executorch._plan import plan
 from qnnspec.executorch._target import Target
-
-aten = torch.ops.aten
 
 
 def prepare(original: ExportedProgram, target: Target, choices: Choices) -> ExportedProgram:
@@ -50,8 +48,9 @@ def prepare(original: ExportedProgram, target: Target, choices: Choices) -> Expo
         program = program.run_decompositions({op: _unless_whole(it) for op, it in table.items()})
         current = plan(program, target)
 
-    _mark_whole(program, {node for partition in current.partitions for node in partition})
-    _make_outputs_contiguous(program, current)
+    delegated = [node for partition in current.partitions for node in partition]
+    _mark_whole(program, set(delegated))
+    make_results_contiguous(program, delegated)
     return program
 
 
@@ -107,29 +106,3 @@ def _unless_whole(decompose: Callable[..., Any]) -> Callable[..., Any]:
         return NotImplemented if mark and mark.is_whole else decompose(*args, **kwargs)
 
     return decomposition
-
-
-def _make_outputs_contiguous(program: ExportedProgram, current: Plan) -> None:
-    """An op that is kept whole, such as attention, may give a layout that no CPU kernel takes."""
-    graph, is_changed = program.graph, False
-    for partition in current.partitions:
-        for output in _nodes.outputs_of(partition):
-            value = output.meta["val"]
-            if value.is_contiguous() or value.is_contiguous(memory_format=torch.channels_last):
-                continue
-            with graph.inserting_after(output):
-                options = {"memory_format": torch.contiguous_format}
-                clone = graph.call_function(aten.clone.default, (output,), options)
-            clone.meta = output.meta | {"val": value.contiguous()}
-            for user in set(output.users).difference(partition, [clone]):
-                user.replace_input_with(output, clone)
-            if graph.output_node() in clone.users:
-                for spec in program.graph_signature.output_specs:
-                    if spec.arg.name == output.name:
-                        spec.arg = type(spec.arg)(clone.name)
-            is_changed = True
-    if is_changed:
-        # A view may have relied on the strides that were.
-        for view in graph.find_nodes(op="call_function", target=aten.view.default):
-            view.target = aten.reshape.default
-    program.graph_module.recompile()
