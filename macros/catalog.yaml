@@ -2045,9 +2045,11 @@ ops/matmul/helpers.yaml:
 - fn: 'masked_scores(scores: Tensor, mask: Tensor) -> Tensor'
   doc: Attention scores under a bool or an additive mask. When quantized, hidden scores stay near the others, whose range they share.
   body: |-
-    if dtype(mask) == bool {
-      let fill = if precision == fp16 { number_as(scores, -65504) } else { aten.amin(scores, [-1], true) - 20 };
-      choose(mask, scores, fill)
+    if dtype(mask) == bool && precision == fp16 {
+      // The HTP adds faster than it selects. This fill leaves room for a negative score.
+      scores + choose(mask, number_as(scores, 0), number_as(scores, -60000))
+    } else if dtype(mask) == bool {
+      choose(mask, scores, number_as(scores, -65504))
     } else if precision == fp16 {
       scores + cast(mask, dtype(scores))
     } else {
@@ -2059,7 +2061,14 @@ ops/matmul/helpers.yaml:
   body: |-
     let sees_any = aten.amax(if dtype(mask) == bool { mask } else { mask > -inf }, [-1], true);
     let is_needless = is_constant(mask) && !ints(cast(sees_any, i64)).contains(0);
-    if is_needless { attended } else { choose(sees_any, attended, 0) }
+    if is_needless {
+      attended
+    } else if dtype(mask) == bool {
+      // Under a bool mask's finite fill there is no NaN to hide, and a product is quicker.
+      attended * choose(sees_any, number_as(attended, 1), number_as(attended, 0))
+    } else {
+      choose(sees_any, attended, 0)
+    }
 ops/matmul/inner.yaml:
 - op: aten::inner(Tensor self, Tensor other) -> Tensor
   rules:
@@ -6841,6 +6850,9 @@ rewrites/helpers.yaml:
 - fn: 'shifted(x: Tensor, shift: Tensor) -> Tensor'
   doc: The sum, with no node for a constant that is all zeros.
   body: if is_constant(shift) && floats(shift).all(|value| value == 0) { x } else { x + shift }
+- fn: 'only_broadcasts(x: Tensor, multiples: [int]) -> bool'
+  doc: Whether a Tile repeats only axes of size 1, as `expand` does.
+  body: zip(shape(x), multiples).all(|(length, times)| times == 1 || (length == 1 && times > 0))
 socs/qcm6490.yaml:
   name: QCM6490
   aliases:

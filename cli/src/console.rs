@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use clap::builder::styling::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -35,9 +36,12 @@ pub fn note(text: impl Display) {
 
 /// A bar that counts samples, and shows only on a terminal.
 pub fn progress(doing: &'static str, samples: usize) -> ProgressBar {
+    // Products calibrate side by side.
+    static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} samples, {eta} left");
     let bar = ProgressBar::new(samples as u64).with_style(style.expect("the template is valid"));
-    bar.with_message(doing).with_finish(ProgressFinish::AndClear)
+    BARS.add(bar).with_message(doing).with_finish(ProgressFinish::AndClear)
 }
 
 /// Rows in aligned columns.

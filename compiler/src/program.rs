@@ -130,6 +130,7 @@ impl Program {
         &self.model
     }
 
+    #[doc(hidden)]
     pub fn graph(&self) -> &qnn::Graph {
         &self.graph
     }
@@ -144,12 +145,14 @@ impl Program {
     }
 
     /// The rules of ATen ops, the fallbacks of QNN ops and the rewrites that were taken.
+    #[doc(hidden)]
     pub fn fired_rules(&self) -> &BTreeSet<FiredRule> {
         &self.fired_rules
     }
 
     /// Where a value of the model is found in [`Program::graph`]. `None` if it is not needed, or
     /// was fused away.
+    #[doc(hidden)]
     pub fn trace(&self, value: aten::ValueId) -> Option<&Trace> {
         self.traces.get(value.0)?.as_ref()
     }

@@ -2,6 +2,9 @@
 //!
 //! It knows none of the HTP's limits. Floats are computed in `f32`, and sums in `f64` outside
 //! matrix products. Integers are computed in `i64`. Each result is then converted to its dtype.
+//!
+//! It serves the other crates of qnnspec, and has no stable API.
+#![doc(hidden)]
 
 mod gemm;
 mod kernels;

@@ -8,7 +8,7 @@ use qnnspec_graph::{Array, Elements};
 use crate::gemm::{self, Matrix};
 
 /// `f32`, or `i64` with arithmetic that wraps.
-pub trait Number: Copy + PartialOrd + Default {
+pub trait Number: Copy + PartialOrd + Default + Send + Sync {
     /// What long sums and products are kept in.
     type Wide: Copy + Default + Add<Output = Self::Wide> + Mul<Output = Self::Wide>;
 

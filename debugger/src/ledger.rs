@@ -146,5 +146,5 @@ impl Tally {
 
 /// Each result counts by its own size, so that a small one is not drowned.
 fn noise(pairs: &[Pair]) -> f64 {
-    pairs.iter().map(|pair| 10_f64.powf(-pair.sums().sqnr_db() / 10.0)).sum()
+    pairs.iter().map(|pair| pair.sums().relative_noise()).sum()
 }

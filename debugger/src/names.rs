@@ -23,6 +23,7 @@ pub(crate) fn of_tensor(layers: &Layers<'_>, tensor: Tensor) -> String {
             let owner = node.origin.node.map_or("the model", |id| &model[id].name);
             format!("the {} inside `{owner}`", node.op.name)
         }
+        _ if graph[tensor].encoding.as_ref().is_some_and(|it| it.is_signed) => "the weight".into(),
         _ => format!("a constant of shape {:?}", graph[own].ty.shape),
     }
 }

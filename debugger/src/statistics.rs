@@ -87,6 +87,11 @@ impl Sums {
         (10.0 * (self.signal / self.noise).log10()).clamp(-MAX_DB, MAX_DB)
     }
 
+    /// The error's power, where the signal's is 1.
+    pub fn relative_noise(&self) -> f64 {
+        10_f64.powf(-self.sqnr_db() / 10.0)
+    }
+
     pub fn cosine(&self) -> f64 {
         match self.signal.sqrt() * self.energy.sqrt() {
             _ if self.noise == 0.0 => 1.0,

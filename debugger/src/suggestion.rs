@@ -11,8 +11,8 @@ use crate::layers::Layers;
 use crate::ledger::{Entry, Ledger};
 use crate::{Cause, names};
 
-/// When the outputs diverge, the noisiest layers that make this share of all local noise are
-/// widened too.
+/// Rounding adds up over layers that are each within the threshold. So when it makes the outputs
+/// diverge, the noisiest of them are widened too, up to this share of their noise.
 const NOISE_SHARE: f64 = 0.95;
 
 /// The overrides that the model has already, and then the new ones. Empty if there are no new ones.
@@ -56,22 +56,19 @@ pub(crate) fn overrides(layers: &Layers<'_>, ledger: &Ledger, soc: &Soc) -> Vec<
 fn chosen_layers(layers: &Layers<'_>, ledger: &Ledger) -> Vec<usize> {
     let entries = &ledger.entries;
     let cause = |at: usize| entries[at].diagnosis.as_ref().map(|diagnosis| diagnosis.cause);
-    let mut chosen = (0..entries.len()).filter(|&at| cause(at).is_some()).collect_vec();
-    let is_only_noise = chosen.iter().all(|&at| cause(at) != Some(Cause::WrongSpec));
-    if is_only_noise && ledger.outputs.iter().any(|output| output.verdict.diverges) {
-        let noise = |at: usize| 10_f64.powf(-entries[at].local.sums.sqnr_db() / 10.0);
-        let is_quantized = |at: usize| layers.precision(&layers.list[at]).is_quantized();
-        let others = (0..entries.len()).filter(|&at| cause(at).is_none() && is_quantized(at));
-        let others = others.sorted_by(|&a, &b| noise(b).total_cmp(&noise(a))).collect_vec();
-        let mut rest = NOISE_SHARE * others.iter().map(|&at| noise(at)).sum::<f64>();
-        // A layer that diverges by itself explains the outputs, so the others are left as they are.
-        if chosen.iter().any(|&at| !entries[at].local.verdict.diverges) || chosen.len() > 1 {
-            chosen.extend(others.into_iter().take_while(|&at| {
-                let is_needed = rest > 0.0;
-                rest -= noise(at);
-                is_needed
-            }));
-        }
+    let (mut chosen, others): (Vec<_>, Vec<_>) =
+        (0..entries.len()).partition(|&at| cause(at).is_some());
+    let is_noisy = chosen.first().is_some_and(|&first| cause(first) == Some(Cause::CoarseStep));
+    if is_noisy && ledger.outputs.iter().any(|output| output.verdict.diverges) {
+        let noise = |at: &usize| entries[*at].local.sums.relative_noise();
+        let is_quantized = |&at: &usize| layers.precision(&layers.list[at]).is_quantized();
+        let others =
+            others.into_iter().filter(is_quantized).sorted_by(|a, b| noise(b).total_cmp(&noise(a)));
+        let mut rest = NOISE_SHARE * others.as_slice().iter().map(noise).sum::<f64>();
+        chosen.extend(others.take_while_inclusive(|at| {
+            rest -= noise(at);
+            rest > 0.0
+        }));
     }
     chosen
 }

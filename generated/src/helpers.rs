@@ -1426,13 +1426,19 @@ pub fn shared_heads(b: &Builder, x: Tensor, heads: i64) -> Result<Tensor> {
 ///
 /// From `specs/ops/matmul/helpers.yaml`.
 pub fn masked_scores(b: &Builder, scores: Tensor, mask: Tensor) -> Result<Tensor> {
-    if b.dtype(mask) == DType::Bool {
-        let fill = if b.precision() == Precision::Fp16 {
-            helpers::number_as(b, scores, Scalar::Int(-65504))?
-        } else {
-            helpers::subtract(b, aten::amin(b, scores, &[-1], true)?, b.number(Scalar::Int(20)))?
-        };
-        helpers::choose(b, mask, scores, fill)
+    if b.dtype(mask) == DType::Bool && b.precision() == Precision::Fp16 {
+        helpers::add(
+            b,
+            scores,
+            helpers::choose(
+                b,
+                mask,
+                helpers::number_as(b, scores, Scalar::Int(0))?,
+                helpers::number_as(b, scores, Scalar::Int(-60000))?,
+            )?,
+        )
+    } else if b.dtype(mask) == DType::Bool {
+        helpers::choose(b, mask, scores, helpers::number_as(b, scores, Scalar::Int(-65504))?)
     } else if b.precision() == Precision::Fp16 {
         helpers::add(b, scores, helpers::cast(b, mask, b.dtype(scores))?)
     } else {
@@ -1471,6 +1477,17 @@ pub fn zero_where_all_masked(b: &Builder, attended: Tensor, mask: Tensor) -> Res
         b.is_constant(mask) && !b.contains(b.ints(helpers::cast(b, sees_any, DType::I64)?)?, 0);
     if is_needless {
         Ok(attended)
+    } else if b.dtype(mask) == DType::Bool {
+        helpers::multiply(
+            b,
+            attended,
+            helpers::choose(
+                b,
+                sees_any,
+                helpers::number_as(b, attended, Scalar::Int(1))?,
+                helpers::number_as(b, attended, Scalar::Int(0))?,
+            )?,
+        )
     } else {
         helpers::choose(b, sees_any, attended, b.number(Scalar::Int(0)))
     }
@@ -3666,4 +3683,13 @@ pub fn shifted(b: &Builder, x: Tensor, shift: Tensor) -> Result<Tensor> {
     } else {
         helpers::add(b, x, shift)
     }
+}
+
+/// Whether a Tile repeats only axes of size 1, as `expand` does.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn only_broadcasts(b: &Builder, x: Tensor, multiples: &[i64]) -> Result<bool> {
+    b.all(b.zip(b.shape(x), multiples)?, |(length, times)| {
+        Ok(times == 1 || length == 1 && times > 0)
+    })
 }

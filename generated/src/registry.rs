@@ -190,6 +190,31 @@ static REWRITES: &[Rewrite] = &[
         apply: rewrites::shift_before_reshape,
     },
     Rewrite {
+        name: "and_with_true",
+        spec: "specs/rewrites/broadcasts.yaml",
+        apply: rewrites::and_with_true,
+    },
+    Rewrite {
+        name: "select_before_expand",
+        spec: "specs/rewrites/broadcasts.yaml",
+        apply: rewrites::select_before_expand,
+    },
+    Rewrite {
+        name: "max_before_expand",
+        spec: "specs/rewrites/broadcasts.yaml",
+        apply: rewrites::max_before_expand,
+    },
+    Rewrite {
+        name: "add_broadcasts_itself",
+        spec: "specs/rewrites/broadcasts.yaml",
+        apply: rewrites::add_broadcasts_itself,
+    },
+    Rewrite {
+        name: "multiply_broadcasts_itself",
+        spec: "specs/rewrites/broadcasts.yaml",
+        apply: rewrites::multiply_broadcasts_itself,
+    },
+    Rewrite {
         name: "erf_of_quotient",
         spec: "specs/rewrites/gelu.yaml",
         apply: rewrites::erf_of_quotient,
@@ -6895,7 +6920,6 @@ static OPS: &[OpDef] = &[
             "Gather",
             "MatMul",
             "ReduceMax",
-            "ReduceMin",
             "ReluMinMax",
             "Reshape",
             "Softmax",

@@ -323,6 +323,84 @@ pub fn shift_before_reshape(b: &Builder, matched: Tensor) -> Result<Option<Tenso
     Ok(None)
 }
 
+/// From `specs/rewrites/broadcasts.yaml`.
+pub fn and_with_true(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseAnd { lhs: x, rhs: constant } in b.producers(matched) {
+        if b.is_constant(constant)
+            && !b.is_constant(x)
+            && !b.contains(b.ints(helpers::cast(b, constant, DType::I64)?)?, 0)
+        {
+            return Ok(Some(helpers::expand(b, x, b.shape(matched))?));
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/broadcasts.yaml`.
+pub fn select_before_expand(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseSelect { condition: condition_of_op1, then, otherwise } in
+        b.producers(matched)
+    {
+        for qnn::Tile { input: condition, multiples } in b.producers(condition_of_op1) {
+            if helpers::is_literal(b, then)?
+                && helpers::is_literal(b, otherwise)?
+                && helpers::only_broadcasts(b, condition, multiples)?
+            {
+                return Ok(Some(helpers::expand(
+                    b,
+                    b.add(qnn::ElementWiseSelect { condition, then, otherwise })?,
+                    b.shape(matched),
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/broadcasts.yaml`.
+pub fn max_before_expand(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ReduceMax { input: input_of_op1, axes } in b.producers(matched) {
+        for qnn::Tile { input: x, multiples } in b.producers(input_of_op1) {
+            if helpers::only_broadcasts(b, x, multiples)? {
+                return Ok(Some(helpers::expand(
+                    b,
+                    b.add(qnn::ReduceMax { input: x, axes })?,
+                    b.shape(matched),
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/broadcasts.yaml`.
+pub fn add_broadcasts_itself(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseAdd { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
+        for qnn::Tile { input: y, multiples } in b.producers(rhs_of_op1) {
+            if helpers::only_broadcasts(b, y, multiples)?
+                && b.broadcast(b.shape(x), b.shape(y))? == b.shape(matched)
+            {
+                return Ok(Some(b.add(qnn::ElementWiseAdd { lhs: x, rhs: y })?));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/broadcasts.yaml`.
+pub fn multiply_broadcasts_itself(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
+        for qnn::Tile { input: y, multiples } in b.producers(rhs_of_op1) {
+            if helpers::only_broadcasts(b, y, multiples)?
+                && b.broadcast(b.shape(x), b.shape(y))? == b.shape(matched)
+            {
+                return Ok(Some(b.add(qnn::ElementWiseMultiply { lhs: x, rhs: y })?));
+            }
+        }
+    }
+    Ok(None)
+}
+
 /// Leaves one spelling of `erf(x / sqrt(2))` for the patterns below.
 ///
 /// From `specs/rewrites/gelu.yaml`.

@@ -58,6 +58,29 @@ qnnspec_macros::cases! {
         "aten.add.Tensor(aten.linear(randn(2, 3, 6), constant(randn(4, 6)), constant(randn(4))), constant(randn(4)))",
     }
 
+    mod and_with_true = "rewrite.and_with_true" {
+        "aten.logical_and(constant(tensor([[true], [true], [true]])), randbool(1, 4))",
+        "aten.logical_and(randbool(1, 4), constant(tensor([[true], [false]])))",
+    }
+
+    mod select_before_expand = "rewrite.select_before_expand" {
+        "aten.where.Scalar(aten.expand(randbool(1, 4), [3, 4]), 0.5, -2.0)",
+    }
+
+    mod max_before_expand = "rewrite.max_before_expand" {
+        "aten.amax(aten.expand(randn(2, 1, 4), [2, 3, 4]), [-1], true)",
+        "aten.amax(aten.repeat(randn(2, 4), [2, 1]), [-1], true)",
+    }
+
+    mod add_broadcasts_itself = "rewrite.add_broadcasts_itself" {
+        "aten.add.Tensor(aten.expand(randn(1, 4), [3, 4]), randn(2, 3, 4))",
+        "aten.add.Tensor(randn(4), aten.expand(randn(1, 4), [3, 4]))",
+    }
+
+    mod multiply_broadcasts_itself = "rewrite.multiply_broadcasts_itself" {
+        "aten.mul.Tensor(randn(3, 4), aten.expand(randn(3, 1), [3, 4]))",
+    }
+
     mod erf_of_quotient = "rewrite.erf_of_quotient" {
         "aten.erf(aten.div.Tensor(randn(2, 8), 1.41421356))",
     }

@@ -62,3 +62,7 @@
 - fn: "shifted(x: Tensor, shift: Tensor) -> Tensor"
   doc: The sum, with no node for a constant that is all zeros.
   body: if is_constant(shift) && floats(shift).all(|value| value == 0) { x } else { x + shift }
+
+- fn: "only_broadcasts(x: Tensor, multiples: [int]) -> bool"
+  doc: Whether a Tile repeats only axes of size 1, as `expand` does.
+  body: zip(shape(x), multiples).all(|(length, times)| times == 1 || (length == 1 && times > 0))

@@ -1,5 +1,13 @@
 //! The words that qnnspec's generator and compiler share: dtypes, precisions, versions, SoCs and
 //! ATen schemas. Nothing here knows of a particular op or SoC.
+//!
+//! ```
+//! use qnnspec_vocab::{Precision, SdkVersion};
+//!
+//! assert!("2.9".parse::<SdkVersion>()? < "2.40".parse()?);
+//! assert_eq!("16a8w".parse(), Ok(Precision::W8A16));
+//! # Ok::<(), qnnspec_vocab::ParseError>(())
+//! ```
 
 mod dtype;
 mod named;

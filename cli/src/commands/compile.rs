@@ -1,9 +1,12 @@
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use qnnspec_compiler::{Product, Pte, pt2};
 use qnnspec_graph::vocab::SdkVersion;
 use qnnspec_graph::{Registry, aten};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
@@ -24,8 +27,11 @@ pub struct Args {
     #[command(flatten)]
     target: TargetArgs,
     /// Compile for each product of this YAML file, each with its own SDK
-    #[arg(long, value_name = "FILE", conflicts_with = "target")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["target", "save_encodings"])]
     products: Option<PathBuf>,
+    /// How many products are compiled at once [default: one for each core]
+    #[arg(short, long, value_name = "N", requires = "products")]
+    jobs: Option<NonZero<usize>>,
     #[command(flatten)]
     sdk: SdkArgs,
     /// An ExecuTorch program, OUT.pte, or a bare context binary, OUT.bin; with --products, a folder
@@ -78,10 +84,16 @@ fn compile_each(args: &Args, path: &Path, registry: &Registry) -> Result<Vec<Out
     destination::create_folder(&args.output)?;
     let build = |(name, product): (String, Product)| {
         let output = args.output.join(format!("{name}.pte"));
-        let outcome = compile(&model, product, &output, Instant::now(), args, registry);
-        Outcome::report(Some(name), outcome, args.json)
+        (name, compile(&model, product, &output, Instant::now(), args, registry))
     };
-    products.into_iter().map(build).collect()
+    let threads = args.jobs.map_or(0, NonZero::get);
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(Failure::bad_input)?;
+    let built: Vec<_> =
+        pool.install(|| products.into_par_iter().with_max_len(1).map(build).collect());
+    built
+        .into_iter()
+        .map(|(name, outcome)| Outcome::report(Some(name), outcome, args.json))
+        .collect()
 }
 
 fn compile(
@@ -156,7 +168,7 @@ struct Seconds {
 }
 
 impl Outcome {
-    /// Prints all that is not JSON as soon as it is known.
+    /// Prints all that is not JSON.
     fn report(product: Option<String>, outcome: Result<Self>, json: bool) -> Result<Self> {
         let failed =
             |failure: Failure| Self { problems: failure.into_problems(), ..Self::default() };

@@ -211,7 +211,7 @@ impl Matcher<'_, '_> {
         if *ty != Type::Tensor {
             return self.fail(
                 &written.at,
-                format!("an op does not match a `{ty}`"),
+                format!("an op does not match the type `{ty}`"),
                 "give it a name",
             );
         }

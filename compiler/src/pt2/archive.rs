@@ -1,16 +1,15 @@
 //! The zip container of a `.pt2`.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use itertools::Itertools;
-use memmap2::Mmap;
-use qnnspec_graph::{Buffer, Error, Result};
+use qnnspec_graph::{Error, Result};
 use zip::{CompressionMethod, ZipArchive};
+
+use super::bytes::{self, Bytes};
 
 /// The most that one JSON entry may hold. A node takes about 2.5 kB.
 const MAX_METADATA_BYTES: usize = 256 << 20;
@@ -30,7 +29,7 @@ pub struct Archive {
 impl Archive {
     pub fn open(path: &Path) -> Result<Self> {
         let mapped =
-            map(path).map_err(|cause| Error::malformed(format!("cannot be read: {cause}")));
+            bytes::map(path).map_err(|cause| Error::malformed(format!("cannot be read: {cause}")));
         Self::new(path, Bytes::new(mapped?))
     }
 
@@ -100,7 +99,7 @@ impl Archive {
 
         let is_plain = header.compression() == CompressionMethod::Stored;
         let end = header.data_start().saturating_add(header.compressed_size());
-        if end > self.file.range.len() as u64
+        if end > self.file.as_ref().len() as u64
             || (is_plain && header.size() != header.compressed_size())
         {
             return Err(damaged(name, WRONG_SIZE));
@@ -120,7 +119,7 @@ impl Archive {
             Some(range) => self.file.part(range.clone()),
             None => Bytes::new(self.inflate(entry).map_err(|cause| damaged(&entry.name, cause))?),
         };
-        if bytes.range.len() != entry.size {
+        if bytes.as_ref().len() != entry.size {
             return Err(damaged(&entry.name, WRONG_SIZE));
         }
         if crc32fast::hash(bytes.as_ref()) != entry.checksum {
@@ -147,46 +146,6 @@ pub struct Entry {
     checksum: u32,
     /// Where it lies in the file, unless it is compressed.
     in_place: Option<Range<usize>>,
-}
-
-/// A part of a mapped file or of a vector, which it keeps alive.
-#[derive(Clone)]
-pub struct Bytes {
-    owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
-    range: Range<usize>,
-}
-
-impl Bytes {
-    pub fn new(owner: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
-        Self { range: 0..owner.as_ref().len(), owner: Arc::new(owner) }
-    }
-
-    pub fn part(&self, Range { start, end }: Range<usize>) -> Self {
-        Self { owner: self.owner.clone(), range: self.range.start + start..self.range.start + end }
-    }
-
-    /// The same memory as little-endian numbers, if it is aligned for them.
-    pub fn view<T: bytemuck::Pod>(&self) -> Option<Buffer<T>> {
-        Buffer::view(self.owner.clone(), self.range.clone())
-            .filter(|_| cfg!(target_endian = "little"))
-    }
-}
-
-impl AsRef<[u8]> for Bytes {
-    fn as_ref(&self) -> &[u8] {
-        &(*self.owner).as_ref()[self.range.clone()]
-    }
-}
-
-#[allow(unsafe_code)]
-fn map(path: &Path) -> io::Result<Mmap> {
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let file = File::open(path)?;
-    // SAFETY: the mapping is read-only, and stays valid unless another process changes the file in
-    // place. No portable lock rules that out, so docs/cli.md asks it of the user.
-    unsafe { Mmap::map(&file) }
 }
 
 const WRONG_SIZE: &str = "it does not have the size that the archive states";

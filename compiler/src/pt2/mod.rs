@@ -1,6 +1,7 @@
 //! Reads what `torch.export.save` writes, with no Python and without ever loading a pickle.
 
 mod archive;
+mod bytes;
 mod convert;
 mod format;
 mod provenance;

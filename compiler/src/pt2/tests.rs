@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use zip::CompressionMethod::{self, Deflated, Stored};
 use zip::write::SimpleFileOptions;
 
-use super::archive::Bytes;
+use super::bytes::Bytes;
 use super::*;
 
 const F32: u32 = 7;

@@ -8,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 use qnnspec_graph::vocab::DType;
 use qnnspec_graph::{Array, Constant, Elements, Error, Result, Stored, TensorType};
 
-use super::archive::{Archive, Bytes, Entry};
+use super::archive::{Archive, Entry};
+use super::bytes::Bytes;
 use super::format::{self, Payload, Payloads, Symbolic, TensorMeta};
 use crate::tensors::raw;
 

@@ -1,6 +1,8 @@
 //! Runs samples through the CPU reference, and records what each quantized tensor holds.
 
 use std::collections::HashMap;
+use std::sync::mpsc;
+use std::thread;
 
 use qnnspec_cpu::Constants;
 use qnnspec_graph::{Array, Elements, Tensor};
@@ -10,6 +12,8 @@ use super::range::Range;
 use super::{Encodings, Plan, classes};
 use crate::problem::Finding;
 use crate::{Error, Program};
+
+const QUEUED_TENSORS: usize = 4;
 
 /// Takes one sample at a time, and keeps only a histogram of each tensor.
 pub struct Calibrator<'p> {
@@ -47,12 +51,22 @@ impl<'p> Calibrator<'p> {
                 )));
             }
         }
-        qnnspec_cpu::run_observed(&mut self.constants, &on_device, |tensor, array| {
-            if let (Some(histogram), Elements::Floats(floats)) =
-                (self.histograms.get_mut(&tensor), array.elements())
-            {
-                histogram.add(floats);
-            }
+        // Another thread counts each tensor's values while the next tensors are computed.
+        let (sender, receiver) = mpsc::sync_channel::<(Tensor, Array)>(QUEUED_TENSORS);
+        let Self { constants, histograms, .. } = self;
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                for (tensor, array) in receiver {
+                    if let (Some(histogram), Elements::Floats(floats)) =
+                        (histograms.get_mut(&tensor), array.elements())
+                    {
+                        histogram.add(floats);
+                    }
+                }
+            });
+            qnnspec_cpu::run_observed(constants, &on_device, move |tensor, array| {
+                sender.send((tensor, array.clone())).expect("the counting thread outlasts the run");
+            })
         })?;
         self.samples += 1;
         Ok(())

@@ -11,6 +11,7 @@ use super::range::{Extent, Range};
 const MANTISSA_BITS: u32 = 4;
 const SHIFT: u32 = f32::MANTISSA_DIGITS - 1 - MANTISSA_BITS;
 const BINS: usize = 1 << (32 - SHIFT);
+const LANES: usize = 4;
 /// The share of values that [`RangeMethod::Percentile`] clips at each end.
 const TAIL: f64 = 1e-4;
 /// How much more [`RangeMethod::Mse`] minds clipping than rounding. Rounding errors average out,
@@ -45,17 +46,26 @@ impl FromStr for RangeMethod {
 
 pub(super) struct Histogram {
     pub extent: Extent,
-    counts: Vec<u64>,
+    /// Neighbouring values count in lanes of their own, so that none waits for the one before.
+    counts: Vec<[u64; LANES]>,
 }
 
 impl Histogram {
     pub fn new() -> Self {
-        Self { extent: Extent::EMPTY, counts: vec![0; BINS] }
+        Self { extent: Extent::EMPTY, counts: vec![[0; LANES]; BINS] }
     }
 
     pub fn add(&mut self, values: &[f32]) {
         self.extent.add(values);
-        values.iter().for_each(|value| self.counts[(value.to_bits() >> SHIFT) as usize] += 1);
+        let counts = &mut self.counts[..BINS];
+        let mut count = |values: &[f32]| {
+            for (lane, value) in values.iter().enumerate() {
+                counts[(value.to_bits() >> SHIFT) as usize][lane] += 1;
+            }
+        };
+        let (chunks, rest) = values.as_chunks::<LANES>();
+        chunks.iter().for_each(|chunk| count(chunk));
+        count(rest);
     }
 
     pub fn range(&self, method: RangeMethod, bits: u8) -> Range {
@@ -87,10 +97,11 @@ impl Histogram {
         let last = (end.to_bits() >> SHIFT) as usize;
         let first = (last & (BINS / 2)) + 1;
         let edge = |bin: usize| f32::from_bits((bin as u32) << SHIFT).abs().min(end.abs());
-        let bins = (first..=last).rev().filter(|&bin| self.counts[bin] > 0);
+        let count = |bin: usize| self.counts[bin].iter().sum::<u64>();
+        let bins = (first..=last).rev().filter(|&bin| count(bin) > 0);
         Side(
             bins.map(|bin| Bin {
-                count: self.counts[bin] as f64,
+                count: count(bin) as f64,
                 inner: edge(bin),
                 outer: edge(bin + 1),
             })

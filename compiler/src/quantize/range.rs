@@ -1,5 +1,7 @@
 //! Ranges of real numbers, and the unsigned encodings that cover them.
 
+use std::array;
+
 use qnnspec_graph::qnn::Encoding;
 use qnnspec_graph::{Array, Elements};
 
@@ -30,6 +32,18 @@ impl Range {
     pub fn of(encoding: &Encoding) -> Self {
         let [min, max] = encoding.limits();
         Self { min, max }
+    }
+
+    /// NaNs are passed over. Plain comparisons in lanes vectorize, where `f32::min` would not.
+    fn spanning(values: &[f32]) -> Self {
+        let (chunks, rest) = values.as_chunks::<16>();
+        let (mut mins, mut maxes) = ([Self::EMPTY.min; 16], [Self::EMPTY.max; 16]);
+        for chunk in chunks {
+            mins = array::from_fn(|at| if chunk[at] < mins[at] { chunk[at] } else { mins[at] });
+            maxes = array::from_fn(|at| if chunk[at] > maxes[at] { chunk[at] } else { maxes[at] });
+        }
+        let ends = mins.iter().zip(&maxes).chain(rest.iter().zip(rest));
+        ends.fold(Self::EMPTY, |range, (&min, &max)| range.hull(Self { min, max }))
     }
 
     pub fn hull(self, other: Self) -> Self {
@@ -107,7 +121,7 @@ impl Extent {
 
     pub fn add(&mut self, values: &[f32]) {
         let hull = |range: Range, &value: &f32| range.hull(Range { min: value, max: value });
-        let all = values.iter().fold(Range::EMPTY, hull);
+        let all = Range::spanning(values);
         self.all = self.all.hull(all);
         if all.min > LOWEST_FP16 && all.max < ENDLESS {
             self.ordinary = self.ordinary.hull(all);

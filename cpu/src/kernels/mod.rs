@@ -33,6 +33,9 @@ pub use self::movement::permuted;
 use crate::number::Number;
 use crate::op::Op;
 
+/// The fewest elements that are worth a thread of their own.
+const GRAIN: usize = 1 << 15;
+
 /// The elements of each output.
 type Outputs = Result<Vec<Elements>>;
 

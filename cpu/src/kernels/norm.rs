@@ -1,6 +1,8 @@
 //! Ops that normalize the last axis, or groups of it.
 
-use super::{Kernel, Outputs, single};
+use rayon::prelude::*;
+
+use super::{GRAIN, Kernel, Outputs, single};
 use crate::number::Number;
 use crate::op::Op;
 
@@ -29,7 +31,8 @@ fn log_softmax(row: &mut [f32]) {
 }
 
 fn subtract_largest(row: &mut [f32]) {
-    let largest = row.iter().copied().fold(f32::LOWEST, f32::larger);
+    // A NaN is passed over here, and spreads through the sum.
+    let largest = row.iter().copied().fold(f32::LOWEST, f32::max);
     row.iter_mut().for_each(|x| *x -= largest);
 }
 
@@ -64,9 +67,10 @@ fn group_norm(op: &Op) -> Outputs {
     affine(standard, gamma, op.optional("beta"))
 }
 
-fn by_rows(op: &Op, change: impl Fn(&mut [f32])) -> Vec<f32> {
+fn by_rows(op: &Op, change: impl Fn(&mut [f32]) + Send + Sync) -> Vec<f32> {
     let mut output = op.elements::<f32>("input").to_vec();
-    output.chunks_mut(op.shape("input").last().copied().unwrap_or(1)).for_each(change);
+    let width = op.shape("input").last().copied().unwrap_or(1);
+    output.par_chunks_mut(width).with_min_len(GRAIN.div_ceil(width)).for_each(change);
     output
 }
 

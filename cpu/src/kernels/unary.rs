@@ -2,7 +2,9 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
-use super::{Kernel, Outputs, single};
+use rayon::prelude::*;
+
+use super::{GRAIN, Kernel, Outputs, single};
 use crate::number::Number;
 use crate::op::Op;
 
@@ -43,11 +45,20 @@ pub fn find(name: &str) -> Option<Kernel> {
     })
 }
 
-fn map<T: Number, U: Number>(op: &Op, each: impl Fn(T) -> U) -> Outputs {
-    single(op.elements("input").iter().copied().map(each).collect())
+fn map<T: Number, U: Number>(op: &Op, each: impl Fn(T) -> U + Sync) -> Outputs {
+    let input = op.elements("input");
+    let mut output = vec![U::default(); input.len()];
+    output.par_chunks_mut(GRAIN).zip(input.par_chunks(GRAIN)).for_each(|(output, input)| {
+        output.iter_mut().zip(input).for_each(|(y, &x)| *y = each(x));
+    });
+    single(output)
 }
 
-fn map_either(op: &Op, float: impl Fn(f32) -> f32, int: impl Fn(i64) -> i64) -> Outputs {
+fn map_either(
+    op: &Op,
+    float: impl Fn(f32) -> f32 + Sync,
+    int: impl Fn(i64) -> i64 + Sync,
+) -> Outputs {
     if op.output().dtype.is_float() { map(op, float) } else { map(op, int) }
 }
 

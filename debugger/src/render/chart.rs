@@ -28,10 +28,9 @@ pub(super) fn of(report: &Report) -> Value {
     let y = |db: f64| {
         tenths(BOTTOM - (BOTTOM - TOP) * ((db / TICK_DB - low) / (high - low)).clamp(0.0, 1.0))
     };
-    let line = layers
-        .iter()
-        .enumerate()
-        .filter_map(|(at, it)| Some(format!("{},{}", x(at), y(it.sqnr_db?))));
+    let line = layers.iter().enumerate().filter_map(|(at, it)| {
+        Some(format!("{},{}", x(at), y(it.sqnr_db.filter(|&db| db < MAX_DB)?)))
+    });
     let dots = layers.iter().enumerate().filter_map(|(at, layer)| {
         let db = layer.local_sqnr_db.filter(|&db| db < MAX_DB || layer.diverged)?;
         Some(json!({ "layer": at, "x": x(at), "y": y(db) }))

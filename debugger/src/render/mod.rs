@@ -90,7 +90,7 @@ fn shown(layer: &Layer) -> Value {
         ("Why", text(&layer.explanation)),
         ("Try", text(&layer.advice)),
         ("Module", text(&layer.module)),
-        ("Source", text(&layer.source)),
+        ("Source", text(&layer.source).rsplit("/site-packages/").take(1).collect()),
         ("Spec", layer.spec.map_or(String::new(), |spec| format!("{spec}{rule}"))),
         ("Result", layer.shape.clone()),
         ("Precision", layer.precision.to_string()),
