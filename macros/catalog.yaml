@@ -1283,8 +1283,8 @@ ops/index/helpers.yaml:
   doc: Whether each of `total` indices lies in each bag, as [bags, total].
   body: |-
     let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
-    let is_reached = aten.unsqueeze(bounds, 1) <= cast(vector(0..total), dtype(offsets));
-    aten.slice.Tensor(is_reached, 0, 0, -1) & !aten.slice.Tensor(is_reached, 0, 1)
+    let (column, places) = (aten.unsqueeze(bounds, 1), cast(vector(0..total), dtype(offsets)));
+    (aten.slice.Tensor(column, 0, 0, -1) <= places) & (places < aten.slice.Tensor(column, 0, 1))
 - fn: 'bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)'
   doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
   body: |-
@@ -2790,6 +2790,11 @@ ops/reduce/cdist.yaml:
   ignore:
     compute_mode: chooses only how PyTorch computes the same distances
   rules:
+  - when: max(rank(x1), rank(x2)) > 3 && numel(x1) > 0 && numel(x2) > 0
+    decompose: |-
+      let batch = matrix_batch(x1, x2);
+      let distances = aten._cdist_forward(as_matrices(x1, batch), as_matrices(x2, batch), p, None);
+      qnn.Reshape(distances, batch + shape(distances)[1..])
   - decompose: |-
       let rows = qnn.Reshape(x1, shape(x1).insert(rank(x1) - 1, 1));
       let columns = qnn.Reshape(x2, shape(x2).insert(rank(x2) - 2, 1));
@@ -4445,7 +4450,7 @@ qnn/conv2d.yaml:
     decompose: plus_bias(qnn.Conv2d(input, filter, None, stride, pad_amount, dilation, group), bias)
   - when: precision == w16a16 && dilation != [1, 1]
     decompose: |-
-      let padded = qnn.Pad(input, [[0, 0]] + pad_amount + [[0, 0]], 0);
+      let padded = zero_padded(input, pad_amount);
       let spans = window_spans(shape(filter)[..2], dilation);
       let terms = (0..size(filter, 0) * size(filter, 1)).map(|at| {
         let place = [at / size(filter, 1), at % size(filter, 1)];
@@ -4516,6 +4521,17 @@ qnn/conv3d.yaml:
   fallback:
   - when: dilation != [1, 1, 1]
     decompose: qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
+  - when: size(filter, 0) > 1 && product(shape(filter)[..3]) > 1024
+    decompose: |-
+      let padded = zero_padded(input, [pad_amount[0], [0, 0], [0, 0]]);
+      let depth = size(filter, 0);
+      let halves = [(0, depth / 2), (depth / 2, depth)].map(|(first, end)| {
+        let read = slice_one_axis(padded, 1, [first, size(padded, 1) - depth + end, 1]);
+        let offset = if first == 0 { bias } else { None };
+        let taps = slice_one_axis(filter, 0, [first, end, 1]);
+        qnn.Conv3d(read, taps, offset, stride, pad_amount.replace(0, [0, 0]), dilation, group)
+      });
+      qnn.ElementWiseAdd(halves[0], halves[1])
   - when: precision != fp16 && is_computed(bias)
     decompose: plus_bias(qnn.Conv3d(input, filter, None, stride, pad_amount, dilation, group), bias)
   quant:
@@ -4692,6 +4708,10 @@ qnn/divide.yaml:
       let is_large = qnn.ElementWiseGreater(qnn.ElementWiseAbs(rhs), number_as(rhs, 16384));
       let scale = qnn.ElementWiseSelect(is_large, number_as(rhs, 0.25), number_as(rhs, 1));
       qnn.RawDivide(qnn.ElementWiseMultiply(lhs, scale), qnn.ElementWiseMultiply(rhs, scale))
+  - when: |-
+      [i8, i16, i32, i64].contains(dtype(lhs)) && is_constant(rhs) && numel(rhs) == 1
+        && (1..31).any(|bits| float(item(rhs)) == pow(2, bits))
+    decompose: qnn.ElementWiseNeg(qnn.ElementWiseDivide(lhs, qnn.ElementWiseNeg(rhs)))
   support:
   - lhs:
     - float
@@ -4764,6 +4784,10 @@ qnn/equal.yaml:
   outputs:
     output:
       dtype: bool
+  fallback:
+  - when: precision == fp16 && is_float(dtype(lhs))
+    sdk: <2.50
+    decompose: qnn.ElementWiseNot(qnn.ElementWiseNotEqual(lhs, rhs))
   quant:
     rhs: same_as(lhs)
   support:
@@ -4973,6 +4997,10 @@ qnn/greater_equal.yaml:
   outputs:
     output:
       dtype: bool
+  fallback:
+  - when: precision == fp16 && is_float(dtype(lhs))
+    sdk: <2.50
+    decompose: qnn.ElementWiseNot(qnn.ElementWiseLess(lhs, rhs))
   quant:
     rhs: same_as(lhs)
   support:
@@ -5040,6 +5068,10 @@ qnn/group_norm.yaml:
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
+  - when: size(input, 0) > 1 && size(input, 1) == 1 && size(input, 2) > 1 && size(input, 3) < 32
+    decompose: |-
+      let columns = qnn.Reshape(input, [size(input, 0), size(input, 2), 1, size(input, 3)]);
+      qnn.Reshape(qnn.GroupNorm(columns, gamma, beta, epsilon, group), shape(input))
   - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
     decompose: |-
       let ones = full(shape(gamma), 1, dtype(gamma));
@@ -5170,6 +5202,36 @@ qnn/helpers.yaml:
   body: |-
     numel(values) < numel(layer)
       && (computed_by(layer, "TransposeConv2d") || computed_by(layer, "TransposeConv3d"))
+- fn: 'follows_row_broadcast(x: Tensor) -> bool'
+  doc: Whether an operand on the way to `x` repeats over some of its rows only. For a norm or a sigmoid, the HTP regroups the rows of the elementwise ops before it, and then pairs that operand with the wrong ones. It stops at a negation.
+  body: |-
+    let rows = product(shape(x)[..-1]);
+    !computed_by(x, "ElementWiseNeg") && sources(x, ["elementwise", "Reshape"]).any(|source| {
+      numel(source) < numel(x) && ![1, rows].contains(product(shape(source)[..-1]))
+    })
+- fn: 'has_constant_border(x: Tensor) -> bool'
+  doc: Whether `x` is padded with, or joined to, a constant. The HTP takes that for the padding of an average that follows, and leaves it out.
+  body: sources(x, ["Reshape", "Transpose", "Concat"]).any(|source| is_constant(source) || computed_by(source, "Pad"))
+- fn: 'window_outgrows(x: Tensor, taps: [int]) -> bool'
+  doc: Whether a window is longer than an inner axis of a channels-last tensor.
+  body: zip(taps, shape(x)[1..-1]).any(|(span, length)| span > length)
+- fn: 'zero_padded(x: Tensor, pads: [[int]]) -> Tensor'
+  doc: Pads the inner axes of a channels-last tensor.
+  body: qnn.Pad(x, [[0, 0]] + pads + [[0, 0]], 0)
+- fn: 'mean_with_zeros(x: Tensor, taps: [int], stride: [int], pads: [[int]]) -> Tensor'
+  doc: An average pool that counts its padding, with no padded pool of the HTP's.
+  body: |-
+    if len(taps) == 3 {
+      qnn.PoolAvg3d(zero_padded(x, pads), taps, stride, repeat([0, 0], 3), false)
+    } else {
+      let weights = full(taps + [1, size(x, -1)], 1.0 / product(taps), dtype(x));
+      qnn.DepthWiseConv2d(x, weights, None, stride, pads, [1, 1])
+    }
+- fn: 'mean_without_zeros(x: Tensor, taps: [int], stride: [int], pads: [[int]]) -> Tensor'
+  doc: The same pool, with each window scaled so that its padding does not count.
+  body: |-
+    let share_inside = mean_with_zeros(full(shape(x).replace(-1, 1), 1, dtype(x)), taps, stride, pads);
+    qnn.ElementWiseMultiply(mean_with_zeros(x, taps, stride, pads), qnn.ElementWiseDivide(number_as(x, 1), share_inside))
 - fn: 'shape_around(x: Tensor, axis: int) -> [int]'
   doc: The shape with the axes before `axis` merged, and those after it.
   body: '[product(shape(x)[..axis]), size(x, axis), product(shape(x)[axis + 1..])]'
@@ -5199,6 +5261,12 @@ qnn/helpers.yaml:
 - fn: 'slice_one_axis(x: Tensor, axis: int, range: [int]) -> Tensor'
   doc: Takes `[begin, end, stride]` of one axis, and the others whole.
   body: qnn.StridedSlice(x, shape(x).map(|length| [0, length, 1]).replace(axis, range))
+- fn: 'slice_by_gathering(x: Tensor, ranges: [[int]], axis: int) -> Tensor'
+  doc: A StridedSlice that leaves one of its axes to a Gather.
+  body: |-
+    let range = ranges[axis];
+    let picked = (range[0]..range[1]).filter(|at| (at - range[0]) % range[2] == 0);
+    qnn.StridedSlice(qnn.Gather(x, vector(picked), axis), ranges.replace(axis, [0, len(picked), 1]))
 - fn: 'dilated_filter(taps: Tensor, dilation: [int]) -> Tensor'
   doc: Puts zeros between the taps on the first axes of a filter, for an op that has no dilation.
   body: |-
@@ -5256,7 +5324,7 @@ qnn/is_nan.yaml:
   fallback:
   - when: precision == fp16
     sdk: <2.37
-    decompose: qnn.ElementWiseNotEqual(input, input)
+    decompose: qnn.ElementWiseNot(qnn.ElementWiseLess(qnn.ElementWiseAbs(input) * 0.5, number_as(input, 32768)))
   support:
   - input: float
     output: bool
@@ -5292,6 +5360,8 @@ qnn/layer_norm.yaml:
     decompose: |-
       let ones = full(shape(gamma), 1, dtype(gamma));
       plus_bias(qnn.ElementWiseMultiply(qnn.LayerNorm(input, ones, None, epsilon, axes), gamma), beta)
+  - when: follows_row_broadcast(input)
+    decompose: qnn.LayerNorm(qnn.ElementWiseNeg(input), qnn.ElementWiseNeg(gamma), beta, epsilon, axes)
   quant:
     gamma: symmetric(bits = 16)
     beta: bias(input, gamma)
@@ -5335,6 +5405,10 @@ qnn/less_equal.yaml:
   outputs:
     output:
       dtype: bool
+  fallback:
+  - when: precision == fp16 && is_float(dtype(lhs))
+    sdk: <2.50
+    decompose: qnn.ElementWiseNot(qnn.ElementWiseGreater(lhs, rhs))
   quant:
     rhs: same_as(lhs)
   support:
@@ -5560,6 +5634,10 @@ qnn/not_equal.yaml:
   outputs:
     output:
       dtype: bool
+  fallback:
+  - when: precision == fp16 && is_float(dtype(lhs))
+    sdk: <2.50
+    decompose: qnn.ElementWiseOr(qnn.ElementWiseLess(lhs, rhs), qnn.ElementWiseGreater(lhs, rhs))
   quant:
     rhs: same_as(lhs)
   support:
@@ -5645,6 +5723,17 @@ qnn/pool_avg2d.yaml:
   - rank(input) == 4 && is_float(dtype(input))
   - windows_fit(input, filter_size, stride, pad_amount)
   identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
+  fallback:
+  - when: |-
+      let (side, half) = (filter_size[0], filter_size[0] / 2);
+      let is_centred = side % 2 == 1 && filter_size[1] == side && flatten(pad_amount).all(|pad| pad == half);
+      let is_plain = is_centred && stride.all(|step| step < side) && !window_outgrows(input, filter_size);
+      count_pad_for_edges && !is_plain
+    decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
+  - when: has_constant_border(input) && (count_pad_for_edges || padded_axes(pad_amount).is_empty())
+    decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
+  - when: window_outgrows(input, filter_size) || has_constant_border(input)
+    decompose: mean_without_zeros(input, filter_size, stride, pad_amount)
   support:
   - input:
     - float
@@ -5673,9 +5762,9 @@ qnn/pool_avg3d.yaml:
   identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
   fallback:
   - when: count_pad_for_edges
-    decompose: |-
-      let padded = qnn.Pad(input, [[0, 0]] + pad_amount + [[0, 0]], 0);
-      qnn.PoolAvg3d(padded, filter_size, stride, repeat([0, 0], 3), false)
+    decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
+  - when: window_outgrows(input, filter_size)
+    decompose: mean_without_zeros(input, filter_size, stride, pad_amount)
   support:
   - input:
     - float
@@ -5904,6 +5993,29 @@ qnn/raw_power.yaml:
   - is_float(dtype(lhs))
   support:
   - lhs: float
+qnn/raw_reduce_min.yaml:
+  op: RawReduceMin
+  vendor_name: ReduceMin
+  layout: axiswise
+  inputs:
+    input:
+      rank: 1..=4
+  params:
+    axes:
+      type: u32[]
+      role: axes
+    keep_dims:
+      type: bool
+      fixed: 'true'
+  outputs:
+    output:
+      shape: shape_with_ones(input, axes)
+  requires:
+  - axes.all(|axis| has_axis(input, axis))
+  - axes == axes.unique().sorted()
+  - axes.all(|axis| size(input, axis) > 0)
+  support:
+  - input: i32
 qnn/raw_round.yaml:
   op: RawRound
   vendor_name: ElementWiseRound
@@ -5968,6 +6080,12 @@ qnn/reduce_max.yaml:
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMax(qnn.ReduceMax(input, axes[1..]), axes[..1])
+  - when: '!is_float(dtype(input))'
+    sdk: <2.51
+    decompose: |-
+      let minus_one = full([], -1, i32);
+      let least = qnn.ReduceMin(qnn.ElementWiseSubtract(minus_one, qnn.Cast(input, i32)), axes);
+      qnn.Cast(qnn.ElementWiseSubtract(minus_one, least), dtype(input))
   quant:
     output: same_as(input)
   support:
@@ -5975,7 +6093,8 @@ qnn/reduce_max.yaml:
     - float
     - q8
     - q16
-    - i32
+  - input: i32
+    sdk: '>=2.51'
 qnn/reduce_mean.yaml:
   op: ReduceMean
   layout: axiswise
@@ -6000,6 +6119,8 @@ qnn/reduce_mean.yaml:
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMean(qnn.ReduceMean(input, axes[1..]), axes[..1])
+  - when: has_constant_border(input)
+    decompose: qnn.ElementWiseNeg(qnn.ReduceMean(qnn.ElementWiseNeg(input), axes))
   support:
   - input:
     - float
@@ -6029,6 +6150,14 @@ qnn/reduce_min.yaml:
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMin(qnn.ReduceMin(input, axes[1..]), axes[..1])
+  - when: '[i32, i64].contains(dtype(input))'
+    sdk: <2.51
+    decompose: |-
+      let base = number_as(input, 65535);
+      let quotient = qnn.ElementWiseDivide(input, base);
+      let least = qnn.RawReduceMin(quotient, axes);
+      let remainder = qnn.ElementWiseSelect(quotient == least, input - quotient * base, base);
+      least * base + qnn.RawReduceMin(remainder, axes)
   quant:
     output: same_as(input)
   support:
@@ -6259,8 +6388,16 @@ qnn/rms_norm.yaml:
   - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
   - shape(gamma) == [size(input, -1)]
   fallback:
-  - when: rank(input) > 4
+  - sdk: '>=2.47, <2.49'
+    decompose: |-
+      let floor = number_as(input, pow(epsilon, 0.5));
+      let peak = qnn.ElementWiseMaximum(qnn.ReduceMax(qnn.ElementWiseAbs(input), axes), floor);
+      let (x, least) = (input / peak, floor / peak);
+      x * qnn.ElementWiseRsqrt(qnn.ReduceMean(x * x, axes) + least * least) * gamma
+  - when: rank(input) > 4 || (rank(input) > 2 && size(input, -3) >= 8)
     decompose: qnn.Reshape(qnn.RmsNorm(as_rows(input), gamma, epsilon, [1]), shape(input))
+  - when: follows_row_broadcast(input)
+    decompose: qnn.RmsNorm(qnn.ElementWiseNeg(input), qnn.ElementWiseNeg(gamma), epsilon, axes)
   support:
   - input:
     - float
@@ -6272,8 +6409,19 @@ qnn/rms_norm.yaml:
     - q8
     - q8
     - q16
-    sdk: '>=2.25'
+    sdk: '>=2.25, <2.47'
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+  - input:
+    - float
+    - q8
+    - q16
+    - q16
+    gamma:
+    - float
+    - q8
+    - q8
+    - q16
+    sdk: '>=2.49'
 qnn/round.yaml:
   op: ElementWiseRound
   layout: elementwise
@@ -6381,6 +6529,12 @@ qnn/select.yaml:
       dtype: dtype(then)
   requires:
   - dtype(condition) == bool
+  fallback:
+  - when: '!is_float(dtype(then)) && [then, otherwise].any(|it| shape(it) != shape(condition))'
+    sdk: <2.48
+    decompose: |-
+      let sizes = broadcast(shape(condition), broadcast(shape(then), shape(otherwise)));
+      qnn.ElementWiseSelect(expand(condition, sizes), expand(then, sizes), expand(otherwise, sizes))
   quant:
     then: clips_to(output)
     otherwise: clips_to(output)
@@ -6399,6 +6553,9 @@ qnn/sigmoid.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  fallback:
+  - when: precision == fp16 && follows_row_broadcast(input)
+    decompose: qnn.Sigmoid(qnn.ElementWiseNeg(qnn.ElementWiseNeg(input)))
   quant:
     input: saturates(-12, 12)
     output:
@@ -6453,6 +6610,7 @@ qnn/softmax.yaml:
   - when: rank(input) > 4
     decompose: qnn.Reshape(qnn.Softmax(as_rows(input)), shape(input))
   quant:
+    input: covers(-0.25, 0.25)
     output: covers(0, 1)
   support:
   - input:
@@ -6525,12 +6683,10 @@ qnn/strided_slice.yaml:
   - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
   - when: '!is_float(dtype(input)) && rank(input) > 2 && ranges[..-2].any(|range| range[2] > 1)'
-    decompose: |-
-      let axis = ranges.map(|range| int(range[2] > 1)).position(1);
-      let range = ranges[axis];
-      let picked = (range[0]..range[1]).filter(|at| (at - range[0]) % range[2] == 0);
-      let gathered = qnn.Gather(input, vector(picked), axis);
-      qnn.StridedSlice(gathered, ranges.replace(axis, [0, len(picked), 1]))
+    decompose: slice_by_gathering(input, ranges, ranges.map(|range| int(range[2] > 1)).position(1))
+  - when: '!is_float(dtype(input)) && rank(input) > 1 && ranges[-2][0] > 0'
+    sdk: '>=2.47, <2.48'
+    decompose: slice_by_gathering(input, ranges, rank(input) - 2)
   quant:
     input: clips_to(output)
     output: same_as(input)

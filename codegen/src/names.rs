@@ -42,12 +42,12 @@ pub(crate) fn constructor(name: &str) -> String {
 }
 
 /// A different Rust variable for each name of a spec. `self` is `input`, and generated code has
-/// its own `b` and `call`.
+/// its own `b`, `call` and `applies`.
 pub(crate) fn variable(name: &str, beside_self: bool) -> String {
     let snake = name.to_snake_case();
     match name {
         "self" if beside_self => "input".to_owned(),
-        "b" | "call" => format!("{name}_"),
+        "b" | "call" | "applies" => format!("{name}_"),
         "input" if beside_self => "input_".to_owned(),
         // No plain name ends in `_`, and the checksum keeps `N` and `_n` apart.
         _ if snake != name => {

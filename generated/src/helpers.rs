@@ -1029,15 +1029,14 @@ pub fn bag_spans(
     } else {
         helpers::join(b, &[offsets, b.full(&[1], Scalar::Int(total), b.dtype(offsets))?], 0)?
     };
-    let is_reached = helpers::less_or_equal(
-        b,
+    let (column, places) = (
         aten::unsqueeze(b, bounds, 1)?,
         helpers::cast(b, b.int_vector(b.range(0, total)?), b.dtype(offsets))?,
-    )?;
+    );
     helpers::both(
         b,
-        aten::slice_tensor(b, is_reached, 0, Some(0), Some(-1), 1)?,
-        helpers::not(b, aten::slice_tensor(b, is_reached, 0, Some(1), None, 1)?)?,
+        helpers::less_or_equal(b, aten::slice_tensor(b, column, 0, Some(0), Some(-1), 1)?, places)?,
+        helpers::less(b, places, aten::slice_tensor(b, column, 0, Some(1), None, 1)?)?,
     )
 }
 
@@ -3410,6 +3409,106 @@ pub fn acts_as_bias(b: &Builder, values: Tensor, layer: Tensor) -> Result<bool> 
         && (b.computed_by(layer, "TransposeConv2d") || b.computed_by(layer, "TransposeConv3d")))
 }
 
+/// Whether an operand on the way to `x` repeats over some of its rows only. For a norm or a sigmoid, the HTP regroups the rows of the elementwise ops before it, and then pairs that operand with the wrong ones. It stops at a negation.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn follows_row_broadcast(b: &Builder, x: Tensor) -> Result<bool> {
+    let rows = b.product(b.take(b.shape(x), -1));
+    Ok(!b.computed_by(x, "ElementWiseNeg")
+        && b.any(b.sources(x, b.list(["elementwise", "Reshape"])), |source| {
+            Ok(b.numel(source) < b.numel(x)
+                && !b.contains(&[1, rows], b.product(b.take(b.shape(source), -1))))
+        })?)
+}
+
+/// Whether `x` is padded with, or joined to, a constant. The HTP takes that for the padding of an average that follows, and leaves it out.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn has_constant_border(b: &Builder, x: Tensor) -> Result<bool> {
+    b.any(b.sources(x, b.list(["Reshape", "Transpose", "Concat"])), |source| {
+        Ok(b.is_constant(source) || b.computed_by(source, "Pad"))
+    })
+}
+
+/// Whether a window is longer than an inner axis of a channels-last tensor.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn window_outgrows(b: &Builder, x: Tensor, taps: &[i64]) -> Result<bool> {
+    b.any(b.zip(taps, b.between(b.shape(x), 1, -1))?, |(span, length)| Ok(span > length))
+}
+
+/// Pads the inner axes of a channels-last tensor.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn zero_padded(b: &Builder, x: Tensor, pads: &[&[i64]]) -> Result<Tensor> {
+    b.add(qnn::Pad {
+        input: x,
+        pad_amount: b.concat(b.concat(b.list([b.list([0, 0])]), pads), b.list([b.list([0, 0])])),
+        pad_constant_value: Scalar::Int(0),
+    })
+}
+
+/// An average pool that counts its padding, with no padded pool of the HTP's.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn mean_with_zeros(
+    b: &Builder,
+    x: Tensor,
+    taps: &[i64],
+    stride: &[i64],
+    pads: &[&[i64]],
+) -> Result<Tensor> {
+    if b.len(taps) == 3 {
+        b.add(qnn::PoolAvg3d {
+            input: helpers::zero_padded(b, x, pads)?,
+            filter_size: taps,
+            stride,
+            pad_amount: b.repeat(b.list([0, 0]), 3)?,
+            count_pad_for_edges: false,
+        })
+    } else {
+        let weights = b.full(
+            b.concat(taps, &[1, b.size(x, -1)?]),
+            Scalar::Float(1.0 / (b.product(taps) as f64)),
+            b.dtype(x),
+        )?;
+        b.add(qnn::DepthWiseConv2d {
+            input: x,
+            filter: weights,
+            bias: None,
+            stride,
+            pad_amount: pads,
+            dilation: &[1, 1],
+        })
+    }
+}
+
+/// The same pool, with each window scaled so that its padding does not count.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn mean_without_zeros(
+    b: &Builder,
+    x: Tensor,
+    taps: &[i64],
+    stride: &[i64],
+    pads: &[&[i64]],
+) -> Result<Tensor> {
+    let share_inside = helpers::mean_with_zeros(
+        b,
+        b.full(b.replace(b.shape(x), -1, 1)?, Scalar::Int(1), b.dtype(x))?,
+        taps,
+        stride,
+        pads,
+    )?;
+    b.add(qnn::ElementWiseMultiply {
+        lhs: helpers::mean_with_zeros(b, x, taps, stride, pads)?,
+        rhs: b.add(qnn::ElementWiseDivide {
+            lhs: helpers::number_as(b, x, Scalar::Int(1))?,
+            rhs: share_inside,
+        })?,
+    })
+}
+
 /// The shape with the axes before `axis` merged, and those after it.
 ///
 /// From `specs/qnn/helpers.yaml`.
@@ -3483,6 +3582,20 @@ pub fn slice_one_axis(b: &Builder, x: Tensor, axis: i64, range: &[i64]) -> Resul
     b.add(qnn::StridedSlice {
         input: x,
         ranges: b.replace(b.map(b.shape(x), |length| Ok(b.list([0, length, 1])))?, axis, range)?,
+    })
+}
+
+/// A StridedSlice that leaves one of its axes to a Gather.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn slice_by_gathering(b: &Builder, x: Tensor, ranges: &[&[i64]], axis: i64) -> Result<Tensor> {
+    let range = b.at(ranges, axis)?;
+    let picked = b.filter(b.range(b.at(range, 0)?, b.at(range, 1)?)?, |at| {
+        Ok(b.remainder(at - b.at(range, 0)?, b.at(range, 2)?)? == 0)
+    })?;
+    b.add(qnn::StridedSlice {
+        input: b.add(qnn::Gather { data: x, indices: b.int_vector(picked), axis })?,
+        ranges: b.replace(ranges, axis, b.list([0, b.len(picked), 1]))?,
     })
 }
 

@@ -98,6 +98,7 @@ pub fn registry() -> Registry {
             qnn::RawLog::def(),
             qnn::RawLogSoftmax::def(),
             qnn::RawPower::def(),
+            qnn::RawReduceMin::def(),
             qnn::RawRound::def(),
             qnn::RawTopK::def(),
             qnn::ReduceMax::def(),
@@ -601,10 +602,16 @@ static OPS: &[OpDef] = &[
     },
     OpDef {
         spec: "specs/ops/reduce/cdist.yaml",
-        rules: &[Rule {
-            when: None,
-            then: "let rows = qnn.Reshape(x1, shape(x1).insert(rank(x1) - 1, 1)); let columns = qnn.Reshape(x2, shape(x2).insert(rank(x2) - 2, 1)); aten.linalg_vector_norm(rows - columns, p, [-1])",
-        }],
+        rules: &[
+            Rule {
+                when: Some("max(rank(x1), rank(x2)) > 3 && numel(x1) > 0 && numel(x2) > 0"),
+                then: "let batch = matrix_batch(x1, x2); let distances = aten._cdist_forward(as_matrices(x1, batch), as_matrices(x2, batch), p, None); qnn.Reshape(distances, batch + shape(distances)[1..])",
+            },
+            Rule {
+                when: None,
+                then: "let rows = qnn.Reshape(x1, shape(x1).insert(rank(x1) - 1, 1)); let columns = qnn.Reshape(x2, shape(x2).insert(rank(x2) - 2, 1)); aten.linalg_vector_norm(rows - columns, p, [-1])",
+            },
+        ],
         qnn_ops: &[
             "Cast",
             "ElementWiseAbs",
@@ -623,6 +630,7 @@ static OPS: &[OpDef] = &[
             "ReduceSum",
             "ReluMinMax",
             "Reshape",
+            "Tile",
         ],
         ..aten::_CDIST_FORWARD
     },
@@ -707,7 +715,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseLessEqual",
             "ElementWiseMaximum",
             "ElementWiseMultiply",
-            "ElementWiseNot",
             "ElementWiseNotEqual",
             "ElementWiseSelect",
             "Gather",
@@ -743,7 +750,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseLessEqual",
             "ElementWiseMaximum",
             "ElementWiseMultiply",
-            "ElementWiseNot",
             "ElementWiseNotEqual",
             "ElementWiseSelect",
             "Gather",
@@ -792,7 +798,7 @@ static OPS: &[OpDef] = &[
             ],
             arch: Interval::ALL,
             sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 25])) },
-            reason: "RmsNorm needs SDK >=2.25",
+            reason: "RmsNorm needs SDK >=2.25, <2.47 or >=2.49",
         }],
         ..aten::_FUSED_RMS_NORM
     },
@@ -2502,6 +2508,7 @@ static OPS: &[OpDef] = &[
             "ReduceSum",
             "ReluMinMax",
             "Reshape",
+            "Tile",
         ],
         ..aten::CDIST
     },
@@ -3457,7 +3464,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseLessEqual",
             "ElementWiseMaximum",
             "ElementWiseMultiply",
-            "ElementWiseNot",
             "ElementWiseNotEqual",
             "ElementWiseSelect",
             "Gather",
@@ -3493,7 +3499,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseLessEqual",
             "ElementWiseMaximum",
             "ElementWiseMultiply",
-            "ElementWiseNot",
             "ElementWiseNotEqual",
             "ElementWiseSelect",
             "Gather",
@@ -6672,7 +6677,7 @@ static OPS: &[OpDef] = &[
             ],
             arch: Interval::ALL,
             sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 25])) },
-            reason: "RmsNorm needs SDK >=2.25",
+            reason: "RmsNorm needs SDK >=2.25, <2.47 or >=2.49",
         }],
         ..aten::RMS_NORM
     },

@@ -29,7 +29,7 @@ fallback:
   # With a dilation, the HTP keeps only 8 bits of a 16-bit filter. So each tap is applied alone.
   - when: precision == w16a16 && dilation != [1, 1]
     decompose: |
-      let padded = qnn.Pad(input, [[0, 0]] + pad_amount + [[0, 0]], 0);
+      let padded = zero_padded(input, pad_amount);
       let spans = window_spans(shape(filter)[..2], dilation);
       let terms = (0..size(filter, 0) * size(filter, 1)).map(|at| {
         let place = [at / size(filter, 1), at % size(filter, 1)];

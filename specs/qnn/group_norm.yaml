@@ -20,6 +20,11 @@ fallback:
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
+  # On a batch of single rows with few channels, the HTP gets a product that follows wrong.
+  - when: size(input, 0) > 1 && size(input, 1) == 1 && size(input, 2) > 1 && size(input, 3) < 32
+    decompose: |
+      let columns = qnn.Reshape(input, [size(input, 0), size(input, 2), 1, size(input, 3)]);
+      qnn.Reshape(qnn.GroupNorm(columns, gamma, beta, epsilon, group), shape(input))
   - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
     decompose: |
       let ones = full(shape(gamma), 1, dtype(gamma));

@@ -89,6 +89,48 @@
     numel(values) < numel(layer)
       && (computed_by(layer, "TransposeConv2d") || computed_by(layer, "TransposeConv3d"))
 
+- fn: "follows_row_broadcast(x: Tensor) -> bool"
+  doc: >-
+    Whether an operand on the way to `x` repeats over some of its rows only. For a norm or a
+    sigmoid, the HTP regroups the rows of the elementwise ops before it, and then pairs that operand
+    with the wrong ones. It stops at a negation.
+  body: |
+    let rows = product(shape(x)[..-1]);
+    !computed_by(x, "ElementWiseNeg") && sources(x, ["elementwise", "Reshape"]).any(|source| {
+      numel(source) < numel(x) && ![1, rows].contains(product(shape(source)[..-1]))
+    })
+
+- fn: "has_constant_border(x: Tensor) -> bool"
+  doc: >-
+    Whether `x` is padded with, or joined to, a constant. The HTP takes that for the padding of an
+    average that follows, and leaves it out.
+  body: |
+    sources(x, ["Reshape", "Transpose", "Concat"]).any(|source| is_constant(source) || computed_by(source, "Pad"))
+
+- fn: "window_outgrows(x: Tensor, taps: [int]) -> bool"
+  doc: Whether a window is longer than an inner axis of a channels-last tensor.
+  body: zip(taps, shape(x)[1..-1]).any(|(span, length)| span > length)
+
+- fn: "zero_padded(x: Tensor, pads: [[int]]) -> Tensor"
+  doc: Pads the inner axes of a channels-last tensor.
+  body: qnn.Pad(x, [[0, 0]] + pads + [[0, 0]], 0)
+
+- fn: "mean_with_zeros(x: Tensor, taps: [int], stride: [int], pads: [[int]]) -> Tensor"
+  doc: An average pool that counts its padding, with no padded pool of the HTP's.
+  body: |
+    if len(taps) == 3 {
+      qnn.PoolAvg3d(zero_padded(x, pads), taps, stride, repeat([0, 0], 3), false)
+    } else {
+      let weights = full(taps + [1, size(x, -1)], 1.0 / product(taps), dtype(x));
+      qnn.DepthWiseConv2d(x, weights, None, stride, pads, [1, 1])
+    }
+
+- fn: "mean_without_zeros(x: Tensor, taps: [int], stride: [int], pads: [[int]]) -> Tensor"
+  doc: The same pool, with each window scaled so that its padding does not count.
+  body: |
+    let share_inside = mean_with_zeros(full(shape(x).replace(-1, 1), 1, dtype(x)), taps, stride, pads);
+    qnn.ElementWiseMultiply(mean_with_zeros(x, taps, stride, pads), qnn.ElementWiseDivide(number_as(x, 1), share_inside))
+
 - fn: "shape_around(x: Tensor, axis: int) -> [int]"
   doc: The shape with the axes before `axis` merged, and those after it.
   body: "[product(shape(x)[..axis]), size(x, axis), product(shape(x)[axis + 1..])]"
@@ -124,6 +166,13 @@
 - fn: "slice_one_axis(x: Tensor, axis: int, range: [int]) -> Tensor"
   doc: Takes `[begin, end, stride]` of one axis, and the others whole.
   body: qnn.StridedSlice(x, shape(x).map(|length| [0, length, 1]).replace(axis, range))
+
+- fn: "slice_by_gathering(x: Tensor, ranges: [[int]], axis: int) -> Tensor"
+  doc: A StridedSlice that leaves one of its axes to a Gather.
+  body: |
+    let range = ranges[axis];
+    let picked = (range[0]..range[1]).filter(|at| (at - range[0]) % range[2] == 0);
+    qnn.StridedSlice(qnn.Gather(x, vector(picked), axis), ranges.replace(axis, [0, len(picked), 1]))
 
 - fn: "dilated_filter(taps: Tensor, dilation: [int]) -> Tensor"
   doc: Puts zeros between the taps on the first axes of a filter, for an op that has no dilation.

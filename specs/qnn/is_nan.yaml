@@ -10,7 +10,7 @@ requires:
 fallback:
   - when: precision == fp16
     sdk: "<2.37"
-    decompose: qnn.ElementWiseNotEqual(input, input)
+    decompose: qnn.ElementWiseNot(qnn.ElementWiseLess(qnn.ElementWiseAbs(input) * 0.5, number_as(input, 32768)))
 support:
   - input: float
     output: bool

@@ -17,8 +17,8 @@ identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_a
 fallback:
   # The HTP miscounts the padding, and even with none it is wrong if the windows leave cells over.
   - when: count_pad_for_edges
-    decompose: |
-      let padded = qnn.Pad(input, [[0, 0]] + pad_amount + [[0, 0]], 0);
-      qnn.PoolAvg3d(padded, filter_size, stride, repeat([0, 0], 3), false)
+    decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
+  - when: window_outgrows(input, filter_size)
+    decompose: mean_without_zeros(input, filter_size, stride, pad_amount)
 support:
   - { input: [float, q8, q16] }

@@ -16,7 +16,15 @@ identity_when: axes.all(|axis| size(input, axis) == 1)
 fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMax(qnn.ReduceMax(input, axes[1..]), axes[..1])
+  # `-1 - x` reverses the order of integers, and cannot overflow.
+  - when: "!is_float(dtype(input))"
+    sdk: "<2.51"
+    decompose: |
+      let minus_one = full([], -1, i32);
+      let least = qnn.ReduceMin(qnn.ElementWiseSubtract(minus_one, qnn.Cast(input, i32)), axes);
+      qnn.Cast(qnn.ElementWiseSubtract(minus_one, least), dtype(input))
 quant:
   output: same_as(input)
 support:
-  - { input: [float, q8, q16, i32] }
+  - { input: [float, q8, q16] }
+  - { input: i32, sdk: ">=2.51" }

@@ -4,6 +4,9 @@ inputs:
   input: { rank: 1..=4 }
 requires:
   - is_float(dtype(input))
+fallback:
+  - when: precision == fp16 && follows_row_broadcast(input)
+    decompose: qnn.Sigmoid(qnn.ElementWiseNeg(qnn.ElementWiseNeg(input)))
 quant:
   input: saturates(-12, 12)
   output:

@@ -8,6 +8,8 @@ fallback:
   - when: rank(input) > 4
     decompose: qnn.Reshape(qnn.Softmax(as_rows(input)), shape(input))
 quant:
+  # The HTP's 16-bit kernel is wrong if its input has much finer steps than these.
+  input: covers(-0.25, 0.25)
   output: covers(0, 1)
 support:
   - { input: [float, q8, q16] }

@@ -84,7 +84,9 @@ def test_layers_lead_back_to_the_model_and_dumps_have_pytorchs_layout(debug, tmp
     assert layers["conv2d"]["fused_into"] == "batch_norm"
     assert (layers["linear"]["module"], layers["linear"]["rule"] > 0) == ("5", True)
     assert "linear.py" in layers["linear"]["source"]
-    assert "FullyConnected" in layers["linear"]["qnn_ops"] or "Conv2d" in layers["linear"]["qnn_ops"]
+    assert (
+        "FullyConnected" in layers["linear"]["qnn_ops"] or "Conv2d" in layers["linear"]["qnn_ops"]
+    )
 
     expected = intermediates(exported)
     htp, cpu = (load_file(tmp_path / f"{side}_0.safetensors") for side in ("htp", "cpu"))
@@ -99,7 +101,12 @@ def test_an_overflow_is_found_though_a_later_op_hides_it(debug, qnnspec, tmp_pat
     assert fault(report) == ("square", "fp16_overflow")
     assert report["outputs"][0]["sqnr_db"] > 45
     assert [layer["node"] for layer in report["layers"] if layer["diverged"]] == ["square"]
-    mixed = ["--mixed-precision", tmp_path / "mixed-precision.yaml", "--calibration", exported.input]
+    mixed = [
+        "--mixed-precision",
+        tmp_path / "mixed-precision.yaml",
+        "--calibration",
+        exported.input,
+    ]
     qnnspec("compile", exported.model, "--soc", SOC, *mixed, "-o", tmp_path / "model.pte")
 
 
@@ -156,7 +163,10 @@ def test_the_metric_and_the_threshold_decide(debug, metric, strict, loose, tmp_p
 
 @pytest.mark.parametrize(
     ("tensors", "cause"),
-    [({"other": torch.ones(1)}, "no tensor is named after"), ({"linear": torch.ones(3)}, "`linear`")],
+    [
+        ({"other": torch.ones(1)}, "no tensor is named after"),
+        ({"linear": torch.ones(3)}, "`linear`"),
+    ],
 )
 def test_a_reference_of_another_model_is_bad_input(debug, tensors, cause, tmp_path):
     save_file(tensors, reference := tmp_path / "reference.safetensors")

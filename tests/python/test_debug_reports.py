@@ -24,7 +24,8 @@ LAYERS = 1000
 STEPS = """
 const seen = {};
 const all = (selector) => [...document.querySelectorAll(selector)];
-const shown = () => all("tbody tr").filter((it) => it.offsetParent).map((it) => it.cells[1].textContent);
+const rows = () => all("tbody tr").filter((it) => it.offsetParent);
+const shown = () => rows().map((it) => it.cells[1].textContent);
 const chosen = () => document.querySelector("#details h2").firstChild.textContent.trim();
 const click = (it) => it.dispatchEvent(new MouseEvent("click", { bubbles: true }));
 const isInView = (it) => {
@@ -51,7 +52,8 @@ click(all("#graph g")[500]);
 seen.fromGraph = chosen();
 click(all("#depth circle")[0]);
 seen.fromChart = chosen();
-document.body.replaceChildren(Object.assign(document.createElement("pre"), { textContent: JSON.stringify(seen) }));
+document.body.replaceChildren(document.createElement("pre"));
+document.body.firstChild.textContent = JSON.stringify(seen);
 """
 
 
@@ -65,7 +67,9 @@ def deep():
 def folder(qnnspec, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     exported = Model("deep", deep).export(folder)
-    qnnspec("debug", exported.model, "--soc", SOC, "--input", exported.input, "-o", folder, status=1)
+    qnnspec(
+        "debug", exported.model, "--soc", SOC, "--input", exported.input, "-o", folder, status=1
+    )
     return folder
 
 

@@ -31,10 +31,16 @@ def follow(skill, folder):
             line, shell=True, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True
         )
         status = re.search(r"# exits with (\d)$", line)
-        assert done.returncode == (int(status[1]) if status else 0), (line, done.stdout, done.stderr)
+        assert done.returncode == (int(status[1]) if status else 0), (
+            line,
+            done.stdout,
+            done.stderr,
+        )
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("skills/*/SKILL.md")), ids=lambda it: it.parent.name)
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("skills/*/SKILL.md")), ids=lambda it: it.parent.name
+)
 def test_the_front_matter_names_the_skill_and_says_when_it_applies(path):
     before, front, _ = path.read_text(encoding="utf-8").split("---\n", 2)
     front = yaml.safe_load(front)

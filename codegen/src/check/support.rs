@@ -221,7 +221,11 @@ fn missing_row(op: &QnnOp, target: Target) -> Option<String> {
         Some(row) if !row.arch.contains(target.arch) => {
             format!("{} needs arch {}", op.name, row.arch)
         }
-        Some(row) => format!("{} needs SDK {}", op.name, row.sdk),
+        Some(_) => {
+            let ranges = rows.iter().filter(|row| row.arch.contains(target.arch));
+            let ranges = ranges.map(|row| row.sdk.to_string()).unique().join(" or ");
+            format!("{} needs SDK {ranges}", op.name)
+        }
     })
 }
 

@@ -21,8 +21,8 @@ pub(super) fn function(rewrite: &Rewrite, library: &Library) -> TokenStream {
         .rule
         .condition
         .as_ref()
-        .map(|test| writer.value(test))
-        .map_or(taken.clone(), |test| quote!(#tested if #test { #taken }));
+        .map(|condition| rules::test(&writer, condition))
+        .map_or(taken.clone(), |test| quote!(#tested #test { #taken }));
     let innermost =
         quote!(#(let is_whole_pattern = #tests; if !is_whole_pattern { continue; })* #taken);
     let body = rewrite.steps.iter().rev().fold(innermost, |inner, step| {

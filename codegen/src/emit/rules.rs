@@ -29,8 +29,10 @@ pub(super) fn block(
         let (number, tested, used) =
             (count(at + 1), bindings(writer, &tested), bindings(writer, &used));
         let (statements, outcome) = outcome(writer, rule, coverage);
-        block.extend(match rule.condition.as_ref().map(|condition| writer.value(condition)) {
-            Some(condition) => quote!(#tested if #condition { b.rule(#number); #used #statements return #outcome; }),
+        block.extend(match rule.condition.as_ref().map(|condition| test(writer, condition)) {
+            Some(test) => {
+                quote!(#tested #test { b.rule(#number); #used #statements return #outcome; })
+            }
             None => quote!(b.rule(#number); #used #statements #outcome),
         });
     }
@@ -38,6 +40,15 @@ pub(super) fn block(
         block.extend(quote!(Ok(None)));
     }
     block
+}
+
+/// An `if` and its condition. One with `let`s of its own is computed first, as clippy asks.
+pub(super) fn test(writer: &Writer<'_>, condition: &Expr) -> TokenStream {
+    let value = writer.value(condition);
+    match condition.kind {
+        Kind::Let { .. } => quote!(let applies = #value; if applies),
+        _ => quote!(if #value),
+    }
 }
 
 pub(super) fn bindings(writer: &Writer<'_>, lets: &[&Let]) -> TokenStream {

@@ -63,6 +63,7 @@ const TABLE: &[(&str, Rust, &str)] = &[
     ("is_constant(x: Tensor) -> bool", Builder("is_constant"), "Whether it depends on no input of the model."),
     ("is_shared(x: Tensor) -> bool", Builder("is_shared"), "In a rewrite: whether more than one node or output reads it."),
     ("computed_by(x: Tensor, op: str) -> bool", Builder("computed_by"), "Whether it is the output of the QNN op of that name."),
+    ("sources(x: Tensor, through: [str]) -> [Tensor]", Builder("sources"), "It, and each tensor that reaches it through only the QNN ops named. `elementwise` names all of that layout. Of those alike in type, op and constancy, it gives one."),
     ("item(x: Tensor) -> Scalar", Try("item"), "The one element of a constant."),
     ("ints(x: Tensor) -> [int]", Try("ints"), "The elements of a constant."),
     ("floats(x: Tensor) -> [float]", Try("floats"), "The elements of a constant."),

@@ -117,9 +117,10 @@ impl Classes {
                     .or(step.fixed(port).filter(|_| matches!(port, Port::Output(_))));
             }
             // What a reader fixes is met by a conversion, which leaves other readers as they are.
-            if matches!(port, Port::Output(_)) {
-                step.constraints(port).for_each(|constraint| self.constrain(tensor, &constraint));
-            }
+            let binds_tensor = |constraint: &Constraint<Port>| {
+                matches!(port, Port::Output(_)) || matches!(constraint, Constraint::Covers { .. })
+            };
+            step.constraints(port).filter(binds_tensor).for_each(|it| self.constrain(tensor, &it));
         }
     }
 

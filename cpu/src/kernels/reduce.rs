@@ -15,7 +15,9 @@ pub fn find(name: &str) -> Option<Kernel> {
         "ReduceMean" => mean,
         "ReduceProd" => by_dtype!("input", product),
         "ReduceMax" => by_dtype!("input", extreme, Number::LOWEST, Number::larger),
-        "ReduceMin" => by_dtype!("input", extreme, Number::HIGHEST, Number::smaller),
+        "ReduceMin" | "RawReduceMin" => {
+            by_dtype!("input", extreme, Number::HIGHEST, Number::smaller)
+        }
         "Argmax" => by_dtype!("input", place_of_best, PartialOrd::gt),
         "Argmin" => by_dtype!("input", place_of_best, PartialOrd::lt),
         "CumulativeSum" => by_dtype!("input", running_sum),

@@ -10,7 +10,21 @@ use crate::prelude::*;
     ignore("compute_mode")
 )]
 pub fn _cdist_forward(b: &Builder, x1: Tensor, x2: Tensor, p: f64) -> Result<Tensor> {
-    b.rule(1);
+    if i64::max(b.rank(x1), b.rank(x2)) > 3 && b.numel(x1) > 0 && b.numel(x2) > 0 {
+        b.rule(1);
+        let batch = helpers::matrix_batch(b, x1, x2)?;
+        let distances = aten::_cdist_forward(
+            b,
+            helpers::as_matrices(b, x1, batch)?,
+            helpers::as_matrices(b, x2, batch)?,
+            p,
+        )?;
+        return b.add(qnn::Reshape {
+            input: distances,
+            shape: b.concat(batch, b.skip(b.shape(distances), 1)),
+        });
+    }
+    b.rule(2);
     let rows =
         b.add(qnn::Reshape { input: x1, shape: b.insert(b.shape(x1), b.rank(x1) - 1, 1)? })?;
     let columns =

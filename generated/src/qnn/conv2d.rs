@@ -138,14 +138,7 @@ impl Conv2d<'_> {
             }
             if b.precision() == Precision::W16A16 && dilation != b.list([1, 1]) {
                 b.rule(2);
-                let padded = b.add(qnn::Pad {
-                    input,
-                    pad_amount: b.concat(
-                        b.concat(b.list([b.list([0, 0])]), pad_amount),
-                        b.list([b.list([0, 0])]),
-                    ),
-                    pad_constant_value: Scalar::Int(0),
-                })?;
+                let padded = helpers::zero_padded(b, input, pad_amount)?;
                 let spans = helpers::window_spans(b, b.take(b.shape(filter), 2), dilation)?;
                 let terms = b.map(b.range(0, b.size(filter, 0)? * b.size(filter, 1)?)?, |at| {
                     let place = b.list([

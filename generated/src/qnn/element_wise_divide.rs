@@ -29,7 +29,7 @@ impl QnnOp<'_> for ElementWiseDivide {
             fallback: Some(|call, unsupported| {
                 ElementWiseDivide::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
@@ -65,6 +65,21 @@ impl ElementWiseDivide {
                 return Ok(Some(b.add(qnn::RawDivide {
                     lhs: b.add(qnn::ElementWiseMultiply { lhs, rhs: scale })?,
                     rhs: b.add(qnn::ElementWiseMultiply { lhs: rhs, rhs: scale })?,
+                })?));
+            }
+            if b.contains(&[DType::I8, DType::I16, DType::I32, DType::I64], b.dtype(lhs))
+                && b.is_constant(rhs)
+                && b.numel(rhs) == 1
+                && b.any(b.range(1, 31)?, |bits| {
+                    Ok(b.item(rhs)?.float() == f64::powf(2.0, bits as f64))
+                })?
+            {
+                b.rule(2);
+                return Ok(Some(b.add(qnn::ElementWiseNeg {
+                    input: b.add(qnn::ElementWiseDivide {
+                        lhs,
+                        rhs: b.add(qnn::ElementWiseNeg { input: rhs })?,
+                    })?,
                 })?));
             }
             Ok(None)

@@ -26,8 +26,10 @@ impl QnnOp<'_> for ElementWiseNotEqual {
             outputs: &["output"],
             infer: |call| ElementWiseNotEqual::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                ElementWiseNotEqual::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 1,
             quant: &[(Port::Input(1), Constraint::SameAs(Port::Input(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Bool]),
@@ -45,5 +47,20 @@ impl ElementWiseNotEqual {
         let Self { lhs, rhs } = self;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(DType::Bool, output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { lhs, rhs } = self;
+        b.fall_back::<Tensor>("ElementWiseNotEqual", || {
+            if b.sdk().compare_to(SdkVersion::new([2, 50])).is_lt()
+                && (b.precision() == Precision::Fp16 && b.dtype(lhs).is_float())
+            {
+                b.rule(1);
+                return Ok(Some(b.add(qnn::ElementWiseOr {
+                    lhs: b.add(qnn::ElementWiseLess { lhs, rhs })?,
+                    rhs: b.add(qnn::ElementWiseGreater { lhs, rhs })?,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

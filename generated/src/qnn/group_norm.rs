@@ -39,7 +39,7 @@ impl QnnOp<'_> for GroupNorm {
             fallback: Some(|call, unsupported| {
                 GroupNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 3,
+            fallback_rules: 4,
             quant: &[
                 (Port::Input(1), Constraint::Symmetric { bits: None }),
                 (
@@ -118,10 +118,25 @@ impl GroupNorm {
                 })?;
                 return Ok(Some(b.add(qnn::Reshape { input: result, shape: b.shape(input) })?));
             }
+            if b.size(input, 0)? > 1
+                && b.size(input, 1)? == 1
+                && b.size(input, 2)? > 1
+                && b.size(input, 3)? < 32
+            {
+                b.rule(3);
+                let columns = b.add(qnn::Reshape {
+                    input,
+                    shape: &[b.size(input, 0)?, b.size(input, 2)?, 1, b.size(input, 3)?],
+                })?;
+                return Ok(Some(b.add(qnn::Reshape {
+                    input: b.add(qnn::GroupNorm { input: columns, gamma, beta, epsilon, group })?,
+                    shape: b.shape(input),
+                })?));
+            }
             if b.precision() != Precision::Fp16
                 && (!b.is_constant(gamma) || helpers::is_computed(b, beta)?)
             {
-                b.rule(3);
+                b.rule(4);
                 let ones = b.full(b.shape(gamma), Scalar::Int(1), b.dtype(gamma))?;
                 return Ok(Some(helpers::plus_bias(
                     b,

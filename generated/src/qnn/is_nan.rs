@@ -54,7 +54,16 @@ impl IsNan {
                 && b.precision() == Precision::Fp16
             {
                 b.rule(1);
-                return Ok(Some(b.add(qnn::ElementWiseNotEqual { lhs: input, rhs: input })?));
+                return Ok(Some(b.add(qnn::ElementWiseNot {
+                    input: b.add(qnn::ElementWiseLess {
+                        lhs: helpers::multiply(
+                            b,
+                            b.add(qnn::ElementWiseAbs { input })?,
+                            b.number(Scalar::Float(0.5)),
+                        )?,
+                        rhs: helpers::number_as(b, input, Scalar::Int(32768))?,
+                    })?,
+                })?));
             }
             Ok(None)
         })

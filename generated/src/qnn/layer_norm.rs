@@ -39,7 +39,7 @@ impl<'b> QnnOp<'b> for LayerNorm<'b> {
             fallback: Some(|call, unsupported| {
                 LayerNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 3,
+            fallback_rules: 4,
             quant: &[
                 (Port::Input(1), Constraint::Symmetric { bits: Some(16) }),
                 (
@@ -132,6 +132,16 @@ impl LayerNorm<'_> {
                     })?,
                     beta,
                 )?));
+            }
+            if helpers::follows_row_broadcast(b, input)? {
+                b.rule(4);
+                return Ok(Some(b.add(qnn::LayerNorm {
+                    input: b.add(qnn::ElementWiseNeg { input })?,
+                    gamma: b.add(qnn::ElementWiseNeg { input: gamma })?,
+                    beta,
+                    epsilon,
+                    axes,
+                })?));
             }
             Ok(None)
         })

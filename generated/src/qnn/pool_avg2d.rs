@@ -34,8 +34,10 @@ impl<'b> QnnOp<'b> for PoolAvg2d<'b> {
             outputs: &["output"],
             infer: |call| PoolAvg2d::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| PoolAvg2d::bind(call)?.is_identity(call.builder())),
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                PoolAvg2d::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 3,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -72,5 +74,55 @@ impl PoolAvg2d<'_> {
         let Self { filter_size, stride, pad_amount, .. } = self;
         Ok(b.all(b.concat(filter_size, stride), |step| Ok(step == 1))?
             && helpers::padded_axes(b, pad_amount)?.is_empty())
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { input, filter_size, stride, pad_amount, count_pad_for_edges } = self;
+        b.fall_back::<Tensor>("PoolAvg2d", || {
+            let applies = {
+                let (side, half) = (b.at(filter_size, 0)?, b.quotient(b.at(filter_size, 0)?, 2)?);
+                let is_centred = b.remainder(side, 2)? == 1
+                    && b.at(filter_size, 1)? == side
+                    && b.all(b.flatten(pad_amount), |pad| Ok(pad == half))?;
+                let is_plain = is_centred
+                    && b.all(stride, |step| Ok(step < side))?
+                    && !helpers::window_outgrows(b, input, filter_size)?;
+                count_pad_for_edges && !is_plain
+            };
+            if applies {
+                b.rule(1);
+                return Ok(Some(helpers::mean_with_zeros(
+                    b,
+                    input,
+                    filter_size,
+                    stride,
+                    pad_amount,
+                )?));
+            }
+            if helpers::has_constant_border(b, input)?
+                && (count_pad_for_edges || helpers::padded_axes(b, pad_amount)?.is_empty())
+            {
+                b.rule(2);
+                return Ok(Some(helpers::mean_with_zeros(
+                    b,
+                    input,
+                    filter_size,
+                    stride,
+                    pad_amount,
+                )?));
+            }
+            if helpers::window_outgrows(b, input, filter_size)?
+                || helpers::has_constant_border(b, input)?
+            {
+                b.rule(3);
+                return Ok(Some(helpers::mean_without_zeros(
+                    b,
+                    input,
+                    filter_size,
+                    stride,
+                    pad_amount,
+                )?));
+            }
+            Ok(None)
+        })
     }
 }

@@ -37,7 +37,7 @@ impl<'b> QnnOp<'b> for PoolAvg3d<'b> {
             fallback: Some(|call, unsupported| {
                 PoolAvg3d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -80,21 +80,23 @@ impl PoolAvg3d<'_> {
         b.fall_back::<Tensor>("PoolAvg3d", || {
             if count_pad_for_edges {
                 b.rule(1);
-                let padded = b.add(qnn::Pad {
+                return Ok(Some(helpers::mean_with_zeros(
+                    b,
                     input,
-                    pad_amount: b.concat(
-                        b.concat(b.list([b.list([0, 0])]), pad_amount),
-                        b.list([b.list([0, 0])]),
-                    ),
-                    pad_constant_value: Scalar::Int(0),
-                })?;
-                return Ok(Some(b.add(qnn::PoolAvg3d {
-                    input: padded,
                     filter_size,
                     stride,
-                    pad_amount: b.repeat(b.list([0, 0]), 3)?,
-                    count_pad_for_edges: false,
-                })?));
+                    pad_amount,
+                )?));
+            }
+            if helpers::window_outgrows(b, input, filter_size)? {
+                b.rule(2);
+                return Ok(Some(helpers::mean_without_zeros(
+                    b,
+                    input,
+                    filter_size,
+                    stride,
+                    pad_amount,
+                )?));
             }
             Ok(None)
         })

@@ -29,13 +29,16 @@ impl<'b> QnnOp<'b> for ReduceMax<'b> {
             fallback: Some(|call, unsupported| {
                 ReduceMax::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
-                SupportRow::of(&[WireType::I32, WireType::I32]),
+                SupportRow {
+                    sdk: Interval::at_least(SdkVersion::new([2, 51])),
+                    ..SupportRow::of(&[WireType::I32, WireType::I32])
+                },
             ],
         };
         &DEF
@@ -71,6 +74,21 @@ impl ReduceMax<'_> {
                 return Ok(Some(b.add(qnn::ReduceMax {
                     input: b.add(qnn::ReduceMax { input, axes: b.skip(axes, 1) })?,
                     axes: b.take(axes, 1),
+                })?));
+            }
+            if b.sdk().compare_to(SdkVersion::new([2, 51])).is_lt() && !b.dtype(input).is_float() {
+                b.rule(2);
+                let minus_one = b.full(&[], Scalar::Int(-1), DType::I32)?;
+                let least = b.add(qnn::ReduceMin {
+                    input: b.add(qnn::ElementWiseSubtract {
+                        lhs: minus_one,
+                        rhs: b.add(qnn::Cast { input, dtype: DType::I32 })?,
+                    })?,
+                    axes,
+                })?;
+                return Ok(Some(b.add(qnn::Cast {
+                    input: b.add(qnn::ElementWiseSubtract { lhs: minus_one, rhs: least })?,
+                    dtype: b.dtype(input),
                 })?));
             }
             Ok(None)

@@ -29,7 +29,7 @@ impl<'b> QnnOp<'b> for ReduceMean<'b> {
             fallback: Some(|call, unsupported| {
                 ReduceMean::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -67,6 +67,15 @@ impl ReduceMean<'_> {
                 return Ok(Some(b.add(qnn::ReduceMean {
                     input: b.add(qnn::ReduceMean { input, axes: b.skip(axes, 1) })?,
                     axes: b.take(axes, 1),
+                })?));
+            }
+            if helpers::has_constant_border(b, input)? {
+                b.rule(2);
+                return Ok(Some(b.add(qnn::ElementWiseNeg {
+                    input: b.add(qnn::ReduceMean {
+                        input: b.add(qnn::ElementWiseNeg { input })?,
+                        axes,
+                    })?,
                 })?));
             }
             Ok(None)

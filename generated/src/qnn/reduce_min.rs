@@ -29,7 +29,7 @@ impl<'b> QnnOp<'b> for ReduceMin<'b> {
             fallback: Some(|call, unsupported| {
                 ReduceMin::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -72,6 +72,24 @@ impl ReduceMin<'_> {
                     input: b.add(qnn::ReduceMin { input, axes: b.skip(axes, 1) })?,
                     axes: b.take(axes, 1),
                 })?));
+            }
+            if b.sdk().compare_to(SdkVersion::new([2, 51])).is_lt()
+                && b.contains(&[DType::I32, DType::I64], b.dtype(input))
+            {
+                b.rule(2);
+                let base = helpers::number_as(b, input, Scalar::Int(65535))?;
+                let quotient = b.add(qnn::ElementWiseDivide { lhs: input, rhs: base })?;
+                let least = b.add(qnn::RawReduceMin { input: quotient, axes })?;
+                let remainder = b.add(qnn::ElementWiseSelect {
+                    condition: helpers::equal(b, quotient, least)?,
+                    then: helpers::subtract(b, input, helpers::multiply(b, quotient, base)?)?,
+                    otherwise: base,
+                })?;
+                return Ok(Some(helpers::add(
+                    b,
+                    helpers::multiply(b, least, base)?,
+                    b.add(qnn::RawReduceMin { input: remainder, axes })?,
+                )?));
             }
             Ok(None)
         })

@@ -37,35 +37,63 @@ impl<'b> QnnOp<'b> for RmsNorm<'b> {
             fallback: Some(|call, unsupported| {
                 RmsNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 3,
             quant: &[],
             support: &[
                 SupportRow {
-                    sdk: Interval::at_least(SdkVersion::new([2, 25])),
+                    sdk: Interval {
+                        from: Bound::Included(SdkVersion::new([2, 25])),
+                        to: Bound::Excluded(SdkVersion::new([2, 47])),
+                    },
                     source: Some(
                         "https://github.com/pytorch/executorch/tree/main/backends/qualcomm",
                     ),
                     ..SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float])
                 },
                 SupportRow {
-                    sdk: Interval::at_least(SdkVersion::new([2, 25])),
+                    sdk: Interval {
+                        from: Bound::Included(SdkVersion::new([2, 25])),
+                        to: Bound::Excluded(SdkVersion::new([2, 47])),
+                    },
                     source: Some(
                         "https://github.com/pytorch/executorch/tree/main/backends/qualcomm",
                     ),
                     ..SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q8])
                 },
                 SupportRow {
-                    sdk: Interval::at_least(SdkVersion::new([2, 25])),
+                    sdk: Interval {
+                        from: Bound::Included(SdkVersion::new([2, 25])),
+                        to: Bound::Excluded(SdkVersion::new([2, 47])),
+                    },
                     source: Some(
                         "https://github.com/pytorch/executorch/tree/main/backends/qualcomm",
                     ),
                     ..SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q16])
                 },
                 SupportRow {
-                    sdk: Interval::at_least(SdkVersion::new([2, 25])),
+                    sdk: Interval {
+                        from: Bound::Included(SdkVersion::new([2, 25])),
+                        to: Bound::Excluded(SdkVersion::new([2, 47])),
+                    },
                     source: Some(
                         "https://github.com/pytorch/executorch/tree/main/backends/qualcomm",
                     ),
+                    ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16])
+                },
+                SupportRow {
+                    sdk: Interval::at_least(SdkVersion::new([2, 49])),
+                    ..SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float])
+                },
+                SupportRow {
+                    sdk: Interval::at_least(SdkVersion::new([2, 49])),
+                    ..SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q8])
+                },
+                SupportRow {
+                    sdk: Interval::at_least(SdkVersion::new([2, 49])),
+                    ..SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q16])
+                },
+                SupportRow {
+                    sdk: Interval::at_least(SdkVersion::new([2, 49])),
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16])
                 },
             ],
@@ -89,10 +117,43 @@ impl RmsNorm<'_> {
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
     }
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input, gamma, epsilon, .. } = self;
+        let Self { input, gamma, epsilon, axes } = self;
         b.fall_back::<Tensor>("RmsNorm", || {
-            if b.rank(input) > 4 {
+            if b.sdk().compare_to(SdkVersion::new([2, 47])).is_ge()
+                && b.sdk().compare_to(SdkVersion::new([2, 49])).is_lt()
+            {
                 b.rule(1);
+                let floor = helpers::number_as(b, input, Scalar::Float(f64::powf(epsilon, 0.5)))?;
+                let peak = b.add(qnn::ElementWiseMaximum {
+                    lhs: b.add(qnn::ReduceMax {
+                        input: b.add(qnn::ElementWiseAbs { input })?,
+                        axes,
+                    })?,
+                    rhs: floor,
+                })?;
+                let (x, least) =
+                    (helpers::divide(b, input, peak)?, helpers::divide(b, floor, peak)?);
+                return Ok(Some(helpers::multiply(
+                    b,
+                    helpers::multiply(
+                        b,
+                        x,
+                        b.add(qnn::ElementWiseRsqrt {
+                            input: helpers::add(
+                                b,
+                                b.add(qnn::ReduceMean {
+                                    input: helpers::multiply(b, x, x)?,
+                                    axes,
+                                })?,
+                                helpers::multiply(b, least, least)?,
+                            )?,
+                        })?,
+                    )?,
+                    gamma,
+                )?));
+            }
+            if b.rank(input) > 4 || b.rank(input) > 2 && b.size(input, -3)? >= 8 {
+                b.rule(2);
                 return Ok(Some(b.add(qnn::Reshape {
                     input: b.add(qnn::RmsNorm {
                         input: helpers::as_rows(b, input)?,
@@ -101,6 +162,15 @@ impl RmsNorm<'_> {
                         axes: &[1],
                     })?,
                     shape: b.shape(input),
+                })?));
+            }
+            if helpers::follows_row_broadcast(b, input)? {
+                b.rule(3);
+                return Ok(Some(b.add(qnn::RmsNorm {
+                    input: b.add(qnn::ElementWiseNeg { input })?,
+                    gamma: b.add(qnn::ElementWiseNeg { input: gamma })?,
+                    epsilon,
+                    axes,
                 })?));
             }
             Ok(None)

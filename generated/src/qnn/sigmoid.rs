@@ -25,8 +25,10 @@ impl QnnOp<'_> for Sigmoid {
             outputs: &["output"],
             infer: |call| Sigmoid::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: None,
-            fallback_rules: 0,
+            fallback: Some(|call, unsupported| {
+                Sigmoid::bind(call)?.fallback(call.builder(), unsupported)
+            }),
+            fallback_rules: 1,
             quant: &[
                 (Port::Input(0), Constraint::Saturates { min: -12.0, max: 12.0 }),
                 (Port::Output(0), Constraint::Fixed { bits: 8, scale: 0.00390625, zero_point: 0 }),
@@ -51,5 +53,19 @@ impl Sigmoid {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+        let Self { input } = self;
+        b.fall_back::<Tensor>("Sigmoid", || {
+            if b.precision() == Precision::Fp16 && helpers::follows_row_broadcast(b, input)? {
+                b.rule(1);
+                return Ok(Some(b.add(qnn::Sigmoid {
+                    input: b.add(qnn::ElementWiseNeg {
+                        input: b.add(qnn::ElementWiseNeg { input })?,
+                    })?,
+                })?));
+            }
+            Ok(None)
+        })
     }
 }

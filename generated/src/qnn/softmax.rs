@@ -29,7 +29,10 @@ impl QnnOp<'_> for Softmax {
                 Softmax::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
-            quant: &[(Port::Output(0), Constraint::Covers { min: 0.0, max: 1.0 })],
+            quant: &[
+                (Port::Input(0), Constraint::Covers { min: -0.25, max: 0.25 }),
+                (Port::Output(0), Constraint::Covers { min: 0.0, max: 1.0 }),
+            ],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),

@@ -35,7 +35,7 @@ impl<'b> QnnOp<'b> for StridedSlice<'b> {
             fallback: Some(|call, unsupported| {
                 StridedSlice::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 3,
             quant: &[
                 (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
                 (Port::Output(0), Constraint::SameAs(Port::Input(0))),
@@ -93,18 +93,21 @@ impl StridedSlice<'_> {
                 && b.any(b.take(ranges, -2), |range| Ok(b.at(range, 2)? > 1))?
             {
                 b.rule(2);
-                let axis =
-                    b.position(b.map(ranges, |range| Ok(i64::from(b.at(range, 2)? > 1)))?, 1)?;
-                let range = b.at(ranges, axis)?;
-                let picked = b.filter(b.range(b.at(range, 0)?, b.at(range, 1)?)?, |at| {
-                    Ok(b.remainder(at - b.at(range, 0)?, b.at(range, 2)?)? == 0)
-                })?;
-                let gathered =
-                    b.add(qnn::Gather { data: input, indices: b.int_vector(picked), axis })?;
-                return Ok(Some(b.add(qnn::StridedSlice {
-                    input: gathered,
-                    ranges: b.replace(ranges, axis, b.list([0, b.len(picked), 1]))?,
-                })?));
+                return Ok(Some(helpers::slice_by_gathering(
+                    b,
+                    input,
+                    ranges,
+                    b.position(b.map(ranges, |range| Ok(i64::from(b.at(range, 2)? > 1)))?, 1)?,
+                )?));
+            }
+            if b.sdk().compare_to(SdkVersion::new([2, 47])).is_ge()
+                && b.sdk().compare_to(SdkVersion::new([2, 48])).is_lt()
+                && (!b.dtype(input).is_float()
+                    && b.rank(input) > 1
+                    && b.at(b.at(ranges, -2)?, 0)? > 0)
+            {
+                b.rule(3);
+                return Ok(Some(helpers::slice_by_gathering(b, input, ranges, b.rank(input) - 2)?));
             }
             Ok(None)
         })

@@ -8,6 +8,7 @@ mod frames;
 mod lists;
 mod memory;
 mod shapes;
+mod sources;
 mod strings;
 
 use std::cell::{Cell, Ref, RefCell};
@@ -38,6 +39,7 @@ pub struct Builder {
     shared_tensors: RefCell<HashSet<Tensor>>,
     known_nodes: RefCell<HashMap<NodeKey, NodeId>>,
     known_constants: RefCell<HashMap<constants::Key, Tensor>>,
+    known_sources: RefCell<sources::Known>,
 }
 
 /// An op's name, its inputs and its params.
@@ -56,6 +58,7 @@ impl Builder {
             shared_tensors: RefCell::default(),
             known_nodes: RefCell::default(),
             known_constants: RefCell::default(),
+            known_sources: RefCell::default(),
         }
     }
 

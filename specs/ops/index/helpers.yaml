@@ -121,8 +121,8 @@
   doc: Whether each of `total` indices lies in each bag, as [bags, total].
   body: |
     let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
-    let is_reached = aten.unsqueeze(bounds, 1) <= cast(vector(0..total), dtype(offsets));
-    aten.slice.Tensor(is_reached, 0, 0, -1) & !aten.slice.Tensor(is_reached, 0, 1)
+    let (column, places) = (aten.unsqueeze(bounds, 1), cast(vector(0..total), dtype(offsets)));
+    (aten.slice.Tensor(column, 0, 0, -1) <= places) & (places < aten.slice.Tensor(column, 0, 1))
 
 - fn: "bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)"
   doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.

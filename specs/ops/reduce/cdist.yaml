@@ -3,6 +3,12 @@
   ignore:
     compute_mode: chooses only how PyTorch computes the same distances
   rules:
+    # One batch axis keeps the differences at rank 4. At rank 5 the HTP cannot compile some shapes.
+    - when: max(rank(x1), rank(x2)) > 3 && numel(x1) > 0 && numel(x2) > 0
+      decompose: |
+        let batch = matrix_batch(x1, x2);
+        let distances = aten._cdist_forward(as_matrices(x1, batch), as_matrices(x2, batch), p, None);
+        qnn.Reshape(distances, batch + shape(distances)[1..])
     - decompose: |
         let rows = qnn.Reshape(x1, shape(x1).insert(rank(x1) - 1, 1));
         let columns = qnn.Reshape(x2, shape(x2).insert(rank(x2) - 2, 1));

@@ -58,7 +58,15 @@ def run(folders: Sequence[Path], tools: Tools, targets: measure.Targets) -> None
         for folder in folders
         for precision in ("fp16", "w8a8", "w8a16")[: 2 + (folder.name in AT_16_BITS)]
     ]
-    heading = ["Seconds", "Vendor's finalize", "Peak MiB", "Nodes", "Transposes", "Kilocycles", "dB"]
+    heading = [
+        "Seconds",
+        "Vendor's finalize",
+        "Peak MiB",
+        "Nodes",
+        "Transposes",
+        "Kilocycles",
+        "dB",
+    ]
     measure.print_table(["Model", "Precision", *heading], map(cells, rows))
     judge(rows, targets)
 
@@ -82,7 +90,9 @@ def compiled(command: measure.Command, runs: int, output: Path, tools: Tools) ->
     }
     timed = measure.median(command, selecting(tools.metered_sdk) | meter, runs)
     graphs = [[float(figure) for figure in line.split()] for line in log.read_text().splitlines()]
-    seconds, nodes, transposes, cycles = (sum(column) / runs for column in zip(*graphs, strict=True))
+    seconds, nodes, transposes, cycles = (
+        sum(column) / runs for column in zip(*graphs, strict=True)
+    )
     known = int(cycles) if cycles < 2**31 else None
     partitions, db = len(graphs) // runs, sqnr_db(output, tools.sdk)
     return Compiled(timed, seconds, partitions, int(nodes), int(transposes), known, db)

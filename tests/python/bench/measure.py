@@ -24,10 +24,14 @@ class Run:
     stdout: str
 
 
-def run(command: Command, environment: Mapping[str, str] = {}, statuses: Iterable[int] = (0,)) -> Run:
+def run(
+    command: Command, environment: Mapping[str, str] = {}, statuses: Iterable[int] = (0,)
+) -> Run:
     with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
         start, peak = time.perf_counter(), 0
-        process = subprocess.Popen(command, stdout=stdout, stderr=stderr, env=os.environ | environment)
+        process = subprocess.Popen(
+            command, stdout=stdout, stderr=stderr, env=os.environ | environment
+        )
         while process.poll() is None:
             peak = max(peak, resident(process.pid))
             time.sleep(POLL_SECONDS)
@@ -40,7 +44,9 @@ def run(command: Command, environment: Mapping[str, str] = {}, statuses: Iterabl
 
 
 def median(command: Command, environment: Mapping[str, str] = {}, runs: int = 3) -> Run:
-    return sorted((run(command, environment) for _ in range(runs)), key=lambda it: it.seconds)[runs // 2]
+    return sorted((run(command, environment) for _ in range(runs)), key=lambda it: it.seconds)[
+        runs // 2
+    ]
 
 
 def resident(pid: int) -> int:
@@ -57,10 +63,14 @@ class Targets:
         self.rows: list[tuple[str, str, str, str]] = []
 
     def at_most(self, what: str, found: float, limit: float) -> None:
-        self.rows.append((what, f"{found:.3g}", f"≤ {limit:g}", "met" if found <= limit else "MISSED"))
+        self.rows.append(
+            (what, f"{found:.3g}", f"≤ {limit:g}", "met" if found <= limit else "MISSED")
+        )
 
     def at_least(self, what: str, found: float, limit: float) -> None:
-        self.rows.append((what, f"{found:.3g}", f"≥ {limit:g}", "met" if found >= limit else "MISSED"))
+        self.rows.append(
+            (what, f"{found:.3g}", f"≥ {limit:g}", "met" if found >= limit else "MISSED")
+        )
 
     def are_met(self) -> bool:
         return all(row[-1] == "met" for row in self.rows)

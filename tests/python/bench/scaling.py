@@ -41,7 +41,9 @@ def regen(folder: Path, times: int, binary: Path) -> measure.Run:
 
 def compiled(folder: Path, blocks: int, binary: Path) -> measure.Run:
     def build() -> tuple[nn.Module, tuple[torch.Tensor]]:
-        layers = (nn.TransformerEncoderLayer(16, 2, 32, activation=nn.ReLU6()) for _ in range(blocks))
+        layers = (
+            nn.TransformerEncoderLayer(16, 2, 32, activation=nn.ReLU6()) for _ in range(blocks)
+        )
         return nn.Sequential(*layers), (torch.randn(8, 1, 16),)
 
     model = Model("blocks", build).export(folder).model

@@ -10,10 +10,10 @@ use qnnspec_graph::vocab::{Precision, Target};
 use qnnspec_graph::{Array, FiredRule};
 
 use crate::sample::{REGISTRY, Sample, indices, sample, x};
-use crate::{assert_none, compare, fp16_target, worker};
+use crate::{assert_none, compare, fp16_target, oldest_worker, worker};
 
-/// An SDK that needs the rules for old releases, and one that needs none.
-const SDKS: [&str; 2] = ["2.26", "2.51"];
+/// Two SDKs that need the rules for old releases, and one that needs none.
+const SDKS: [&str; 3] = ["2.26", "2.47", "2.51"];
 
 #[test]
 fn every_fallback_is_taken_and_keeps_the_result() {
@@ -34,7 +34,18 @@ fn every_fallback_is_taken_and_keeps_the_result() {
 #[ignore = "needs the QNN SDK: run `cargo xtask test`"]
 fn fallbacks_are_right_on_the_htp() {
     let (soc, mut worker) = (REGISTRY.soc("SM8750").unwrap(), worker());
-    assert_none(&failures(in_fp16(), 45.0, |program, inputs| {
+    let cases = iproduct!(samples(), [SDKS[0], SDKS[2]].map(fp16_target));
+    assert_none(&failures(cases, 45.0, |program, inputs| {
+        program.run_htp(&mut worker, soc, inputs)
+    }));
+}
+
+#[test]
+#[ignore = "needs the QNN SDK: run `cargo xtask test`"]
+fn fallbacks_are_right_on_the_oldest_sdk() {
+    let (soc, mut worker) = (REGISTRY.soc("SM8750").unwrap(), oldest_worker());
+    let cases = iproduct!(samples(), [fp16_target(&worker.version().to_string())]);
+    assert_none(&failures(cases, 45.0, |program, inputs| {
         program.run_htp(&mut worker, soc, inputs)
     }));
 }
@@ -109,6 +120,7 @@ fn samples() -> Vec<Sample> {
     let large = || {
         x(&[3, 4]).of(I64).cycling(&[33554433.0, 33554434.0, 33554432.0, 33554434.0, 33554435.0])
     };
+    let zeros = || [of(&[-0.0, 0.0, 1.0, -1.0]), of(&[0.0, -0.0, 0.0, 0.0])];
     let ties = || x(&[2, 2, 2, 2, 9]).cycling(&[1.0, 3.0, 1.0, 3.0, -2.0]);
     vec![
         sample("Requantize", [of(&[-9.0, -0.375, 1.0, 9.0])], "[0.125, 30, 63]"),
@@ -122,6 +134,12 @@ fn samples() -> Vec<Sample> {
             "[]",
         ),
         sample("ElementWisePower", [of(&[0.0, -0.0, -2.0, 2.0]), of(&[0.0, 2.0, 3.0, 0.5])], "[]"),
+        sample("ElementWiseEqual", zeros(), "[]"),
+        sample("ElementWiseLessEqual", zeros(), "[]"),
+        sample("ElementWiseGreaterEqual", zeros(), "[]"),
+        sample("ElementWiseSelect", [x(&[3, 1]).of(Bool), large(), of(&[-1.0]).of(I64)], "[]"),
+        sample("ReduceMax", [large()], "[[1]]"),
+        sample("StridedSlice", [large()], "[[[1,3,1], [0,4,1]]]"),
         sample("ElementWiseExp", [of(&[-100.0, -1000.0, 0.0, 2.0])], "[]"),
         sample("ElementWiseLog", [of(&[0.0, 0.5, 100.0])], "[]"),
         sample("ElementWiseAtan", [of(&[-60000.0, 40000.0, 0.5])], "[]"),
@@ -173,6 +191,35 @@ fn samples() -> Vec<Sample> {
         sample("LogSoftmax", [of(&[0.0, -1.0, -1000.0])], "[]"),
         sample("LayerNorm", [rank5(), weights(&[6])], "[1e-5, [4]]"),
         sample("RmsNorm", [rank5(), weights(&[6])], "[1e-5, [4]]"),
+        sample("RmsNorm", [x(&[1, 12, 2, 64]), weights(&[64])], "[1e-5, [3]]"),
+        sample("LayerNorm", [x(&[2, 16, 64]), weights(&[64]), weights(&[64])], "[1e-5, [2]]")
+            .after("ElementWiseAdd", weights(&[16, 64]), "[]"),
+        sample("RmsNorm", [x(&[2, 16, 64]), weights(&[64])], "[1e-5, [2]]").after(
+            "ElementWiseAdd",
+            weights(&[16, 64]),
+            "[]",
+        ),
+        sample("Sigmoid", [x(&[2, 16, 64])], "[]").after(
+            "ElementWiseAdd",
+            weights(&[16, 64]),
+            "[]",
+        ),
+        sample("ReduceMean", [rank4()], "[[1, 2]]").after("Concat", weights(&[2, 1, 4, 8]), "[1]"),
+        sample("PoolAvg2d", [rank4()], "[[2,2], [1,1], [[0,0], [0,0]], false]").after(
+            "Concat",
+            weights(&[2, 1, 4, 8]),
+            "[1]",
+        ),
+        sample(
+            "ElementWiseDivide",
+            [of(&[-7.0, -1.0, 7.0]).of(I32), of(&[4.0]).of(I32).constant()],
+            "[]",
+        ),
+        sample(
+            "Conv3d",
+            [x(&[1, 12, 11, 11, 1]), weights(&[11, 11, 11, 1, 2]), weights(&[2])],
+            "[[1,1,1], [[1,0], [0,0], [0,0]], [1,1,1], 1]",
+        ),
         sample("GroupNorm", [x(&[2, 5, 6]), weights(&[6])], "[1e-5, 3]"),
         sample("FullyConnected", [rank5(), weights(&[7, 6]), weights(&[7])], "[]"),
         sample("FullyConnected", [x(&[3, 6]).of(I64), weights(&[7, 6]).of(I64)], "[]"),
@@ -206,6 +253,9 @@ fn samples() -> Vec<Sample> {
         grouped_transpose_conv(),
         sample("PoolMax2d", [rank4().between(-4.0, -1.0)], "[[2,4], [2,2], [[1,1], [1,1]]]"),
         sample("PoolMax3d", [rank5()], "[[3,2,3], [2,1,2], [[1,1], [0,0], [1,1]]]"),
+        sample("PoolAvg2d", [rank4()], "[[1,3], [1,1], [[0,0], [1,1]], true]"),
+        sample("PoolAvg2d", [x(&[2, 1, 8, 3])], "[[3,3], [1,1], [[1,1], [1,1]], false]"),
+        sample("PoolAvg3d", [rank5()], "[[5,3,3], [1,1,1], [[2,2], [1,1], [1,1]], false]"),
         sample("PoolAvg3d", [rank5()], "[[3,2,3], [2,1,2], [[1,1], [0,0], [1,1]], true]"),
     ]
 }

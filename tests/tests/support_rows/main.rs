@@ -7,12 +7,20 @@ mod rows;
 mod sample;
 
 use qnnspec_graph::Array;
-use qnnspec_graph::vocab::{HtpArch, Precision, Target};
+use qnnspec_graph::vocab::{HtpArch, Precision, SdkVersion, Target};
 use qnnspec_htp::{Worker, WorkerCommand, sdk};
 
 fn worker() -> Worker {
+    worker_of(None)
+}
+
+fn oldest_worker() -> Worker {
+    worker_of(sdk::installable().pop())
+}
+
+fn worker_of(version: Option<SdkVersion>) -> Worker {
     let command = WorkerCommand::standalone().unwrap_or_else(|error| panic!("{error}"));
-    sdk::find(&command, None, None).unwrap_or_else(|error| panic!("{error}"))
+    sdk::find(&command, None, version).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn fp16_target(sdk: &str) -> Target {

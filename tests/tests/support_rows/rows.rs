@@ -7,7 +7,7 @@ use qnnspec_htp::Worker;
 
 use crate::device::Trial;
 use crate::sample::{REGISTRY, Sample, indices, sample, x};
-use crate::{assert_none, compare, worker};
+use crate::{assert_none, compare, oldest_worker, worker};
 
 /// Rounding to fp16 gives about 70 dB and to 8 bits about 40. A wrong result gives under 15.
 const FLOAT_DB: f64 = 45.0;
@@ -16,19 +16,25 @@ const QUANTIZED_DB: f64 = 22.0;
 #[test]
 #[ignore = "needs the QNN SDK: run `cargo xtask test`"]
 fn rows_hold_on_a_recent_arch() {
-    check_rows("SM8750");
+    check_rows("SM8750", worker());
 }
 
 #[test]
 #[ignore = "needs the QNN SDK: run `cargo xtask test`"]
 fn rows_hold_on_the_oldest_arch() {
-    check_rows("SA8295");
+    check_rows("SA8295", worker());
 }
 
 #[test]
 #[ignore = "needs the QNN SDK: run `cargo xtask test`"]
 fn rows_hold_without_fp16() {
-    check_rows("SAR2230P");
+    check_rows("SAR2230P", worker());
+}
+
+#[test]
+#[ignore = "needs the QNN SDK: run `cargo xtask test`"]
+fn rows_hold_on_the_oldest_sdk() {
+    check_rows("SM8750", oldest_worker());
 }
 
 #[test]
@@ -55,8 +61,8 @@ fn every_row_has_a_sample_and_a_kernel() {
     }
 }
 
-fn check_rows(soc: &str) {
-    let (listed, mut worker) = (listed(), worker());
+fn check_rows(soc: &str, mut worker: Worker) {
+    let listed = listed();
     let soc = REGISTRY.soc(soc).unwrap();
     let target = Target::new(soc.htp_arch, worker.version(), Precision::Fp16);
     let is_claimed = |row: &&SupportRow| {
@@ -222,7 +228,7 @@ fn listed() -> Vec<Sample> {
     for op in ["ElementWisePower", "RawPower"] {
         samples.push(sample(op, [positive(), x(&[8]).between(-1.0, 2.0)], "[]"));
     }
-    for op in ["ReduceSum", "ReduceMean", "ReduceMax", "ReduceMin"] {
+    for op in ["ReduceSum", "ReduceMean", "ReduceMax", "ReduceMin", "RawReduceMin"] {
         samples.extend(["[[1, 3]]", "[[0]]"].map(|axes| sample(op, [rank4()], axes)));
     }
     for (op, axis) in iproduct!(["Argmax", "Argmin"], ["[1]", "[3]"]) {

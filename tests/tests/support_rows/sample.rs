@@ -19,7 +19,7 @@ pub static REGISTRY: LazyLock<Registry> =
 
 static SAMPLE_OP: [OpDef; 1] = [OpDef {
     name: "aten.sample.default",
-    schema: "aten::sample(str op, Tensor[] inputs, str params) -> Tensor[]",
+    schema: "aten::sample(Tensor[] inputs, str nodes) -> Tensor[]",
     spec: file!(),
     lower: lower_sample,
     write_back: None,
@@ -31,7 +31,8 @@ static SAMPLE_OP: [OpDef; 1] = [OpDef {
 }];
 
 fn lower_sample(call: &Call<'_>) -> qnnspec_graph::Result<Vec<Tensor>> {
-    sample(call.get("op")?, [], call.get("params")?).emit(call.builder(), call.get("inputs")?)
+    let (op, params, before): (String, _, _) = serde_json::from_str(call.get("nodes")?).unwrap();
+    Sample { params, before, ..sample(&op, [], "[]") }.emit(call.builder(), call.get("inputs")?)
 }
 
 #[derive(Clone)]
@@ -41,15 +42,24 @@ pub struct Sample {
     pub inputs: Vec<Input>,
     /// A string is a dtype.
     pub params: Vec<Value>,
+    /// An op and its params. It takes the first and the last input, and its result is the first.
+    before: Option<(String, String)>,
 }
 
 /// `params` is a JSON list.
 pub fn sample(op: &str, inputs: impl Into<Vec<Input>>, params: &str) -> Sample {
     let op = REGISTRY.qnn_op(op).unwrap_or_else(|| panic!("there is no op `{op}`"));
-    Sample { op, inputs: inputs.into(), params: serde_json::from_str(params).unwrap() }
+    let params = serde_json::from_str(params).unwrap();
+    Sample { op, inputs: inputs.into(), params, before: None }
 }
 
 impl Sample {
+    /// For a rule that depends on what comes before the node.
+    pub fn after(mut self, op: &str, operand: Input, params: &str) -> Self {
+        self.inputs.push(operand);
+        Self { before: Some((op.to_owned(), params.to_owned())), ..self }
+    }
+
     pub fn arrays(&self) -> Vec<Array> {
         (1..).zip(&self.inputs).map(|(seed, input)| input.array(seed)).collect()
     }
@@ -79,11 +89,9 @@ impl Sample {
         }
         let types = self.output_types(target).into_iter();
         model.outputs = types.map(|ty| model.add_value(aten::Value::new("y", ty))).collect();
-        let args = vec![
-            ("op".to_owned(), Arg::Str(self.op.name.to_owned())),
-            ("inputs".to_owned(), Arg::List(operands)),
-            ("params".to_owned(), Arg::Str(serde_json::to_string(&self.params).unwrap())),
-        ];
+        let nodes = serde_json::to_string(&(self.op.name, &self.params, &self.before)).unwrap();
+        let args =
+            vec![("inputs".to_owned(), Arg::List(operands)), ("nodes".to_owned(), Arg::Str(nodes))];
         let results = model.outputs.iter().copied().map(Some).collect();
         model.nodes.push(aten::Node::call("node", SAMPLE_OP[0].name, args, results));
         (lower_until(&model, &REGISTRY, target, last), inputs)
@@ -97,7 +105,12 @@ impl Sample {
     }
 
     fn emit(&self, b: &Builder, tensors: &[Tensor]) -> qnnspec_graph::Result<Vec<Tensor>> {
-        let mut inputs = tensors.iter().copied().map(Arg::Tensor).collect_vec();
+        let mut tensors = tensors.to_vec();
+        if let Some((op, params)) = &self.before {
+            let operands = [tensors[0], tensors.pop().unwrap()];
+            tensors[0] = sample(op, [], params).emit(b, &operands)?[0];
+        }
+        let mut inputs = tensors.into_iter().map(Arg::Tensor).collect_vec();
         if inputs.len() > self.op.inputs.len() {
             inputs = vec![Arg::List(inputs)];
         }

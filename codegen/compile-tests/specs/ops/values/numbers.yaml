@@ -14,7 +14,7 @@
     scalars: (s + 1, -s, s * s, s * 2.0, s - true)
     comparisons: (float(n) < 4, int(s) < n, s > n, n == 3.0, mode != "ceil")
     ranges: (n >= 0 && n < 3, n < 0 || n > 3, s > 0 && n >= 1 && n <= 3)
-    logic: (n > 5 && n > 9 || n > 1, n > 5 && (n > 9 || n > 1))
+    logic: (n > 5 && s > 9 || n > 1, n > 5 && (s > 9 || n > 1))
     past_32_bits: float(100000 * 100000)
     named_past_32_bits: let big = 2000000000; big + big > 0
     mapped_past_32_bits: "[2000000000].all(|big| big * 2 > big)"

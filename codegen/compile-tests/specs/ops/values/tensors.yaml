@@ -11,6 +11,7 @@
     constants: (is_constant(x), is_constant(vector([1]) * 2))
     memory: (strides(x), storage_offset(x))
     sources: (is_shared(x), computed_by(x, "Relu"), computed_by(qnn.Relu(x), "Relu"))
+    upstream: (len(sources(qnn.Relu(x), [])), len(sources(qnn.Relu(qnn.Relu(qnn.Relu(x))), ["elementwise"])))
     item: item(full([1], s, f32) + 1)
     ints: ints(vector([1, 2]) * n - 1)
     floats: floats(-vector([1, 2.5]) / 2)
@@ -32,6 +33,7 @@
         {constants} is [false, true];
         {memory} is [[1, 2], 4];
         {sources} is [false, false, true];
+        {upstream} is [1, 2];
         {item} is 3.5;
         {ints} is [2, 5];
         {floats} is [-0.5, -1.25];
