@@ -2594,7 +2594,7 @@ ops/quantized/quantize.yaml:
     reject: its codes run to {last_code}, more than activations hold at {precision}; for 16 bits use w8a16
   - decompose: |-
       let highest = (quant_max - zero_point) * scale;
-      let clipped = if last_code < last_held { qnn.ReluMinMax(input, -inf, highest) } else { input };
+      let clipped = if last_code < last_held { qnn.ElementWiseMinimum(input, number_as(input, highest)) } else { input };
       let snapped = qnn.Requantize(clipped, scale, zero_point - quant_min, last_code);
       cast(qnn.ElementWiseRound(snapped / scale) + float(zero_point), dtype)
 - op: quantized_decomposed::dequantize_per_tensor(Tensor input, float scale, int zero_point, int quant_min, int quant_max, ScalarType dtype, *, ScalarType? out_dtype=None) -> Tensor
@@ -3299,10 +3299,15 @@ ops/resize/helpers.yaml:
 - fn: 'mix_along(x: Tensor, axis: int, rows: [[float]]) -> Tensor'
   doc: Replaces an axis by weighted sums of it, one for each row of weights.
   body: |-
-    let weights = qnn.Reshape(vector(flatten(rows)), [len(rows), size(x, axis)]);
-    let lines = transposed_matrices(qnn.Reshape(x, shape_around(x, wrap_dim(x, axis))));
-    let mixed = qnn.FullyConnected(lines, cast(weights, dtype(x)));
-    qnn.Reshape(transposed_matrices(mixed), shape(x).replace(axis, len(rows)))
+    let weights = cast(qnn.Reshape(vector(flatten(rows)), [len(rows), size(x, axis)]), dtype(x));
+    let blocks = qnn.Reshape(x, shape_around(x, wrap_dim(x, axis)));
+    // Only FullyConnected quantizes each row of weights by itself, which is worth two transposes.
+    let mixed = if precision == fp16 && size(blocks, 2) > 1 {
+      qnn.MatMul(weights, blocks)
+    } else {
+      transposed_matrices(qnn.FullyConnected(transposed_matrices(blocks), weights))
+    };
+    qnn.Reshape(mixed, shape(x).replace(axis, len(rows)))
 - fn: 'pick_along(x: Tensor, axis: int, places: [int]) -> Tensor'
   doc: These indices of an axis, with no node if they are the whole axis in order.
   body: if places == (0..size(x, axis)) { x } else { qnn.Gather(x, vector(places), axis) }
@@ -3452,11 +3457,11 @@ ops/resize/helpers.yaml:
       choose(d < 1, (d * 1.25 - 2.25) * d * d + 1, (d - 1) * (d - 2) * (d - 2) * -0.75)
     }
 - fn: 'grid_taps(coordinates: Tensor, length: int, mode: int, padding: int, align_corners: bool) -> (Tensor, Tensor)'
-  doc: For a column of coordinates in [-1, 1], the indices and weights of their taps on one axis.
+  doc: For a row of coordinates in [-1, 1], the indices and weights of their taps on one axis.
   body: |-
     let exact = coordinates * ((length - int(align_corners)) / 2.0) + (length - 1) / 2.0;
     let places = if mode == 2 { exact } else { grid_padded(exact, length, padding, align_corners) };
-    let offsets = cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places));
+    let offsets = reshape(cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places)), [-1, 1]);
     let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { qnn.ElementWiseFloor(places) + offsets };
     let weights = grid_weights(places - taps, mode);
     // Quantized, a whole number is only near its value, so it is kept away from every tie.
@@ -3470,21 +3475,21 @@ ops/resize/helpers.yaml:
   body: |-
     let (axes, points, channels) = (rank(x) - 2, product(shape(grid)[..-1]), size(x, 1));
     let images = along_axis(vector(0..size(x, 0)), 0, grid).expand(shape(grid).replace(-1, 1));
-    let start = (cast(qnn.Reshape(images, [points, 1]), i32), full([points, 1], 1, dtype(x)));
+    // The points lie along the last axis, which is the one that the HTP vectorizes.
+    let start = (cast(qnn.Reshape(images, [1, points]), i32), full([1, points], 1, dtype(x)));
     let (pixels, weights) = (0..axes).fold(start, |(pixels, weights), at| {
       let length = size(x, at + 2);
-      let coordinates = part(as_rows(grid), 1, axes - 1 - at, axes - at);
+      let coordinates = part(transposed_matrices(as_rows(grid)), 0, axes - 1 - at, axes - at);
       let (taps, shares) = grid_taps(coordinates, length, mode, padding, align_corners);
-      let (outer, inner) = (shape(pixels) + [1], shape(taps).insert(1, 1));
-      let joined = [points, size(pixels, 1) * size(taps, 1)];
+      let (outer, joined) = (shape(pixels).insert(1, 1), [size(pixels, 0) * size(taps, 0), points]);
       (
-        qnn.Reshape(qnn.Reshape(pixels * length, outer) + qnn.Reshape(taps, inner), joined),
-        qnn.Reshape(qnn.Reshape(weights, outer) * qnn.Reshape(shares, inner), joined),
+        qnn.Reshape(qnn.Reshape(pixels * length, outer) + taps, joined),
+        qnn.Reshape(qnn.Reshape(weights, outer) * shares, joined),
       )
     });
     let read = qnn.Gather(as_rows(channels_last(x)), qnn.Reshape(pixels, [numel(pixels)]), 0);
     let terms = qnn.Reshape(read, shape(pixels) + [channels]) * qnn.Reshape(weights, shape(pixels) + [1]);
-    qnn.Reshape(qnn.ReduceSum(terms, [1]), shape(grid).replace(-1, channels)).channels_first()
+    qnn.Reshape(qnn.ReduceSum(terms, [0]), shape(grid).replace(-1, channels)).channels_first()
 ops/resize/upsample_bicubic2d.yaml:
 - op: aten::upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
   rules:
@@ -4869,6 +4874,10 @@ qnn/fully_connected.yaml:
     decompose: |-
       let rows = qnn.MatMul(input, weights, transpose_in1 = true);
       if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
+  - when: |-
+      precision == fp16 && size(weights, 0) == 1 && size(input, 0) > 1
+        && sources(input, ["Reshape"]).any(|source| size(source, -1) == numel(input) && !is_constant(source))
+    decompose: plus_bias(qnn.ReduceSum(qnn.ElementWiseMultiply(input, weights), [1]), bias)
   - when: precision != fp16 && is_computed(bias)
     decompose: plus_bias(qnn.FullyConnected(input, weights, None), bias)
   quant:
@@ -5068,10 +5077,11 @@ qnn/group_norm.yaml:
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
-  - when: size(input, 0) > 1 && size(input, 1) == 1 && size(input, 2) > 1 && size(input, 3) < 32
+  - when: precision == fp16 && size(input, 0) > 1 && size(input, 1) == 1 && size(input, 2) > 1 && size(input, 3) < 32
     decompose: |-
       let columns = qnn.Reshape(input, [size(input, 0), size(input, 2), 1, size(input, 3)]);
-      qnn.Reshape(qnn.GroupNorm(columns, gamma, beta, epsilon, group), shape(input))
+      let result = qnn.Reshape(qnn.GroupNorm(columns, gamma, beta, epsilon, group), shape(input));
+      qnn.ReluMinMax(result, -65504, 65504)
   - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
     decompose: |-
       let ones = full(shape(gamma), 1, dtype(gamma));
@@ -5511,6 +5521,9 @@ qnn/maximum.yaml:
     rhs:
       like: lhs
       rank: 1..=4
+  quant:
+    lhs: clips_to(output)
+    rhs: clips_to(output)
   support:
   - lhs:
     - float
@@ -5527,6 +5540,9 @@ qnn/minimum.yaml:
     rhs:
       like: lhs
       rank: 1..=4
+  quant:
+    lhs: clips_to(output)
+    rhs: clips_to(output)
   support:
   - lhs:
     - float
@@ -5728,12 +5744,14 @@ qnn/pool_avg2d.yaml:
       let (side, half) = (filter_size[0], filter_size[0] / 2);
       let is_centred = side % 2 == 1 && filter_size[1] == side && flatten(pad_amount).all(|pad| pad == half);
       let is_plain = is_centred && stride.all(|step| step < side) && !window_outgrows(input, filter_size);
-      count_pad_for_edges && !is_plain
-    decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
-  - when: has_constant_border(input) && (count_pad_for_edges || padded_axes(pad_amount).is_empty())
-    decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
-  - when: window_outgrows(input, filter_size) || has_constant_border(input)
-    decompose: mean_without_zeros(input, filter_size, stride, pad_amount)
+      let is_padded = count_pad_for_edges || !padded_axes(pad_amount).is_empty();
+      (is_padded && !is_plain) || has_constant_border(input)
+    decompose: |-
+      if count_pad_for_edges || padded_axes(pad_amount).is_empty() {
+        mean_with_zeros(input, filter_size, stride, pad_amount)
+      } else {
+        mean_without_zeros(input, filter_size, stride, pad_amount)
+      }
   support:
   - input:
     - float
@@ -5763,7 +5781,7 @@ qnn/pool_avg3d.yaml:
   fallback:
   - when: count_pad_for_edges
     decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
-  - when: window_outgrows(input, filter_size)
+  - when: '!padded_axes(pad_amount).is_empty()'
     decompose: mean_without_zeros(input, filter_size, stride, pad_amount)
   support:
   - input:
@@ -6252,6 +6270,12 @@ qnn/relu_min_max.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
+  - when: |-
+      let layers = ["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"];
+      precision != fp16 && !sources(input, ["Reshape"]).any(|it| layers.any(|op| computed_by(it, op)))
+    decompose: |-
+      let raised = if min_value > -inf { qnn.ElementWiseMaximum(input, number_as(input, min_value)) } else { input };
+      if max_value < inf { qnn.ElementWiseMinimum(raised, number_as(input, max_value)) } else { raised }
   - when: precision != fp16 && min_value > 0
     decompose: |-
       let least = number_as(input, min(min_value, max_value));
@@ -6394,7 +6418,7 @@ qnn/rms_norm.yaml:
       let peak = qnn.ElementWiseMaximum(qnn.ReduceMax(qnn.ElementWiseAbs(input), axes), floor);
       let (x, least) = (input / peak, floor / peak);
       x * qnn.ElementWiseRsqrt(qnn.ReduceMean(x * x, axes) + least * least) * gamma
-  - when: rank(input) > 4 || (rank(input) > 2 && size(input, -3) >= 8)
+  - when: rank(input) > 4 || (rank(input) > 2 && product(shape(input)[..-2]) > 1)
     decompose: qnn.Reshape(qnn.RmsNorm(as_rows(input), gamma, epsilon, [1]), shape(input))
   - when: follows_row_broadcast(input)
     decompose: qnn.RmsNorm(qnn.ElementWiseNeg(input), qnn.ElementWiseNeg(gamma), epsilon, axes)
@@ -6554,7 +6578,9 @@ qnn/sigmoid.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - when: precision == fp16 && follows_row_broadcast(input)
+  - when: |-
+      let is_moved = rank(input) > 4 && !computed_by(input, "ElementWiseNeg");
+      precision == fp16 && (is_moved || follows_row_broadcast(input))
     decompose: qnn.Sigmoid(qnn.ElementWiseNeg(qnn.ElementWiseNeg(input)))
   quant:
     input: saturates(-12, 12)
@@ -6822,6 +6848,11 @@ qnn/transpose.yaml:
       let others = (0..rank(input)).remove(perm[1]);
       let first = others.insert(others.position(perm[0]) + 1, perm[1]);
       transpose_runs(transpose_runs(input, first), perm.map(|axis| first.position(axis)))
+  - when: precision == w8a8 && shape(input).filter(|length| length > 1).sorted() == [32, 64]
+    decompose: |-
+      let places = qnn.Transpose(qnn.Reshape(vector(0..numel(input)), shape(input)), perm);
+      let picked = qnn.Gather(qnn.Reshape(input, [numel(input)]), qnn.Reshape(places, [numel(input)]), 0);
+      qnn.Reshape(picked, shape(places))
   quant:
     input: clips_to(output)
     output: same_as(input)

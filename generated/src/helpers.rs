@@ -2439,26 +2439,36 @@ pub fn resize_sources(
 ///
 /// From `specs/ops/resize/helpers.yaml`.
 pub fn mix_along(b: &Builder, x: Tensor, axis: i64, rows: &[&[f64]]) -> Result<Tensor> {
-    let weights = b.add(qnn::Reshape {
-        input: b.float_vector(b.flatten(rows)),
-        shape: &[b.len(rows), b.size(x, axis)?],
-    })?;
-    let lines = helpers::transposed_matrices(
+    let weights = helpers::cast(
         b,
         b.add(qnn::Reshape {
-            input: x,
-            shape: helpers::shape_around(b, x, b.wrap_dim(x, axis)?)?,
+            input: b.float_vector(b.flatten(rows)),
+            shape: &[b.len(rows), b.size(x, axis)?],
         })?,
+        b.dtype(x),
     )?;
-    let mixed = b.add(qnn::FullyConnected {
-        input: lines,
-        weights: helpers::cast(b, weights, b.dtype(x))?,
-        bias: None,
+    let blocks = b.add(qnn::Reshape {
+        input: x,
+        shape: helpers::shape_around(b, x, b.wrap_dim(x, axis)?)?,
     })?;
-    b.add(qnn::Reshape {
-        input: helpers::transposed_matrices(b, mixed)?,
-        shape: b.replace(b.shape(x), axis, b.len(rows))?,
-    })
+    let mixed = if b.precision() == Precision::Fp16 && b.size(blocks, 2)? > 1 {
+        b.add(qnn::MatMul {
+            lhs: weights,
+            rhs: blocks,
+            transpose_in0: false,
+            transpose_in1: false,
+        })?
+    } else {
+        helpers::transposed_matrices(
+            b,
+            b.add(qnn::FullyConnected {
+                input: helpers::transposed_matrices(b, blocks)?,
+                weights,
+                bias: None,
+            })?,
+        )?
+    };
+    b.add(qnn::Reshape { input: mixed, shape: b.replace(b.shape(x), axis, b.len(rows))? })
 }
 
 /// These indices of an axis, with no node if they are the whole axis in order.
@@ -2840,7 +2850,7 @@ pub fn grid_weights(b: &Builder, distances: Tensor, mode: i64) -> Result<Tensor>
     }
 }
 
-/// For a column of coordinates in \[-1, 1\], the indices and weights of their taps on one axis.
+/// For a row of coordinates in \[-1, 1\], the indices and weights of their taps on one axis.
 ///
 /// From `specs/ops/resize/helpers.yaml`.
 pub fn grid_taps(
@@ -2865,10 +2875,14 @@ pub fn grid_taps(
     } else {
         helpers::grid_padded(b, exact, length, padding, align_corners)?
     };
-    let offsets = helpers::cast(
+    let offsets = helpers::reshape(
         b,
-        b.int_vector(if mode == 2 { b.range(-1, 3)? } else { b.range(0, 2)? }),
-        b.dtype(places),
+        helpers::cast(
+            b,
+            b.int_vector(if mode == 2 { b.range(-1, 3)? } else { b.range(0, 2)? }),
+            b.dtype(places),
+        )?,
+        &[-1, 1],
     )?;
     let taps = if mode == 1 {
         b.add(qnn::ElementWiseRound { input: places })?
@@ -2935,17 +2949,24 @@ pub fn sample_grid(
         b.replace(b.shape(grid), -1, 1)?,
     )?;
     let start = (
-        helpers::cast(b, b.add(qnn::Reshape { input: images, shape: &[points, 1] })?, DType::I32)?,
-        b.full(&[points, 1], Scalar::Int(1), b.dtype(x))?,
+        helpers::cast(b, b.add(qnn::Reshape { input: images, shape: &[1, points] })?, DType::I32)?,
+        b.full(&[1, points], Scalar::Int(1), b.dtype(x))?,
     );
     let (pixels, weights) = b.fold(b.range(0, axes)?, start, |(pixels, weights), at| {
         let length = b.size(x, at + 2)?;
-        let coordinates =
-            helpers::part(b, helpers::as_rows(b, grid)?, 1, axes - 1 - at, axes - at)?;
+        let coordinates = helpers::part(
+            b,
+            helpers::transposed_matrices(b, helpers::as_rows(b, grid)?)?,
+            0,
+            axes - 1 - at,
+            axes - at,
+        )?;
         let (taps, shares) =
             helpers::grid_taps(b, coordinates, length, mode, padding, align_corners)?;
-        let (outer, inner) = (b.concat(b.shape(pixels), &[1]), b.insert(b.shape(taps), 1, 1)?);
-        let joined = b.list([points, b.size(pixels, 1)? * b.size(taps, 1)?]);
+        let (outer, joined) = (
+            b.insert(b.shape(pixels), 1, 1)?,
+            b.list([b.size(pixels, 0)? * b.size(taps, 0)?, points]),
+        );
         Ok((
             b.add(qnn::Reshape {
                 input: helpers::add(
@@ -2954,7 +2975,7 @@ pub fn sample_grid(
                         input: helpers::multiply(b, pixels, b.number(Scalar::Int(length)))?,
                         shape: outer,
                     })?,
-                    b.add(qnn::Reshape { input: taps, shape: inner })?,
+                    taps,
                 )?,
                 shape: joined,
             })?,
@@ -2962,7 +2983,7 @@ pub fn sample_grid(
                 input: helpers::multiply(
                     b,
                     b.add(qnn::Reshape { input: weights, shape: outer })?,
-                    b.add(qnn::Reshape { input: shares, shape: inner })?,
+                    shares,
                 )?,
                 shape: joined,
             })?,
@@ -2981,7 +3002,7 @@ pub fn sample_grid(
     helpers::channels_first(
         b,
         b.add(qnn::Reshape {
-            input: b.add(qnn::ReduceSum { input: terms, axes: &[1] })?,
+            input: b.add(qnn::ReduceSum { input: terms, axes: &[0] })?,
             shape: b.replace(b.shape(grid), -1, channels)?,
         })?,
     )

@@ -316,6 +316,11 @@ static REWRITES: &[Rewrite] = &[
         spec: "specs/rewrites/quantized.yaml",
         apply: rewrites::dequantize_of_quantize,
     },
+    Rewrite {
+        name: "unfused_swish",
+        spec: "specs/rewrites/quantized.yaml",
+        apply: rewrites::unfused_swish,
+    },
 ];
 
 static OPS: &[OpDef] = &[
@@ -492,6 +497,7 @@ static OPS: &[OpDef] = &[
         qnn_ops: &[
             "Cast",
             "FullyConnected",
+            "MatMul",
             "PoolAvg2d",
             "PoolAvg3d",
             "ReduceMean",
@@ -533,6 +539,7 @@ static OPS: &[OpDef] = &[
         qnn_ops: &[
             "Cast",
             "FullyConnected",
+            "MatMul",
             "PoolAvg2d",
             "PoolAvg3d",
             "ReduceMean",
@@ -1014,7 +1021,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, \"cubic\")",
         }],
-        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        qnn_ops: &["Cast", "FullyConnected", "MatMul", "Reshape", "Transpose"],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
             arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
@@ -1029,7 +1036,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_bicubic2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
         }],
-        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        qnn_ops: &["Cast", "FullyConnected", "MatMul", "Reshape", "Transpose"],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
             arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
@@ -1044,7 +1051,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, \"linear\")",
         }],
-        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        qnn_ops: &["Cast", "FullyConnected", "MatMul", "Reshape", "Transpose"],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
             arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
@@ -1059,7 +1066,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_bilinear2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
         }],
-        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        qnn_ops: &["Cast", "FullyConnected", "MatMul", "Reshape", "Transpose"],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
             arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
@@ -1074,7 +1081,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "resize_antialiased(self, output_size, [scales_h, scales_w], align_corners, \"lanczos\")",
         }],
-        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        qnn_ops: &["Cast", "FullyConnected", "MatMul", "Reshape", "Transpose"],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
             arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
@@ -1089,7 +1096,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "let sizes = resized_sizes(input, output_size, scale_factors); aten._upsample_lanczos2d_aa(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
         }],
-        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        qnn_ops: &["Cast", "FullyConnected", "MatMul", "Reshape", "Transpose"],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
             arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
@@ -1242,6 +1249,7 @@ static OPS: &[OpDef] = &[
         qnn_ops: &[
             "Cast",
             "FullyConnected",
+            "MatMul",
             "PoolAvg2d",
             "PoolAvg3d",
             "ReduceMean",
@@ -1265,6 +1273,7 @@ static OPS: &[OpDef] = &[
         qnn_ops: &[
             "Cast",
             "FullyConnected",
+            "MatMul",
             "PoolAvg2d",
             "PoolAvg3d",
             "ReduceMean",
@@ -1288,6 +1297,7 @@ static OPS: &[OpDef] = &[
         qnn_ops: &[
             "Cast",
             "FullyConnected",
+            "MatMul",
             "PoolAvg2d",
             "PoolAvg3d",
             "ReduceMean",
@@ -2009,6 +2019,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseDivide",
             "ElementWiseMultiply",
             "FullyConnected",
+            "MatMul",
             "PoolAvg2d",
             "PoolAvg3d",
             "Reshape",
@@ -2033,6 +2044,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseDivide",
             "ElementWiseMultiply",
             "FullyConnected",
+            "MatMul",
             "PoolAvg2d",
             "PoolAvg3d",
             "Reshape",
@@ -2078,6 +2090,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseDivide",
             "ElementWiseMultiply",
             "FullyConnected",
+            "MatMul",
             "PoolAvg2d",
             "PoolAvg3d",
             "Reshape",
@@ -7974,7 +7987,7 @@ static OPS: &[OpDef] = &[
                 then: "resize_cubic(self, output_size, [scales_h, scales_w], align_corners)",
             },
         ],
-        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        qnn_ops: &["Cast", "FullyConnected", "MatMul", "Reshape", "Transpose"],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
             arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
@@ -7989,7 +8002,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "let sizes = resized_sizes(input, output_size, scale_factors); aten.upsample_bicubic2d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))",
         }],
-        qnn_ops: &["Cast", "FullyConnected", "Reshape", "Transpose"],
+        qnn_ops: &["Cast", "FullyConnected", "MatMul", "Reshape", "Transpose"],
         gaps: &[Gap {
             precisions: &[Precision::W16A16],
             arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
@@ -8409,15 +8422,15 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: None,
-                then: "let highest = (quant_max - zero_point) * scale; let clipped = if last_code < last_held { qnn.ReluMinMax(input, -inf, highest) } else { input }; let snapped = qnn.Requantize(clipped, scale, zero_point - quant_min, last_code); cast(qnn.ElementWiseRound(snapped / scale) + float(zero_point), dtype)",
+                then: "let highest = (quant_max - zero_point) * scale; let clipped = if last_code < last_held { qnn.ElementWiseMinimum(input, number_as(input, highest)) } else { input }; let snapped = qnn.Requantize(clipped, scale, zero_point - quant_min, last_code); cast(qnn.ElementWiseRound(snapped / scale) + float(zero_point), dtype)",
             },
         ],
         qnn_ops: &[
             "Cast",
             "ElementWiseAdd",
             "ElementWiseDivide",
+            "ElementWiseMinimum",
             "ElementWiseRound",
-            "ReluMinMax",
             "Requantize",
         ],
         ..aten::QUANTIZED_DECOMPOSED_QUANTIZE_PER_TENSOR

@@ -986,3 +986,28 @@ pub fn dequantize_of_quantize(b: &Builder, matched: Tensor) -> Result<Option<Ten
     }
     Ok(None)
 }
+
+/// The HTP fuses this product into a kernel that is wrong at 16 bits, and spoils other tensors.
+///
+/// From `specs/rewrites/quantized.yaml`.
+pub fn unfused_swish(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
+        for qnn::Sigmoid { input: input_of_op2 } in b.producers(rhs_of_op1) {
+            let is_whole_pattern = input_of_op2 == x;
+            if !is_whole_pattern {
+                continue;
+            }
+            if b.precision() != Precision::Fp16 && b.precision() != Precision::W8A8 {
+                return Ok(Some(helpers::negate(
+                    b,
+                    helpers::multiply(
+                        b,
+                        helpers::negate(b, x)?,
+                        b.add(qnn::Sigmoid { input: x })?,
+                    )?,
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}

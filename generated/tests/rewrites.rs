@@ -166,4 +166,8 @@ qnnspec_macros::cases! {
     mod dequantize_of_quantize = "rewrite.dequantize_of_quantize" {
         "let codes = quantized_decomposed.quantize_per_tensor(randint(-300, 300, [2, 6]) / 8, 0.125, -20, -128, 127, i8); quantized_decomposed.dequantize_per_tensor(codes, 0.125, -20, -128, 127, i8)",
     }
+
+    mod unfused_swish = "rewrite.unfused_swish" {
+        "aten.silu(randn(2, 8))",
+    }
 }

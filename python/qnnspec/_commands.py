@@ -106,7 +106,7 @@ def run(
     """
     with Workspace.of(model) as files:
         tensors = {} if is_path(inputs) else files.signature.bind(inputs)
-        input = inputs if is_path(inputs) else files.folder / "inputs.npz"
+        input = Path(inputs) if is_path(inputs) else files.folder / "inputs.npz"
         if not is_path(inputs):
             _tensors.write_npz(input, tensors)
         for_torch = files.program or any(map(_tensors.is_from_torch, tensors.values()))

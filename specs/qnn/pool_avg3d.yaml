@@ -18,7 +18,8 @@ fallback:
   # The HTP miscounts the padding, and even with none it is wrong if the windows leave cells over.
   - when: count_pad_for_edges
     decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
-  - when: window_outgrows(input, filter_size)
+  # Nor does it leave the padding out rightly for all shapes.
+  - when: "!padded_axes(pad_amount).is_empty()"
     decompose: mean_without_zeros(input, filter_size, stride, pad_amount)
 support:
   - { input: [float, q8, q16] }

@@ -17,8 +17,8 @@ fallback:
       let peak = qnn.ElementWiseMaximum(qnn.ReduceMax(qnn.ElementWiseAbs(input), axes), floor);
       let (x, least) = (input / peak, floor / peak);
       x * qnn.ElementWiseRsqrt(qnn.ReduceMean(x * x, axes) + least * least) * gamma
-  # The HTP is wrong from 8 on the third axis from the end, and then spoils other tensors too.
-  - when: rank(input) > 4 || (rank(input) > 2 && size(input, -3) >= 8)
+  # With rows on several axes, the HTP is wrong for many shapes, and then spoils other tensors too.
+  - when: rank(input) > 4 || (rank(input) > 2 && product(shape(input)[..-2]) > 1)
     decompose: qnn.Reshape(qnn.RmsNorm(as_rows(input), gamma, epsilon, [1]), shape(input))
   - when: follows_row_broadcast(input)
     decompose: qnn.RmsNorm(qnn.ElementWiseNeg(input), qnn.ElementWiseNeg(gamma), epsilon, axes)

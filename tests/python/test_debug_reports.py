@@ -17,15 +17,15 @@ from models.faults import overflow
 from models.model import Function, Model
 from test_models import SOC
 
-HOSTILE = '=cmd|"/C calc"!A0,<img src=x onerror="alert(1)"></td></svg>&amp;\x07'
+HOSTILE = '=cmd|"/C calc"!A0,<img src=x onerror="alert(1)"></td></svg>&amp\x07'
 LAYERS = 1000
 
 # Each step acts as a user does, and notes what the page then shows.
 STEPS = """
 const seen = {};
 const all = (selector) => [...document.querySelectorAll(selector)];
-const rows = () => all("tbody tr").filter((it) => it.offsetParent);
-const shown = () => rows().map((it) => it.cells[1].textContent);
+const visible = () => all("tbody tr").filter((it) => it.offsetParent);
+const shown = () => visible().map((it) => it.cells[1].textContent);
 const chosen = () => document.querySelector("#details h2").firstChild.textContent.trim();
 const click = (it) => it.dispatchEvent(new MouseEvent("click", { bubbles: true }));
 const isInView = (it) => {
@@ -40,7 +40,7 @@ seen.atFirst = [shown().length, chosen(), all(".scroll .selected").map(isInView)
 seen.module = all("#details dd").map((it) => it.textContent.trim());
 seen.injected = all("img").length;
 click(all("th")[4]);
-seen.worst = shown()[0];
+seen.ascending = all("tbody tr").map((it) => Number(it.cells[4].dataset.key));
 click(all("th")[4]);
 seen.descending = all("tbody tr").map((it) => Number(it.cells[4].dataset.key));
 type("SQUARE aten");
@@ -79,7 +79,7 @@ def test_the_csv_has_each_layer_and_no_formula(folder):
     assert len(rows) == LAYERS
     (row,) = (row for row in rows if row["diverged"] == "true")
     assert (row["node"], row["module"]) == ("square", f"'{HOSTILE}")
-    assert float(row["local_sqnr_db"]) < 25
+    assert row["cause"] == "fp16_overflow"
 
 
 def test_the_svg_is_well_formed_and_marks_the_fault(folder):
@@ -106,6 +106,7 @@ def test_the_page_works_in_a_browser_at_a_thousand_layers(folder, tmp_path):
     assert seen["atFirst"] == [LAYERS, "square", [True, True]]
     assert HOSTILE[:-1] in seen["module"]
     assert seen["injected"] == 0
-    assert [seen["worst"]] == seen["filtered"] == seen["diverged"] == ["square"]
-    assert seen["descending"] == sorted(seen["descending"], reverse=True)
+    assert seen["filtered"] == seen["diverged"] == ["square"]
+    assert seen["ascending"][0] < seen["ascending"][-1]
+    assert seen["ascending"] == sorted(seen["ascending"]) == seen["descending"][::-1]
     assert (seen["fromGraph"], seen["fromChart"]) == ("sin_500", "sin")

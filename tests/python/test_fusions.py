@@ -144,8 +144,17 @@ def known_faults():
         for between in (nn.Identity(), nn.Sigmoid(), nn.Flatten(0, 1)):
             chain = nn.Sequential(WithConstant(torch.add, shape[1:]), between, norm(64))
             chains.append((f"add > {between} > {norm.__name__} on {shape}", chain, shape))
-    for shape in [(12, 1, 64), (1, 9, 2, 128), (1, 16, 8, 32)]:
+    for shape in [(12, 1, 64), (1, 9, 2, 128), (1, 16, 8, 32), (3, 16, 20)]:
         chains.append((f"RMSNorm on {shape}", nn.RMSNorm(shape[-1]), shape))
+    gated = nn.Sequential(nn.Linear(32, 32), nn.SiLU(), nn.Linear(32, 8))
+    chains.append(("linear > silu > linear", gated, (1, 32, 8, 32)))
+    pieces = nn.Sequential(nn.Linear(3, 20), nn.Unflatten(1, (5, 4)), nn.Linear(4, 1), nn.Flatten())
+    chains.append(("linear > linear on its pieces", pieces, (1, 3)))
+    turned = Function(lambda x: x.tanh().mT.softmax(-1))
+    chains.append(("tanh > transpose > softmax", turned, (1, 1, 64, 32)))
+    joined = Function(lambda x: torch.cat([(x * 1.1).clamp(-0.5, 0.5), (x * 9).tanh() * 0.9], 1))
+    chains.append(("scale > clamp > cat with a wider range", joined, (2, 8, 6, 6)))
+    chains.append(("relu > sigmoid", nn.Sequential(nn.ReLU(), nn.Sigmoid()), (1, 4, 3, 4, 8)))
     scaled = nn.Sequential(nn.GroupNorm(2, 6), WithConstant(torch.mul, (2, 6, 1, 1)))
     nearly_even = Function(lambda x: (x / 100).softmax(-1))
     return [*chains, ("GroupNorm > mul", scaled, (2, 6, 1, 32)), ("softmax", nearly_even, (12, 8))]
@@ -186,4 +195,5 @@ def chains(request, tmp_path_factory):
     [("SM8750", "fp16"), ("SA8295", "fp16"), ("SAR2230P", "w8a8"), ("SM8650", "w8a16")],
 )
 def test_the_emulator_does_as_well_as_its_simulation(qnnspec, chains, soc, precision):
-    assert faults(qnnspec, *chains, soc, precision) == []
+    found = faults(qnnspec, *chains, soc, precision)
+    assert not found, "\n".join(found)

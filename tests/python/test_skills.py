@@ -60,6 +60,6 @@ def test_debug_accuracy_leads_from_a_complaint_to_a_fix(tmp_path):
 
 def test_add_op_or_soc_shows_real_specs_and_its_commands_pass():
     shown = blocks("add-op-or-soc", "yaml")
-    for block, spec in zip(shown, ["ops/reduce/std.yaml", "socs/sm8650.yaml"], strict=True):
+    for block, spec in zip(shown, ["ops/arithmetic/sqrt.yaml", "socs/sm8650.yaml"], strict=True):
         assert block in (ROOT / "specs" / spec).read_text(encoding="utf-8")
     follow("add-op-or-soc", ROOT)

@@ -10,10 +10,9 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use qnnspec_htp::Sdk;
 
-use crate::cargo::{self, CLI};
 use crate::checkout::{Checkout, Run, golden_of};
 use crate::python::{Needs, Python};
-use crate::{No, console, regen, sdk, select};
+use crate::{No, cargo, console, regen, sdk, select};
 
 /// The op whose spec is edited and tried.
 const OP: &str = "var";
@@ -57,7 +56,7 @@ pub fn run(checkout: &Checkout, options: &Options) -> Result<()> {
 
 fn run_in_python(checkout: &Checkout, parts: &[Part], models: &[String]) -> Result<()> {
     let python = Python::with(checkout, Needs::Bench)?;
-    let binary = cargo::build(checkout, &["--release", "--bin", CLI])?.binary(CLI)?;
+    let binary = cargo::release(checkout)?;
     let (folder, sdk) = (checkout.path("target/bench"), sdk::newest()?);
     let mut bench = python.module(checkout, "bench");
     bench.arg(folder.join("models")).arg(binary).arg(sdk.root());

@@ -116,7 +116,7 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
     sdk::provide(None)?;
     let binary = match std::env::var_os("QNNSPEC_BINARY").filter(|path| !path.is_empty()) {
         Some(own) => std::path::absolute(own)?,
-        None => cargo::build(checkout, &["--release", "--bin", CLI])?.binary(CLI)?,
+        None => cargo::release(checkout)?,
     };
     steps.run("pytest", |name| tool("pytest").env("QNNSPEC_BINARY", binary).passes(name));
     steps.run("OpInfo samples", |_| opinfo::run(checkout, &opinfo::Options::default()));

@@ -20,9 +20,10 @@ pub fn source_line(stack_trace: &str) -> Option<SourceLine> {
 
 /// The path of the innermost module in a stack of the form `key,path,class;key,path,class`.
 pub fn module_path(module_stack: &str) -> Option<String> {
-    let (_key, rest) = module_stack.rsplit(';').next()?.split_once(',')?;
-    let (path, _class) = rest.rsplit_once(',')?;
-    (!path.is_empty()).then(|| path.to_owned())
+    let (names, _class) = module_stack.rsplit(';').next()?.rsplit_once(',')?;
+    // The key repeats the path, so a name's own commas are on both sides of the one between them.
+    let path = names.splitn(names.matches(',').count() / 2 + 2, ',').last()?;
+    (names.contains(',') && !path.is_empty()).then(|| path.to_owned())
 }
 
 /// A user's own folder may be called `torch` too, so the name alone does not decide.
@@ -63,5 +64,10 @@ mod tests {
     fn the_root_module_has_no_path() {
         assert_eq!(module_path("L__self__,,Net"), None);
         assert_eq!(module_path("L__self__,,Net;L__self__a.0,a.0,nn.ReLU").unwrap(), "a.0");
+    }
+
+    #[test]
+    fn a_module_may_have_a_comma_in_its_name() {
+        assert_eq!(module_path("L__self__,,Net;L__self__(3,3),(3,3),Conv").unwrap(), "(3,3)");
     }
 }

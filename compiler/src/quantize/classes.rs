@@ -87,15 +87,19 @@ pub(super) fn needed_ranges(
             let Some(&own) = calibrated.get(&tensor) else { continue };
             let limits = step.constraints(port).filter_map(|constraint| match constraint {
                 Constraint::Saturates { min, max } => Some(Range::new(min, max)),
+                // A finer step before a model's own rounding would round twice.
+                Constraint::ClipsTo(other) if given::is_requantize(step.node) => {
+                    step.fixed(other).as_ref().map(Range::of)
+                }
                 Constraint::ClipsTo(other) => {
                     needed.get(step.node.tensors_at(other).first()?).copied()
                 }
                 _ => None,
             });
             // Between a Quantize and a Dequantize, the HTP drops a clamp that the encoding already
-            // does, and then both of those. So what arrives in floats keeps its range.
-            let is_quantized_here = written.contains(&tensor);
-            let read = if is_quantized_here { limits.fold(own, Range::clamped) } else { own };
+            // does, and then both of those. So what arrives in floats keeps its range, if it has one.
+            let may_narrow = written.contains(&tensor) || !own.width().is_finite();
+            let read = if may_narrow { limits.fold(own, Range::clamped) } else { own };
             needed.entry(tensor).and_modify(|range| *range = range.hull(read)).or_insert(read);
         }
     }

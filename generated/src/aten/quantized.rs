@@ -135,7 +135,10 @@ pub fn quantized_decomposed_quantize_per_tensor(
     b.rule(2);
     let highest = ((quant_max - zero_point) as f64) * scale;
     let clipped = if last_code < last_held {
-        b.add(qnn::ReluMinMax { input, min_value: -f64::INFINITY, max_value: highest })?
+        b.add(qnn::ElementWiseMinimum {
+            lhs: input,
+            rhs: helpers::number_as(b, input, Scalar::Float(highest))?,
+        })?
     } else {
         input
     };

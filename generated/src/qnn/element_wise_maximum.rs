@@ -31,7 +31,10 @@ impl QnnOp<'_> for ElementWiseMaximum {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
+            quant: &[
+                (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
+                (Port::Input(1), Constraint::ClipsTo(Port::Output(0))),
+            ],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q8]),

@@ -34,7 +34,7 @@ impl QnnOp<'_> for FullyConnected {
             fallback: Some(|call, unsupported| {
                 FullyConnected::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 3,
+            fallback_rules: 4,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(0) }),
                 (
@@ -113,8 +113,25 @@ impl FullyConnected {
                     rows
                 }));
             }
-            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+            if b.precision() == Precision::Fp16
+                && b.size(weights, 0)? == 1
+                && b.size(input, 0)? > 1
+                && b.any(b.sources(input, b.list(["Reshape"])), |source| {
+                    Ok(b.size(source, -1)? == b.numel(input) && !b.is_constant(source))
+                })?
+            {
                 b.rule(3);
+                return Ok(Some(helpers::plus_bias(
+                    b,
+                    b.add(qnn::ReduceSum {
+                        input: b.add(qnn::ElementWiseMultiply { lhs: input, rhs: weights })?,
+                        axes: &[1],
+                    })?,
+                    bias,
+                )?));
+            }
+            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+                b.rule(4);
                 return Ok(Some(helpers::plus_bias(
                     b,
                     b.add(qnn::FullyConnected { input, weights, bias: None })?,

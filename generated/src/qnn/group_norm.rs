@@ -118,7 +118,8 @@ impl GroupNorm {
                 })?;
                 return Ok(Some(b.add(qnn::Reshape { input: result, shape: b.shape(input) })?));
             }
-            if b.size(input, 0)? > 1
+            if b.precision() == Precision::Fp16
+                && b.size(input, 0)? > 1
                 && b.size(input, 1)? == 1
                 && b.size(input, 2)? > 1
                 && b.size(input, 3)? < 32
@@ -128,9 +129,14 @@ impl GroupNorm {
                     input,
                     shape: &[b.size(input, 0)?, b.size(input, 2)?, 1, b.size(input, 3)?],
                 })?;
-                return Ok(Some(b.add(qnn::Reshape {
+                let result = b.add(qnn::Reshape {
                     input: b.add(qnn::GroupNorm { input: columns, gamma, beta, epsilon, group })?,
                     shape: b.shape(input),
+                })?;
+                return Ok(Some(b.add(qnn::ReluMinMax {
+                    input: result,
+                    min_value: -65504.0,
+                    max_value: 65504.0,
                 })?));
             }
             if b.precision() != Precision::Fp16

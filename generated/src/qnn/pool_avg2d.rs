@@ -37,7 +37,7 @@ impl<'b> QnnOp<'b> for PoolAvg2d<'b> {
             fallback: Some(|call, unsupported| {
                 PoolAvg2d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 3,
+            fallback_rules: 1,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -86,41 +86,19 @@ impl PoolAvg2d<'_> {
                 let is_plain = is_centred
                     && b.all(stride, |step| Ok(step < side))?
                     && !helpers::window_outgrows(b, input, filter_size)?;
-                count_pad_for_edges && !is_plain
+                let is_padded =
+                    count_pad_for_edges || !helpers::padded_axes(b, pad_amount)?.is_empty();
+                is_padded && !is_plain || helpers::has_constant_border(b, input)?
             };
             if applies {
                 b.rule(1);
-                return Ok(Some(helpers::mean_with_zeros(
-                    b,
-                    input,
-                    filter_size,
-                    stride,
-                    pad_amount,
-                )?));
-            }
-            if helpers::has_constant_border(b, input)?
-                && (count_pad_for_edges || helpers::padded_axes(b, pad_amount)?.is_empty())
-            {
-                b.rule(2);
-                return Ok(Some(helpers::mean_with_zeros(
-                    b,
-                    input,
-                    filter_size,
-                    stride,
-                    pad_amount,
-                )?));
-            }
-            if helpers::window_outgrows(b, input, filter_size)?
-                || helpers::has_constant_border(b, input)?
-            {
-                b.rule(3);
-                return Ok(Some(helpers::mean_without_zeros(
-                    b,
-                    input,
-                    filter_size,
-                    stride,
-                    pad_amount,
-                )?));
+                return Ok(Some(
+                    if count_pad_for_edges || helpers::padded_axes(b, pad_amount)?.is_empty() {
+                        helpers::mean_with_zeros(b, input, filter_size, stride, pad_amount)?
+                    } else {
+                        helpers::mean_without_zeros(b, input, filter_size, stride, pad_amount)?
+                    },
+                ));
             }
             Ok(None)
         })

@@ -88,7 +88,7 @@ impl PoolAvg3d<'_> {
                     pad_amount,
                 )?));
             }
-            if helpers::window_outgrows(b, input, filter_size)? {
+            if !helpers::padded_axes(b, pad_amount)?.is_empty() {
                 b.rule(2);
                 return Ok(Some(helpers::mean_without_zeros(
                     b,

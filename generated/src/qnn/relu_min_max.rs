@@ -33,7 +33,7 @@ impl QnnOp<'_> for ReluMinMax {
             fallback: Some(|call, unsupported| {
                 ReluMinMax::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 3,
             quant: &[(Port::Input(0), Constraint::ClipsTo(Port::Output(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -55,8 +55,40 @@ impl ReluMinMax {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, min_value, max_value } = self;
         b.fall_back::<Tensor>("ReluMinMax", || {
-            if b.precision() != Precision::Fp16 && min_value > 0.0 {
+            let applies = {
+                let layers = b.list([
+                    "Conv2d",
+                    "Conv3d",
+                    "DepthWiseConv2d",
+                    "FullyConnected",
+                    "TransposeConv2d",
+                ]);
+                b.precision() != Precision::Fp16
+                    && !b.any(b.sources(input, b.list(["Reshape"])), |it| {
+                        b.any(layers, |op| Ok(b.computed_by(it, op)))
+                    })?
+            };
+            if applies {
                 b.rule(1);
+                let raised = if min_value > -f64::INFINITY {
+                    b.add(qnn::ElementWiseMaximum {
+                        lhs: input,
+                        rhs: helpers::number_as(b, input, Scalar::Float(min_value))?,
+                    })?
+                } else {
+                    input
+                };
+                return Ok(Some(if max_value < f64::INFINITY {
+                    b.add(qnn::ElementWiseMinimum {
+                        lhs: raised,
+                        rhs: helpers::number_as(b, input, Scalar::Float(max_value))?,
+                    })?
+                } else {
+                    raised
+                }));
+            }
+            if b.precision() != Precision::Fp16 && min_value > 0.0 {
+                b.rule(2);
                 let least =
                     helpers::number_as(b, input, Scalar::Float(f64::min(min_value, max_value)))?;
                 return Ok(Some(b.add(qnn::ElementWiseMaximum {
@@ -65,7 +97,7 @@ impl ReluMinMax {
                 })?));
             }
             if b.precision() != Precision::Fp16 && max_value < 0.0 {
-                b.rule(2);
+                b.rule(3);
                 return Ok(Some(b.add(qnn::ElementWiseMinimum {
                     lhs: b.add(qnn::ReluMinMax { input, min_value, max_value: 0.0 })?,
                     rhs: helpers::number_as(b, input, Scalar::Float(max_value))?,

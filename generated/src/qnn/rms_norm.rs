@@ -152,7 +152,7 @@ impl RmsNorm<'_> {
                     gamma,
                 )?));
             }
-            if b.rank(input) > 4 || b.rank(input) > 2 && b.size(input, -3)? >= 8 {
+            if b.rank(input) > 4 || b.rank(input) > 2 && b.product(b.take(b.shape(input), -2)) > 1 {
                 b.rule(2);
                 return Ok(Some(b.add(qnn::Reshape {
                     input: b.add(qnn::RmsNorm {

@@ -57,7 +57,12 @@ impl Sigmoid {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input } = self;
         b.fall_back::<Tensor>("Sigmoid", || {
-            if b.precision() == Precision::Fp16 && helpers::follows_row_broadcast(b, input)? {
+            let applies = {
+                let is_moved = b.rank(input) > 4 && !b.computed_by(input, "ElementWiseNeg");
+                b.precision() == Precision::Fp16
+                    && (is_moved || helpers::follows_row_broadcast(b, input)?)
+            };
+            if applies {
                 b.rule(1);
                 return Ok(Some(b.add(qnn::Sigmoid {
                     input: b.add(qnn::ElementWiseNeg {

@@ -29,7 +29,7 @@ impl<'b> QnnOp<'b> for Transpose<'b> {
             fallback: Some(|call, unsupported| {
                 Transpose::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 1,
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
                 (Port::Output(0), Constraint::SameAs(Port::Input(0))),
@@ -73,6 +73,24 @@ impl Transpose<'_> {
                     helpers::transpose_runs(b, input, first)?,
                     b.map(perm, |axis| b.position(first, axis))?,
                 )?));
+            }
+            if b.precision() == Precision::W8A8
+                && b.sorted(b.filter(b.shape(input), |length| Ok(length > 1))?) == b.list([32, 64])
+            {
+                b.rule(2);
+                let places = b.add(qnn::Transpose {
+                    input: b.add(qnn::Reshape {
+                        input: b.int_vector(b.range(0, b.numel(input))?),
+                        shape: b.shape(input),
+                    })?,
+                    perm,
+                })?;
+                let picked = b.add(qnn::Gather {
+                    data: b.add(qnn::Reshape { input, shape: &[b.numel(input)] })?,
+                    indices: b.add(qnn::Reshape { input: places, shape: &[b.numel(input)] })?,
+                    axis: 0,
+                })?;
+                return Ok(Some(b.add(qnn::Reshape { input: picked, shape: b.shape(places) })?));
             }
             Ok(None)
         })

@@ -10,7 +10,7 @@
       reject: its codes run to {last_code}, more than activations hold at {precision}; for 16 bits use w8a16
     - decompose: |
         let highest = (quant_max - zero_point) * scale;
-        let clipped = if last_code < last_held { qnn.ReluMinMax(input, -inf, highest) } else { input };
+        let clipped = if last_code < last_held { qnn.ElementWiseMinimum(input, number_as(input, highest)) } else { input };
         let snapped = qnn.Requantize(clipped, scale, zero_point - quant_min, last_code);
         cast(qnn.ElementWiseRound(snapped / scale) + float(zero_point), dtype)
   cases:

@@ -32,10 +32,15 @@
 - fn: "mix_along(x: Tensor, axis: int, rows: [[float]]) -> Tensor"
   doc: Replaces an axis by weighted sums of it, one for each row of weights.
   body: |
-    let weights = qnn.Reshape(vector(flatten(rows)), [len(rows), size(x, axis)]);
-    let lines = transposed_matrices(qnn.Reshape(x, shape_around(x, wrap_dim(x, axis))));
-    let mixed = qnn.FullyConnected(lines, cast(weights, dtype(x)));
-    qnn.Reshape(transposed_matrices(mixed), shape(x).replace(axis, len(rows)))
+    let weights = cast(qnn.Reshape(vector(flatten(rows)), [len(rows), size(x, axis)]), dtype(x));
+    let blocks = qnn.Reshape(x, shape_around(x, wrap_dim(x, axis)));
+    // Only FullyConnected quantizes each row of weights by itself, which is worth two transposes.
+    let mixed = if precision == fp16 && size(blocks, 2) > 1 {
+      qnn.MatMul(weights, blocks)
+    } else {
+      transposed_matrices(qnn.FullyConnected(transposed_matrices(blocks), weights))
+    };
+    qnn.Reshape(mixed, shape(x).replace(axis, len(rows)))
 
 - fn: "pick_along(x: Tensor, axis: int, places: [int]) -> Tensor"
   doc: These indices of an axis, with no node if they are the whole axis in order.
@@ -209,11 +214,11 @@
     }
 
 - fn: "grid_taps(coordinates: Tensor, length: int, mode: int, padding: int, align_corners: bool) -> (Tensor, Tensor)"
-  doc: For a column of coordinates in [-1, 1], the indices and weights of their taps on one axis.
+  doc: For a row of coordinates in [-1, 1], the indices and weights of their taps on one axis.
   body: |
     let exact = coordinates * ((length - int(align_corners)) / 2.0) + (length - 1) / 2.0;
     let places = if mode == 2 { exact } else { grid_padded(exact, length, padding, align_corners) };
-    let offsets = cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places));
+    let offsets = reshape(cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places)), [-1, 1]);
     let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { qnn.ElementWiseFloor(places) + offsets };
     let weights = grid_weights(places - taps, mode);
     // Quantized, a whole number is only near its value, so it is kept away from every tie.
@@ -228,18 +233,18 @@
   body: |
     let (axes, points, channels) = (rank(x) - 2, product(shape(grid)[..-1]), size(x, 1));
     let images = along_axis(vector(0..size(x, 0)), 0, grid).expand(shape(grid).replace(-1, 1));
-    let start = (cast(qnn.Reshape(images, [points, 1]), i32), full([points, 1], 1, dtype(x)));
+    // The points lie along the last axis, which is the one that the HTP vectorizes.
+    let start = (cast(qnn.Reshape(images, [1, points]), i32), full([1, points], 1, dtype(x)));
     let (pixels, weights) = (0..axes).fold(start, |(pixels, weights), at| {
       let length = size(x, at + 2);
-      let coordinates = part(as_rows(grid), 1, axes - 1 - at, axes - at);
+      let coordinates = part(transposed_matrices(as_rows(grid)), 0, axes - 1 - at, axes - at);
       let (taps, shares) = grid_taps(coordinates, length, mode, padding, align_corners);
-      let (outer, inner) = (shape(pixels) + [1], shape(taps).insert(1, 1));
-      let joined = [points, size(pixels, 1) * size(taps, 1)];
+      let (outer, joined) = (shape(pixels).insert(1, 1), [size(pixels, 0) * size(taps, 0), points]);
       (
-        qnn.Reshape(qnn.Reshape(pixels * length, outer) + qnn.Reshape(taps, inner), joined),
-        qnn.Reshape(qnn.Reshape(weights, outer) * qnn.Reshape(shares, inner), joined),
+        qnn.Reshape(qnn.Reshape(pixels * length, outer) + taps, joined),
+        qnn.Reshape(qnn.Reshape(weights, outer) * shares, joined),
       )
     });
     let read = qnn.Gather(as_rows(channels_last(x)), qnn.Reshape(pixels, [numel(pixels)]), 0);
     let terms = qnn.Reshape(read, shape(pixels) + [channels]) * qnn.Reshape(weights, shape(pixels) + [1]);
-    qnn.Reshape(qnn.ReduceSum(terms, [1]), shape(grid).replace(-1, channels)).channels_first()
+    qnn.Reshape(qnn.ReduceSum(terms, [0]), shape(grid).replace(-1, channels)).channels_first()

@@ -11,8 +11,9 @@ TARGET = ["--soc", "SM8750"]
 def run(folders: Sequence[Path], binary: Path, targets: measure.Targets) -> None:
     rows, peak_mib = [], 0.0
     for folder in folders:
-        files = [folder / "model.pt2", *TARGET, "--input", folder / "input.safetensors"]
-        check = measure.median([binary, "check", folder / "model.pt2", *TARGET], runs=11)
+        model, sample = folder / "model.pt2", folder / "input.safetensors"
+        files: measure.Command = [model, *TARGET, "--input", sample]
+        check = measure.median([binary, "check", model, *TARGET], runs=11)
         plain = measure.run([binary, "run", *files, "--backend=htp", "-o", folder / "y.npz"])
         debug = measure.run([binary, "debug", *files, "-o", folder / "debug"], statuses=(0, 1))
         seconds = (f"{it.seconds:.2f}" for it in (check, plain, debug))

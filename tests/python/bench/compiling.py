@@ -74,10 +74,11 @@ def run(folders: Sequence[Path], tools: Tools, targets: measure.Targets) -> None
 def compare(folder: Path, precision: str, tools: Tools) -> Row:
     print(f"{folder.name} at {precision}", file=sys.stderr)
     output = folder / "model.pte"
-    ours = [tools.binary, "compile", folder / "model.pt2", "--soc", SOC, "--precision", precision]
+    ours: list[str | Path] = [tools.binary, "compile", folder / "model.pt2", "--json", "-o", output]
+    ours += ["--soc", SOC, "--precision", precision]
     ours += ["--calibration", folder / "calibration"] if precision != "fp16" else []
-    peer = [sys.executable, "-m", "bench.peer", folder, SOC, precision, output]
-    sides = [([*ours, "--json", "-o", output], 3), (peer, 1)]
+    peer: measure.Command = [sys.executable, "-m", "bench.peer", folder, SOC, precision, output]
+    sides = [(ours, 3), (peer, 1)]
     return Row(folder.name, precision, *(compiled(it, runs, output, tools) for it, runs in sides))
 
 

@@ -68,7 +68,8 @@ def collect(specs: dict[str, str]) -> dict[str, list[Call]]:
     An op gets the samples that consist of one call of it. If there are none, it borrows the calls
     of it that other samples make, and failing that the calls of the other ops of its file.
     """
-    own, inner = defaultdict(list), defaultdict(list)
+    own: dict[str, list[Call]] = defaultdict(list)
+    inner: dict[str, list[Call]] = defaultdict(list)
     for calls, is_alias in samples():
         for call in calls:
             if str(call.op) in specs:

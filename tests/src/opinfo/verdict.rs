@@ -12,6 +12,9 @@ use super::samples::Sample;
 use crate::compare::{FP16_MAX, Tolerance};
 use crate::golden::Model;
 
+/// A larger result can take the emulator minutes.
+const MOST_ELEMENTS: usize = 1 << 21;
+
 /// From best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -30,6 +33,7 @@ pub enum Rule {
     Unrecorded,
     BeyondFp16,
     BeyondI32,
+    Large,
 }
 
 impl Rule {
@@ -38,6 +42,7 @@ impl Rule {
             Self::Unrecorded => "it needs complex, sparse or strided inputs or results",
             Self::BeyondFp16 => "an operand is NaN, infinite or beyond fp16",
             Self::BeyondI32 => "an integer is beyond 32 bits",
+            Self::Large => "a result has over 2^21 elements, so only the CPU ran it",
         }
     }
 }
@@ -110,6 +115,9 @@ fn verdict_of(
     }
     if let Some(problem) = program.problems().first() {
         return (Verdict::Refused, problem.message.clone());
+    }
+    if model.outputs.iter().any(|output| output.ty().numel() > MOST_ELEMENTS) {
+        return (Verdict::SetAside(Rule::Large), String::new());
     }
     let outputs = match program.run_htp(worker, soc, &model.inputs) {
         Ok(outputs) => outputs,

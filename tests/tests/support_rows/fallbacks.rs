@@ -76,13 +76,15 @@ fn quantized() -> impl Iterator<Item = (Sample, Target)> {
     let targets = [Precision::W8A8, Precision::W8A16].map(|it| Target::new(arch, sdk, it));
     let samples = [
         sample("LogSoftmax", [x(&[2, 3, 4])], "[]"),
+        sample("Transpose", [x(&[1, 64, 32])], "[[0, 2, 1]]"),
         sample("Cast", [x(&[8]).of(Bool)], r#"["f32"]"#),
         sample("Cast", [x(&[3]).cycling(&[-3.0, 0.0, 200.0]).of(I32)], r#"["f32"]"#),
         grouped_transpose_conv(),
         sample("Concat", [x(&[2, 2, 1, 2, 3]), x(&[2, 2, 2, 2, 3])], "[2]"),
         sample("CumulativeSum", [x(&[2, 3, 4])], "[1]"),
-        sample("ReluMinMax", [x(&[64])], "[0.5, 2]"),
-        sample("ReluMinMax", [x(&[64])], "[-2, -0.5]"),
+        sample("ReluMinMax", [x(&[64])], "[-1, 2]"),
+        clamped_layer("[0.5, 2]"),
+        clamped_layer("[-2, -0.5]"),
         sample("ElementWisePower", [x(&[1]).between(1.0, 4.0), x(&[8])], "[]"),
         sample("ElementWiseLog", [x(&[8]).between(1.0, 4.0)], "[]"),
         sample("LayerNorm", [x(&[2, 8]), x(&[8]), x(&[8])], "[1e-5, [1]]"),
@@ -104,6 +106,11 @@ fn quantized() -> impl Iterator<Item = (Sample, Target)> {
     });
     iproduct!(samples.into_iter().chain(with_computed_bias), targets)
         .chain([(dilated, Target::new(arch, sdk, Precision::W16A16))])
+}
+
+fn clamped_layer(bounds: &str) -> Sample {
+    let weights = x(&[16, 4]).between(-0.5, 0.5).constant();
+    sample("ReluMinMax", [x(&[4, 4])], bounds).after("FullyConnected", [weights], "[]")
 }
 
 fn grouped_transpose_conv() -> Sample {
@@ -193,21 +200,25 @@ fn samples() -> Vec<Sample> {
         sample("RmsNorm", [rank5(), weights(&[6])], "[1e-5, [4]]"),
         sample("RmsNorm", [x(&[1, 12, 2, 64]), weights(&[64])], "[1e-5, [3]]"),
         sample("LayerNorm", [x(&[2, 16, 64]), weights(&[64]), weights(&[64])], "[1e-5, [2]]")
-            .after("ElementWiseAdd", weights(&[16, 64]), "[]"),
+            .after("ElementWiseAdd", [weights(&[16, 64])], "[]"),
         sample("RmsNorm", [x(&[2, 16, 64]), weights(&[64])], "[1e-5, [2]]").after(
             "ElementWiseAdd",
-            weights(&[16, 64]),
+            [weights(&[16, 64])],
             "[]",
         ),
         sample("Sigmoid", [x(&[2, 16, 64])], "[]").after(
             "ElementWiseAdd",
-            weights(&[16, 64]),
+            [weights(&[16, 64])],
             "[]",
         ),
-        sample("ReduceMean", [rank4()], "[[1, 2]]").after("Concat", weights(&[2, 1, 4, 8]), "[1]"),
+        sample("ReduceMean", [rank4()], "[[1, 2]]").after(
+            "Concat",
+            [weights(&[2, 1, 4, 8])],
+            "[1]",
+        ),
         sample("PoolAvg2d", [rank4()], "[[2,2], [1,1], [[0,0], [0,0]], false]").after(
             "Concat",
-            weights(&[2, 1, 4, 8]),
+            [weights(&[2, 1, 4, 8])],
             "[1]",
         ),
         sample(
@@ -219,6 +230,11 @@ fn samples() -> Vec<Sample> {
             "Conv3d",
             [x(&[1, 12, 11, 11, 1]), weights(&[11, 11, 11, 1, 2]), weights(&[2])],
             "[[1,1,1], [[1,0], [0,0], [0,0]], [1,1,1], 1]",
+        ),
+        sample("FullyConnected", [x(&[20]), weights(&[1, 4]), weights(&[1])], "[]").after(
+            "Reshape",
+            [],
+            "[[5, 4]]",
         ),
         sample("GroupNorm", [x(&[2, 5, 6]), weights(&[6])], "[1e-5, 3]"),
         sample("FullyConnected", [rank5(), weights(&[7, 6]), weights(&[7])], "[]"),

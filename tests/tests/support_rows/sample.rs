@@ -42,8 +42,8 @@ pub struct Sample {
     pub inputs: Vec<Input>,
     /// A string is a dtype.
     pub params: Vec<Value>,
-    /// An op and its params. It takes the first and the last input, and its result is the first.
-    before: Option<(String, String)>,
+    /// An op that the first input passes through, its params, and where its other inputs start.
+    before: Option<(String, String, usize)>,
 }
 
 /// `params` is a JSON list.
@@ -55,9 +55,10 @@ pub fn sample(op: &str, inputs: impl Into<Vec<Input>>, params: &str) -> Sample {
 
 impl Sample {
     /// For a rule that depends on what comes before the node.
-    pub fn after(mut self, op: &str, operand: Input, params: &str) -> Self {
-        self.inputs.push(operand);
-        Self { before: Some((op.to_owned(), params.to_owned())), ..self }
+    pub fn after(mut self, op: &str, others: impl Into<Vec<Input>>, params: &str) -> Self {
+        self.before = Some((op.to_owned(), params.to_owned(), self.inputs.len()));
+        self.inputs.extend(others.into());
+        self
     }
 
     pub fn arrays(&self) -> Vec<Array> {
@@ -106,8 +107,8 @@ impl Sample {
 
     fn emit(&self, b: &Builder, tensors: &[Tensor]) -> qnnspec_graph::Result<Vec<Tensor>> {
         let mut tensors = tensors.to_vec();
-        if let Some((op, params)) = &self.before {
-            let operands = [tensors[0], tensors.pop().unwrap()];
+        if let Some((op, params, others)) = &self.before {
+            let operands = [vec![tensors[0]], tensors.split_off(*others)].concat();
             tensors[0] = sample(op, [], params).emit(b, &operands)?[0];
         }
         let mut inputs = tensors.into_iter().map(Arg::Tensor).collect_vec();

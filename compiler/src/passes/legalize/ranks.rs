@@ -32,6 +32,9 @@ pub(super) fn fit(b: &Builder, node: &Node) -> Result<Option<Vec<Tensor>>> {
     let (min, max) =
         limits.fold((1, MAX_HTP_RANK), |all, own| (all.0.max(own.0), all.1.min(own.1)));
     let safe = tensors(node).map(|(_, tensor)| safe_rank(b.dtype(tensor))).fold(max, usize::min);
+    // The library moves reshapes across elementwise nodes, and fails if that takes one to rank 5.
+    let safe =
+        if node.op.layout == Layout::Elementwise { safe.min(MAX_HTP_RANK - 1) } else { safe };
     let free_rank = free_rank(&b.graph(), node);
     if let Some(rank) = free_rank {
         let mut goals = [safe.max(min), max].into_iter().filter(|&goal| rank > goal);
