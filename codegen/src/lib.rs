@@ -52,7 +52,13 @@ impl Specs {
 
     /// The files that the specs become. It runs `rustfmt`.
     pub fn generate(&self) -> Result<Files, Error> {
-        on_deep_stack(|| emit::files(&self.0))
+        on_deep_stack(|| emit::files(&self.0, None))
+    }
+
+    /// As [`Specs::generate`], but formats only what changed since the run that wrote `cache`.
+    #[doc(hidden)]
+    pub fn generate_with_cache(&self, cache: &Path) -> Result<Files, Error> {
+        on_deep_stack(|| emit::files(&self.0, Some(cache)))
     }
 
     pub fn suites(&self) -> Vec<Suite> {

@@ -1546,27 +1546,27 @@ pub fn inverse_rms(b: &Builder, x: Tensor, axes: &[i64], eps: f64) -> Result<Ten
             "no elements have no statistics",
         )
     } else {
+        let root = f64::sqrt(f64::max(eps, -eps));
         let peak = b.add(qnn::ReluMinMax {
             input: b
                 .add(qnn::ReduceMax { input: b.add(qnn::ElementWiseAbs { input: x })?, axes })?,
-            min_value: f64::max(f64::sqrt(eps), 0.0001),
+            min_value: f64::max(root, 0.0001),
             max_value: f64::INFINITY,
         })?;
         let (relative, noise) = (
             helpers::divide(b, x, peak)?,
-            helpers::divide(b, b.number(Scalar::Float(f64::sqrt(eps))), peak)?,
+            helpers::divide(b, b.number(Scalar::Float(root)), peak)?,
         );
+        let mean =
+            b.add(qnn::ReduceMean { input: helpers::multiply(b, relative, relative)?, axes })?;
         helpers::divide(
             b,
             b.add(qnn::ElementWiseRsqrt {
-                input: helpers::add(
-                    b,
-                    b.add(qnn::ReduceMean {
-                        input: helpers::multiply(b, relative, relative)?,
-                        axes,
-                    })?,
-                    helpers::multiply(b, noise, noise)?,
-                )?,
+                input: if eps < 0.0 {
+                    helpers::subtract(b, mean, helpers::multiply(b, noise, noise)?)?
+                } else {
+                    helpers::add(b, mean, helpers::multiply(b, noise, noise)?)?
+                },
             })?,
             peak,
         )
@@ -2076,13 +2076,17 @@ pub fn adaptive_avg_pool(b: &Builder, x: Tensor, sizes: &[i64]) -> Result<Tensor
             false,
         )
     } else {
-        b.fold(b.enumerate(helpers::adaptive_windows(b, x, sizes)?), x, |x, (at, windows)| {
-            let (axis, length) = (at - b.len(sizes), b.size(x, at - b.len(sizes))?);
-            let rows = b.map(windows, |window| {
-                helpers::window_weights(b, window, length, 1.0 / (b.len(window) as f64))
-            })?;
-            if b.len(windows) == length { Ok(x) } else { helpers::mix_along(b, x, axis, rows) }
-        })
+        b.fold(
+            b.reversed(b.enumerate(helpers::adaptive_windows(b, x, sizes)?)),
+            x,
+            |x, (at, windows)| {
+                let (axis, length) = (at - b.len(sizes), b.size(x, at - b.len(sizes))?);
+                let rows = b.map(windows, |window| {
+                    helpers::window_weights(b, window, length, 1.0 / (b.len(window) as f64))
+                })?;
+                if b.len(windows) == length { Ok(x) } else { helpers::mix_along(b, x, axis, rows) }
+            },
+        )
     }
 }
 
@@ -2850,6 +2854,45 @@ pub fn grid_weights(b: &Builder, distances: Tensor, mode: i64) -> Result<Tensor>
     }
 }
 
+/// Of `x * scale + offset`, which would lose most of its fraction as one number in fp16.
+///
+/// From `specs/ops/resize/helpers.yaml`.
+pub fn whole_and_fraction(
+    b: &Builder,
+    x: Tensor,
+    scale: f64,
+    offset: f64,
+) -> Result<(Tensor, Tensor)> {
+    let steps = b.fold(b.range(0, 8)?, 1_i64, |steps, _| {
+        if (steps as f64) * scale <= 64.0 { Ok(steps * 2) } else { Ok(steps) }
+    })?;
+    let coarse = b.add(qnn::ElementWiseFloor {
+        input: helpers::multiply(b, x, b.number(Scalar::Int(steps)))?,
+    })?;
+    let base = helpers::add(
+        b,
+        helpers::multiply(b, coarse, b.number(Scalar::Float(scale / (steps as f64))))?,
+        b.number(Scalar::Float(offset)),
+    )?;
+    let rest = helpers::add(
+        b,
+        helpers::subtract(b, base, b.add(qnn::ElementWiseFloor { input: base })?)?,
+        helpers::multiply(
+            b,
+            helpers::subtract(b, helpers::multiply(b, x, b.number(Scalar::Int(steps)))?, coarse)?,
+            b.number(Scalar::Float(scale / (steps as f64))),
+        )?,
+    )?;
+    Ok((
+        helpers::add(
+            b,
+            b.add(qnn::ElementWiseFloor { input: base })?,
+            b.add(qnn::ElementWiseFloor { input: rest })?,
+        )?,
+        helpers::subtract(b, rest, b.add(qnn::ElementWiseFloor { input: rest })?)?,
+    ))
+}
+
 /// For a row of coordinates in \[-1, 1\], the indices and weights of their taps on one axis.
 ///
 /// From `specs/ops/resize/helpers.yaml`.
@@ -2861,14 +2904,12 @@ pub fn grid_taps(
     padding: i64,
     align_corners: bool,
 ) -> Result<(Tensor, Tensor)> {
+    let (scale, centre) =
+        (((length - i64::from(align_corners)) as f64) / 2.0, ((length - 1) as f64) / 2.0);
     let exact = helpers::add(
         b,
-        helpers::multiply(
-            b,
-            coordinates,
-            b.number(Scalar::Float(((length - i64::from(align_corners)) as f64) / 2.0)),
-        )?,
-        b.number(Scalar::Float(((length - 1) as f64) / 2.0)),
+        helpers::multiply(b, coordinates, b.number(Scalar::Float(scale)))?,
+        b.number(Scalar::Float(centre)),
     )?;
     let places = if mode == 2 {
         exact
@@ -2884,12 +2925,29 @@ pub fn grid_taps(
         )?,
         &[-1, 1],
     )?;
+    let is_split = b.precision() == Precision::Fp16 && mode != 1;
+    let (below, fraction) = if is_split {
+        helpers::whole_and_fraction(b, coordinates, scale, centre)?
+    } else {
+        (
+            b.add(qnn::ElementWiseFloor { input: places })?,
+            helpers::subtract(b, places, b.add(qnn::ElementWiseFloor { input: places })?)?,
+        )
+    };
     let taps = if mode == 1 {
         b.add(qnn::ElementWiseRound { input: places })?
     } else {
-        helpers::add(b, b.add(qnn::ElementWiseFloor { input: places })?, offsets)?
+        helpers::add(b, below, offsets)?
     };
-    let weights = helpers::grid_weights(b, helpers::subtract(b, places, taps)?, mode)?;
+    let weights = helpers::grid_weights(
+        b,
+        if is_split {
+            helpers::subtract(b, fraction, offsets)?
+        } else {
+            helpers::subtract(b, places, taps)?
+        },
+        mode,
+    )?;
     let nudged = if b.precision() == Precision::Fp16 {
         taps
     } else {
@@ -2899,7 +2957,7 @@ pub fn grid_taps(
         b,
         nudged,
         length,
-        if mode == 2 && padding == 2 { 2 } else { 1 },
+        if (mode == 2 || is_split) && padding == 2 { 2 } else { 1 },
         align_corners,
     )?;
     let index = helpers::cast(

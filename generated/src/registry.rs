@@ -789,6 +789,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseDivide",
             "ElementWiseMultiply",
             "ElementWiseRsqrt",
+            "ElementWiseSubtract",
             "ReduceMax",
             "ReduceMean",
             "ReluMinMax",

@@ -16,7 +16,11 @@ fallback:
     decompose: |
       let others = (0..rank(input)).remove(perm[1]);
       let first = others.insert(others.position(perm[0]) + 1, perm[1]);
-      transpose_runs(transpose_runs(input, first), perm.map(|axis| first.position(axis)))
+      if (1..5).any(|at| perm[at] == perm[at - 1] + 1) {
+        transpose_runs(input, perm)
+      } else {
+        transpose_runs(transpose_runs(input, first), perm.map(|axis| first.position(axis)))
+      }
   # The HTP cannot compile it for a matrix of bytes that fills exactly one of its 2 KB blocks.
   - when: precision == w8a8 && shape(input).filter(|length| length > 1).sorted() == [32, 64]
     decompose: |

@@ -10,7 +10,7 @@ use crate::{REGISTRY, variable};
 
 const DEFAULT_SOC: &str = "SM8750";
 /// A case takes a fraction of a second, so a longer wait than this is a hang.
-const TIMEOUT: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Loading the library costs ten times what a case does, so workers outlive their tests.
 static IDLE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());

@@ -8,7 +8,8 @@ use crate::checkout::Checkout;
 use crate::{No, console};
 
 pub fn write(checkout: &Checkout, specs: &Specs) -> Result<()> {
-    for change in specs.generate()?.write(&checkout.root)? {
+    let cache = std::env::current_exe()?.with_file_name("regen-cache.json");
+    for change in specs.generate_with_cache(&cache)?.write(&checkout.root)? {
         console::status("Regen", change);
     }
     Ok(())

@@ -1,12 +1,15 @@
 //! Lays out generated Rust.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{Seek, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use proc_macro2::TokenStream;
 
+use super::cache;
 use crate::Error;
 use crate::files::HEADER;
 
@@ -41,13 +44,40 @@ impl RustFile {
     }
 }
 
-/// Each file's text by its path.
-pub(crate) fn format(mut files: Vec<RustFile>) -> Result<BTreeMap<String, String>, Error> {
+/// Each file's text by its path. `cache` is a file in which to keep them for the next run.
+pub(crate) fn format(
+    files: &[RustFile],
+    cache: Option<&Path>,
+) -> Result<BTreeMap<String, String>, Error> {
+    let Some(cache) = cache else { return format_anew(files.iter().collect()) };
+    let version = rustfmt().arg("--version").output();
+    let version = version.map_err(|error| Error::Rustfmt(error.to_string()))?.stdout;
+    let key = |file: &RustFile| {
+        let items = file.items.iter().map(TokenStream::to_string).collect_vec();
+        let made_from = (&version, SETTINGS, HEADER, &file.preamble, items);
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(made_from)
+    };
+    let (keys, known) = (files.iter().map(key).collect_vec(), cache::read(cache));
+    let (mut texts, changed): (BTreeMap<_, _>, Vec<_>) =
+        files.iter().zip(&keys).partition_map(|(file, key)| match known.get(key) {
+            Some(text) => Either::Left((file.path.clone(), text.clone())),
+            None => Either::Right(file),
+        });
+    if !changed.is_empty() {
+        texts.extend(format_anew(changed)?);
+        let current = keys.into_iter().zip(files.iter().map(|file| texts[&file.path].clone()));
+        // Without it the next run is slower, and no more.
+        let _ = cache::write(cache, &current.collect());
+    }
+    Ok(texts)
+}
+
+fn format_anew(mut files: Vec<&RustFile>) -> Result<BTreeMap<String, String>, Error> {
     const PROCESSES: usize = 4;
 
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    let shares =
-        (0..PROCESSES).map(|first| files.iter().skip(first).step_by(PROCESSES).collect_vec());
+    let shares = (0..PROCESSES.min(files.len()))
+        .map(|first| files.iter().copied().skip(first).step_by(PROCESSES).collect_vec());
     let running: Vec<_> = shares.map(|share| (start(&share), share)).collect();
     let mut formatted = BTreeMap::new();
     for (process, share) in running {
@@ -75,7 +105,11 @@ fn start(files: &[&RustFile]) -> std::io::Result<Child> {
     )?;
     input.rewind()?;
     let no_config = if cfg!(windows) { "NUL" } else { "/dev/null" };
-    let mut rustfmt = Command::new(std::env::var_os("RUSTFMT").unwrap_or("rustfmt".into()));
+    let mut rustfmt = rustfmt();
     rustfmt.args(SETTINGS).args(["--config-path", no_config]);
     rustfmt.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
+}
+
+fn rustfmt() -> Command {
+    Command::new(std::env::var_os("RUSTFMT").unwrap_or("rustfmt".into()))
 }

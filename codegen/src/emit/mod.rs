@@ -1,5 +1,6 @@
 //! From the checked model to text. Nothing here decides anything about an op.
 
+mod cache;
 mod docs;
 mod expr;
 pub(crate) mod format;
@@ -13,6 +14,7 @@ pub(crate) mod socs;
 pub(crate) mod types;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use itertools::Itertools;
 use proc_macro2::TokenStream;
@@ -31,8 +33,8 @@ const ALLOW_OVERFLOW: &str =
     r#"#![allow(arithmetic_overflow, reason = "the builder turns an overflow into an error")]"#;
 
 /// Everything that regen writes.
-pub(crate) fn files(model: &Model) -> Result<Files, Error> {
-    let mut files: BTreeMap<String, String> = format::format(rust_files(model))?;
+pub(crate) fn files(model: &Model, cache: Option<&Path>) -> Result<Files, Error> {
+    let mut files: BTreeMap<String, String> = format::format(&rust_files(model), cache)?;
     files.extend(docs::pages(model));
     files.extend(schemas());
     files.insert("macros/catalog.yaml".to_owned(), catalog(model));

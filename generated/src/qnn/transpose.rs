@@ -68,11 +68,17 @@ impl Transpose<'_> {
                 let others = b.remove(b.range(0, b.rank(input))?, b.at(perm, 1)?)?;
                 let first =
                     b.insert(others, b.position(others, b.at(perm, 0)?)? + 1, b.at(perm, 1)?)?;
-                return Ok(Some(helpers::transpose_runs(
-                    b,
-                    helpers::transpose_runs(b, input, first)?,
-                    b.map(perm, |axis| b.position(first, axis))?,
-                )?));
+                return Ok(Some(
+                    if b.any(b.range(1, 5)?, |at| Ok(b.at(perm, at)? == b.at(perm, at - 1)? + 1))? {
+                        helpers::transpose_runs(b, input, perm)?
+                    } else {
+                        helpers::transpose_runs(
+                            b,
+                            helpers::transpose_runs(b, input, first)?,
+                            b.map(perm, |axis| b.position(first, axis))?,
+                        )?
+                    },
+                ));
             }
             if b.precision() == Precision::W8A8
                 && b.sorted(b.filter(b.shape(input), |length| Ok(length > 1))?) == b.list([32, 64])

@@ -25,9 +25,11 @@
     if count(x, axes) == 0 {
       unavailable(shape_with_ones(x, axes), dtype(x), "no elements have no statistics")
     } else {
-      let peak = qnn.ReluMinMax(qnn.ReduceMax(qnn.ElementWiseAbs(x), axes), max(sqrt(eps), 1e-4), inf);
-      let (relative, noise) = (x / peak, sqrt(eps) / peak);
-      qnn.ElementWiseRsqrt(qnn.ReduceMean(relative * relative, axes) + noise * noise) / peak
+      let root = sqrt(max(eps, -eps));
+      let peak = qnn.ReluMinMax(qnn.ReduceMax(qnn.ElementWiseAbs(x), axes), max(root, 1e-4), inf);
+      let (relative, noise) = (x / peak, root / peak);
+      let mean = qnn.ReduceMean(relative * relative, axes);
+      qnn.ElementWiseRsqrt(if eps < 0 { mean - noise * noise } else { mean + noise * noise }) / peak
     }
 
 - fn: "norm_statistics(x: Tensor, axes: [int], eps: float, sizes: [int]) -> (Tensor, Tensor)"

@@ -182,7 +182,8 @@
     } else if let Some(kernel) = even_kernel(x, sizes) {
       mean_of_windows(x, kernel, kernel, repeat([0, 0], len(sizes)), false)
     } else {
-      enumerate(adaptive_windows(x, sizes)).fold(x, |x, (at, windows)| {
+      // The last axis goes first: as the final step of three, it crashes the library on some shapes.
+      enumerate(adaptive_windows(x, sizes)).reversed().fold(x, |x, (at, windows)| {
         let (axis, length) = (at - len(sizes), size(x, at - len(sizes)));
         let rows = windows.map(|window| window_weights(window, length, 1.0 / len(window)));
         if len(windows) == length { x } else { mix_along(x, axis, rows) }

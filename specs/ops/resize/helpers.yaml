@@ -213,17 +213,34 @@
       choose(d < 1, (d * 1.25 - 2.25) * d * d + 1, (d - 1) * (d - 2) * (d - 2) * -0.75)
     }
 
+- fn: "whole_and_fraction(x: Tensor, scale: float, offset: float) -> (Tensor, Tensor)"
+  doc: Of `x * scale + offset`, which would lose most of its fraction as one number in fp16.
+  body: |
+    // So few steps that their product with the scale is exact.
+    let steps = (0..8).fold(1, |steps, _| if steps * scale <= 64 { steps * 2 } else { steps });
+    let coarse = qnn.ElementWiseFloor(x * steps);
+    let base = coarse * (scale / steps) + offset;
+    let rest = base - qnn.ElementWiseFloor(base) + (x * steps - coarse) * (scale / steps);
+    (qnn.ElementWiseFloor(base) + qnn.ElementWiseFloor(rest), rest - qnn.ElementWiseFloor(rest))
+
 - fn: "grid_taps(coordinates: Tensor, length: int, mode: int, padding: int, align_corners: bool) -> (Tensor, Tensor)"
   doc: For a row of coordinates in [-1, 1], the indices and weights of their taps on one axis.
   body: |
-    let exact = coordinates * ((length - int(align_corners)) / 2.0) + (length - 1) / 2.0;
+    let (scale, centre) = ((length - int(align_corners)) / 2.0, (length - 1) / 2.0);
+    let exact = coordinates * scale + centre;
     let places = if mode == 2 { exact } else { grid_padded(exact, length, padding, align_corners) };
     let offsets = reshape(cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places)), [-1, 1]);
-    let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { qnn.ElementWiseFloor(places) + offsets };
-    let weights = grid_weights(places - taps, mode);
+    let is_split = precision == fp16 && mode != 1;
+    let (below, fraction) = if is_split {
+      whole_and_fraction(coordinates, scale, centre)
+    } else {
+      (qnn.ElementWiseFloor(places), places - qnn.ElementWiseFloor(places))
+    };
+    let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { below + offsets };
+    let weights = grid_weights(if is_split { fraction - offsets } else { places - taps }, mode);
     // Quantized, a whole number is only near its value, so it is kept away from every tie.
     let nudged = if precision == fp16 { taps } else { taps + 0.25 };
-    let read = grid_padded(nudged, length, if mode == 2 && padding == 2 { 2 } else { 1 }, align_corners);
+    let read = grid_padded(nudged, length, if (mode == 2 || is_split) && padding == 2 { 2 } else { 1 }, align_corners);
     let index = cast(if precision == fp16 { read } else { read + 0.5 }, i32);
     let is_inside = if precision == fp16 { read == taps } else { aten.abs(read - taps) < 0.5 };
     (index, if padding == 0 { choose(is_inside, weights, 0) } else { weights })

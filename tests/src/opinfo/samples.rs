@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 use qnnspec_graph::aten::ValueId;
 use qnnspec_graph::vocab::DType;
-use qnnspec_graph::{Arg, Array};
+use qnnspec_graph::Arg;
 use safetensors::SafeTensors;
 use serde::Deserialize;
 
@@ -19,8 +19,8 @@ pub struct Sample {
     pub dtype: DType,
     /// The call's graph, or why it could not be recorded.
     pub call: Outcome<Model>,
-    /// PyTorch's results once the call's floats are rounded to fp16.
-    pub rounded: Option<Vec<Array>>,
+    /// The call with its floats rounded to fp16.
+    pub rounded: Option<Model>,
 }
 
 impl Sample {
@@ -77,7 +77,7 @@ fn decode(bytes: &[u8]) -> Outcome<Vec<Sample>> {
             source: stored.source,
             dtype: stored.dtype,
             call: model(stored.call)?.ok_or(stored.unrecorded),
-            rounded: model(stored.rounded)?.map(|model| model.outputs),
+            rounded: model(stored.rounded)?,
         })
     };
     header.samples.into_iter().map(sample).collect()

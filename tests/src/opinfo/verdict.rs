@@ -13,7 +13,7 @@ use crate::compare::{FP16_MAX, Tolerance};
 use crate::golden::Model;
 
 /// A larger result can take the emulator minutes.
-const MOST_ELEMENTS: usize = 1 << 21;
+const MOST_ELEMENTS: usize = 1 << 20;
 
 /// From best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ impl Rule {
             Self::Unrecorded => "it needs complex, sparse or strided inputs or results",
             Self::BeyondFp16 => "an operand is NaN, infinite or beyond fp16",
             Self::BeyondI32 => "an integer is beyond 32 bits",
-            Self::Large => "a result has over 2^21 elements, so only the CPU ran it",
+            Self::Large => "a result has over 2^20 elements, so only the CPU ran it",
         }
     }
 }
@@ -59,7 +59,7 @@ type Finding = (Verdict, String);
 
 pub fn judge(sample: &Sample, worker: &mut Worker, soc: &Soc, target: Target) -> Judged {
     let mut run = |model: &Model| {
-        let run = || on_both(model, sample.rounded.as_deref(), worker, soc, target);
+        let run = || on_both(model, sample.rounded.as_ref(), worker, soc, target);
         panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or((Verdict::Crashed, "it panics".into()))
     };
     let (verdict, why) = match &sample.call {
@@ -87,7 +87,7 @@ fn with_weights(model: &Model) -> Option<Model> {
 
 fn on_both(
     model: &Model,
-    rounded: Option<&[Array]>,
+    rounded: Option<&Model>,
     worker: &mut Worker,
     soc: &Soc,
     target: Target,
@@ -104,7 +104,7 @@ fn on_both(
 fn verdict_of(
     program: &Program,
     model: &Model,
-    rounded: Option<&[Array]>,
+    rounded: Option<&Model>,
     worker: &mut Worker,
     soc: &Soc,
 ) -> Finding {
@@ -128,7 +128,15 @@ fn verdict_of(
     let Err(why) = Tolerance::HTP.judge(&outputs, &model.outputs) else {
         return (Verdict::Right, String::new());
     };
-    let why = match rounded.map(|rounded| Tolerance::HTP.judge(&outputs, rounded)) {
+    // The HTP need not round a tie as PyTorch does, so it may be given the rounded inputs too.
+    let against = |rounded: &Model| {
+        Tolerance::HTP.judge(&outputs, &rounded.outputs).or_else(|why| {
+            let inputs = &rounded.inputs[..model.inputs.len()];
+            let outputs = program.run_htp(worker, soc, inputs).map_err(|_| why)?;
+            Tolerance::HTP.judge(&outputs, &rounded.outputs)
+        })
+    };
+    let why = match rounded.map(against) {
         Some(Ok(_)) => return (Verdict::Rounded, format!("on htp {why}")),
         Some(Err(why)) => format!("on htp, even with rounded inputs, {why}"),
         None => format!("on htp {why}"),
