@@ -1,9 +1,9 @@
 //! `cargo xtask test`: everything that CI checks.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
@@ -118,8 +118,15 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
         Some(own) => std::path::absolute(own)?,
         None => cargo::release(checkout)?,
     };
-    steps.run("pytest", |name| tool("pytest").env("QNNSPEC_BINARY", binary).passes(name));
-    steps.run("OpInfo samples", |_| opinfo::run(checkout, &opinfo::Options::default()));
+    // pytest leaves a core idle.
+    let mut beside = Steps::default();
+    thread::scope(|scope| {
+        let sample = |_: &str| opinfo::run(checkout, &opinfo::Options::default());
+        let beside = &mut beside;
+        scope.spawn(move || beside.run("OpInfo samples", sample));
+        steps.run("pytest", |name| tool("pytest").env("QNNSPEC_BINARY", binary).passes(name));
+    });
+    steps.failed.extend(beside.failed);
     Ok(())
 }
 

@@ -106,12 +106,18 @@ def selecting(sdk: Path) -> dict[str, str]:
 def sqnr_db(pte: Path, sdk: Path) -> float:
     inputs = load_file(pte.with_name("input.safetensors"))
     job = (pte, [inputs[name].numpy() for name in sorted(inputs)])
-    runtime = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    runtime = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), silence)
     with patch.dict(os.environ, selecting(sdk)), runtime:
         ((output,),) = runtime.submit(stock_runtime.execute, [job]).result()
     expected = load_file(pte.with_name("expected.safetensors"))["output_0"].double()
     noise = (torch.from_numpy(output) - expected).square().sum()
     return float(10 * torch.log10(expected.square().sum() / noise))
+
+
+def silence() -> None:
+    """The runtime logs each step of loading. A failure still arrives as an exception."""
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def cells(row: Row) -> list[str]:

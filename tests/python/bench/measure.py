@@ -44,9 +44,8 @@ def run(
 
 
 def median(command: Command, environment: Mapping[str, str] = {}, runs: int = 3) -> Run:
-    return sorted((run(command, environment) for _ in range(runs)), key=lambda it: it.seconds)[
-        runs // 2
-    ]
+    timed = [run(command, environment) for _ in range(runs)]
+    return sorted(timed, key=lambda it: it.seconds)[runs // 2]
 
 
 def resident(pid: int) -> int:

@@ -13,6 +13,7 @@ from models.model import Model
 
 SPECS = Path(__file__).parents[3] / "specs"
 LIMIT = 12
+OP_NAME = re.compile(r"""op: (?:["']|>-\s+)?\w+::_*""")
 
 
 def run(folder: Path, binary: Path, targets: measure.Targets) -> None:
@@ -28,13 +29,13 @@ def run(folder: Path, binary: Path, targets: measure.Targets) -> None:
 
 
 def regen(folder: Path, times: int, binary: Path) -> measure.Run:
-    """Each op spec is copied into other namespaces."""
+    """Each op spec is copied under other names."""
     specs = shutil.copytree(SPECS, folder / "specs")
     for spec in [path for path in specs.glob("ops/*/*.yaml") if path.stem != "helpers"]:
         for copy in range(1, times):
             family = spec.parent.with_name(f"{spec.parent.name}_{copy}")
             family.mkdir(exist_ok=True)
-            text = re.sub(r"""(op: (?:["']|>-\s+)?)(\w+)::""", rf"\1\2_{copy}::", spec.read_text())
+            text = OP_NAME.sub(rf"\g<0>copy{copy}", spec.read_text())
             (family / spec.name).write_text(text)
     return measure.median([binary, "regen", "--specs", specs, "--out", folder / "out"])
 

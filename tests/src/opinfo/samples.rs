@@ -4,9 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use itertools::Itertools;
+use qnnspec_graph::Arg;
 use qnnspec_graph::aten::ValueId;
 use qnnspec_graph::vocab::DType;
-use qnnspec_graph::Arg;
 use safetensors::SafeTensors;
 use serde::Deserialize;
 
