@@ -22,7 +22,7 @@ def run(folder: Path, binary: Path, targets: measure.Targets) -> None:
     targets.at_most("Regen with 10 times the op specs: time", large.seconds / small.seconds, LIMIT)
     targets.at_most("And memory", large.peak_mib / small.peak_mib, LIMIT)
 
-    small, large = (compiled(folder / f"model_{blocks}", blocks, binary) for blocks in (30, 300))
+    small, large = (compiled(folder / f"model_{blocks}", blocks, binary) for blocks in (10, 100))
     own = [it.seconds - json.loads(it.stdout)["seconds"]["vendor"] for it in (small, large)]
     targets.at_most("Compile with 10 times the nodes: our time", own[1] / own[0], LIMIT)
     targets.at_most("And memory, with the vendor's", large.peak_mib / small.peak_mib, LIMIT)
