@@ -105,9 +105,9 @@ fn axes_merge_above_the_limit() {
         let (x, y) = (input(b, F32, &[2, 3, 2, 3, 2, 3]), input(b, F32, &[2, 1, 2, 3, 1, 1]));
         vec![with_list(b, "ReduceSum", op(b, "ElementWiseAdd", &[&x, &y]), &[1, 2])]
     }), @r"
-    %1: f32[2, 3, 6, 2, 3] = Reshape(x)
-    %2: f32[2, 1, 6, 1, 1] = Reshape(y)
-    %3: f32[2, 3, 6, 2, 3] = ElementWiseAdd(%1, %2)
+    %1: f32[2, 3, 6, 6] = Reshape(x)
+    %2: f32[2, 1, 6, 1] = Reshape(y)
+    %3: f32[2, 3, 6, 6] = ElementWiseAdd(%1, %2)
     %4: f32[2, 6, 6, 3] = Reshape(%3)
     %5: f32[2, 1, 6, 3] = ReduceSum(%4, axes = [1])
     %6: f32[2, 1, 3, 2, 3] = Reshape(%5)
