@@ -154,6 +154,7 @@ def known_faults():
     chains.append(("tanh > transpose > softmax", turned, (1, 1, 64, 32)))
     joined = Function(lambda x: torch.cat([(x * 1.1).clamp(-0.5, 0.5), (x * 9).tanh() * 0.9], 1))
     chains.append(("scale > clamp > cat with a wider range", joined, (2, 8, 6, 6)))
+    chains.append(("maximum at rank 5", Function(lambda x: x.maximum(x / 8)), (1, 4, 3, 4, 8)))
     chains.append(("relu > sigmoid", nn.Sequential(nn.ReLU(), nn.Sigmoid()), (1, 4, 3, 4, 8)))
     scaled = nn.Sequential(nn.GroupNorm(2, 6), WithConstant(torch.mul, (2, 6, 1, 1)))
     nearly_even = Function(lambda x: (x / 100).softmax(-1))
