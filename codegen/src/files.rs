@@ -108,7 +108,7 @@ impl Files {
     }
 }
 
-fn stage(target: &Path, text: &str) -> io::Result<NamedTempFile> {
+pub(crate) fn stage(target: &Path, text: &str) -> io::Result<NamedTempFile> {
     let folder = target.parent().unwrap_or(target);
     fs::create_dir_all(folder)?;
     // Unlike `tempfile_in`, this gives the file the usual permissions.

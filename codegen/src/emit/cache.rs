@@ -1,11 +1,10 @@
 //! Keeps formatted files between runs, since rustfmt takes most of a regen.
 
 use std::collections::HashMap;
-use std::io::Write;
 use std::path::Path;
 use std::{fs, io};
 
-use tempfile::NamedTempFile;
+use crate::files::stage;
 
 /// Each text by a hash of all that it was made from.
 pub(super) type Cache = HashMap<u64, String>;
@@ -16,8 +15,6 @@ pub(super) fn read(path: &Path) -> Cache {
 }
 
 pub(super) fn write(path: &Path, cache: &Cache) -> io::Result<()> {
-    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(&serde_json::to_vec(cache)?)?;
-    file.persist(path)?;
+    stage(path, &serde_json::to_string(cache)?)?.persist(path)?;
     Ok(())
 }
