@@ -15,6 +15,299 @@ archs.yaml:
   hexagon_sdk: 6.4.0.0
 - name: V85
   hexagon_sdk: 6.6.0
+faults/helpers.yaml:
+- fn: 'is_conversion(x: Tensor) -> bool'
+  doc: Whether it comes from one of the nodes that the quantizer adds.
+  body: '["Quantize", "Dequantize", "Convert"].any(|op| computed_by(x, op))'
+- fn: 'follows(x: Tensor, ops: [str], through: [str]) -> bool'
+  doc: Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
+  body: sources(x, through).any(|source| ops.any(|op| computed_by(source, op)))
+forms/axes.yaml:
+- form: at_rank_4
+  doc: The node with its axes merged, or with more added, until it has four.
+  rank: '4'
+- form: at_rank_2
+  doc: The node on matrices.
+  rank: '2'
+- form: at_rank_1
+  doc: The node on vectors.
+  cost: '1'
+  rank: '1'
+- form: broadcast_before
+  doc: A selection whose operands all have its shape.
+  cost: '2'
+  match: qnn.ElementWiseSelect(condition, then, otherwise)
+  when: '[condition, then, otherwise].any(|operand| shape(operand) != shape(matched))'
+  replace: |-
+    let sizes = shape(matched);
+    qnn.ElementWiseSelect(expand(condition, sizes), expand(then, sizes), expand(otherwise, sizes))
+forms/barrier.yaml:
+- form: barrier_after
+  doc: The node and then a barrier, so that the library does not fuse it with the next.
+  cost: '2'
+  when: dtype(matched) != bool
+  replace: qnn.Barrier(matched)
+forms/convolutions.yaml:
+- form: depthwise_multiplier_as_copies
+  doc: A depthwise convolution with several filters for each channel, on copies of the channels.
+  cost: '1'
+  match: qnn.DepthWiseConv2d(x, filter, bias, stride, pads, dilation)
+  let:
+    multiplier: size(filter, 3) / size(x, 3)
+  when: multiplier > 1
+  replace: |-
+    let copies = qnn.Gather(x, vector((0..size(filter, 3)).map(|at| at / multiplier)), 3);
+    qnn.DepthWiseConv2d(copies, filter, bias, stride, pads, dilation)
+- form: depthwise_as_dense
+  doc: A depthwise convolution as a dense one, whose filter is zero between channels.
+  cost: '3'
+  match: qnn.DepthWiseConv2d(x, filter, bias, stride, pads, dilation)
+  replace: qnn.Conv2d(x, dense_filter(filter, size(x, 3)), bias, stride, pads, dilation)
+- form: grouped_convolution_in_parts
+  doc: A convolution of a few groups as one for each, and a concatenation.
+  cost: '1'
+  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
+  when: groups > 1 && groups <= 8
+  replace: |-
+    let parts = (0..groups).map(|at| {
+      let own_bias = bias.map(|given| group_part(given, at, groups));
+      qnn.Conv2d(group_part(x, at, groups), group_part(filter, at, groups), own_bias, stride, pads, dilation)
+    });
+    qnn.Concat(parts, 3)
+- form: grouped_convolution_as_dense
+  doc: A grouped convolution as a dense one, whose filter is zero between groups.
+  cost: '3'
+  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
+  when: groups > 1
+  replace: qnn.Conv2d(x, dense_filter(filter, groups), bias, stride, pads, dilation)
+- form: convolution_padded_before
+  doc: A convolution with its padding as a node of its own.
+  cost: '2'
+  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
+  when: '!padded_axes(pads).is_empty()'
+  replace: qnn.Conv2d(qnn.Barrier(zero_padded(x, pads)), filter, bias, stride, repeat([0, 0], 2), dilation, groups)
+- form: convolution_strided_after
+  doc: A strided convolution as a dense one, of whose results some are kept.
+  cost: '4'
+  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
+  when: stride != [1, 1]
+  replace: every_nth(qnn.Conv2d(x, filter, bias, [1, 1], pads, dilation, groups), stride)
+- form: convolution_by_taps
+  doc: A convolution as a sum of 1×1 convolutions, one for each tap of its filter.
+  cost: '4'
+  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
+  when: shape(filter)[..2] != [1, 1] || dilation != [1, 1]
+  replace: |-
+    let padded = zero_padded(x, pads);
+    let spans = window_spans(shape(filter)[..2], dilation);
+    sum_of((0..size(filter, 0) * size(filter, 1)).map(|at| {
+      let place = [at / size(filter, 1), at % size(filter, 1)];
+      let (read, tap) = enumerate(place).fold((padded, filter), |(read, tap), (axis, index)| {
+        let start = index * dilation[axis];
+        let range = [start, start + size(padded, axis + 1) - spans[axis] + 1, stride[axis]];
+        (slice_one_axis(read, axis + 1, range), slice_one_axis(tap, axis, [index, index + 1, 1]))
+      });
+      qnn.Conv2d(read, tap, if at == 0 { bias } else { None }, [1, 1], repeat([0, 0], 2), [1, 1], groups)
+    }))
+- form: convolution_3d_by_planes
+  doc: A 3-D convolution as a 2-D one, whose channels are those of all the planes that it reads.
+  cost: '3'
+  match: qnn.Conv3d(x, filter, bias, stride, pads, [1, 1, 1])
+  let:
+    depth: size(filter, 0)
+    planes: size(matched, 1)
+  replace: |-
+    let padded = zero_padded(x, [pads[0], [0, 0], [0, 0]]);
+    let reads = (0..depth).map(|at| {
+      let read = slice_one_axis(padded, 1, [at, at + (planes - 1) * stride[0] + 1, stride[0]]);
+      reshape(read, [-1] + shape(x)[2..])
+    });
+    let taps = reshape(move_axis(filter, 0, 2), shape(filter)[1..3] + [-1, size(filter, 4)]);
+    qnn.Reshape(qnn.Conv2d(qnn.Concat(reads, 3), taps, bias, stride[1..], pads[1..], [1, 1]), shape(matched))
+- form: transposed_convolution_cut_after
+  doc: A transposed convolution with no padding, whose edges are then cut off.
+  cost: '1'
+  match: qnn.TransposeConv2d(x, filter, bias, stride, pads, extra, groups)
+  when: '!padded_axes(pads).is_empty() && zip(pads, extra).all(|(pad, more)| more <= pad[1])'
+  replace: |-
+    let whole = qnn.TransposeConv2d(x, filter, bias, stride, repeat([0, 0], 2), [0, 0], groups);
+    let starts = [0, pads[0][0], pads[1][0], 0];
+    qnn.StridedSlice(whole, zip(starts, shape(matched)).map(|(start, length)| [start, start + length, 1]))
+- form: transposed_convolution_as_convolution
+  doc: A transposed convolution as a plain one, on an input with zeros between its pixels.
+  cost: '3'
+  match: qnn.TransposeConv2d(x, filter, bias, stride, pads, extra, groups)
+  replace: |-
+    let by_group = reshape(filter, shape(filter)[..2] + [groups, -1, size(filter, 3)]);
+    let taps = reshape(move_axis(by_group, 2, 3), shape(filter)[..2] + [size(x, 3) / groups, -1]);
+    let flipped = (0..2).fold(taps, |own, axis| qnn.Gather(own, vector((0..size(own, axis)).reversed()), axis));
+    let reach = zip(shape(filter)[..2], extra).map(|(length, more)| [length - 1, length - 1 + more]);
+    let whole = qnn.Conv2d(dilated_filter(x, [1] + stride), flipped, bias, [1, 1], reach, [1, 1], groups);
+    let cuts = zip([[0, 0]] + pads + [[0, 0]], shape(whole));
+    qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
+forms/helpers.yaml:
+- fn: 'pointwise(x: Tensor, filter: Tensor, bias: Tensor?) -> Tensor'
+  doc: A convolution with no stride, padding or dilation.
+  body: qnn.Conv2d(x, filter, bias, [1, 1], repeat([0, 0], 2), [1, 1])
+- fn: 'linear_by_convolution(x: Tensor, weights: Tensor, bias: Tensor?) -> Tensor'
+  doc: A FullyConnected, whose rows are those of one image.
+  body: |-
+    let filter = reshape(transposed_matrices(weights), [1, 1, size(x, -1), -1]);
+    pointwise(reshape(x, [1, 1, -1, size(x, -1)]), filter, bias)
+- fn: 'sum_of(terms: [Tensor]) -> Tensor'
+  doc: The sum of one or more tensors.
+  body: terms[1..].fold(terms[0], |total, term| qnn.ElementWiseAdd(total, term))
+- fn: 'group_part(x: Tensor, group: int, groups: int) -> Tensor'
+  doc: One of so many equal parts of the last axis.
+  body: let width = size(x, -1) / groups; part(x, rank(x) - 1, group * width, (group + 1) * width)
+- fn: 'dense_filter(filter: Tensor, groups: int) -> Tensor'
+  doc: The filter of a grouped convolution, with zeros for the channels of the other groups.
+  body: |-
+    let (inputs, outputs) = (size(filter, 2), size(filter, 3) / groups);
+    let of_input = reshape(vector((0..inputs * groups).map(|at| at / inputs)), [-1, 1]);
+    let of_output = vector((0..size(filter, 3)).map(|at| at / outputs));
+    choose(of_input == of_output, qnn.Tile(filter, [1, 1, groups, 1]), 0.0)
+- fn: 'every_nth(x: Tensor, stride: [int]) -> Tensor'
+  doc: A channels-last tensor with a stride on each inner axis.
+  body: qnn.StridedSlice(x, zip(shape(x), [1] + stride + [1]).map(|(length, step)| [0, length, step]))
+- fn: 'padded_by_joining(x: Tensor, pads: [[int]], value: Scalar) -> Tensor'
+  doc: A Pad, as a concatenation on each axis.
+  body: |-
+    padded_axes(pads).fold(x, |inner, axis| {
+      let sides = pads[axis].map(|amount| full(shape(inner).replace(axis, amount), value, dtype(x)));
+      qnn.Concat([sides[0], inner, sides[1]], axis)
+    })
+- fn: 'transposed_by_gathering(x: Tensor, perm: [int]) -> Tensor'
+  doc: A Transpose, as a gather of each element.
+  body: |-
+    let places = qnn.Transpose(qnn.Reshape(vector(0..numel(x)), shape(x)), perm);
+    qnn.Reshape(qnn.Gather(reshape(x, [-1]), reshape(places, [-1]), 0), shape(places))
+forms/layers.yaml:
+- form: linear_as_convolution
+  doc: A linear layer as a 1×1 convolution over its rows.
+  match: qnn.FullyConnected(x, weights, bias)
+  when: is_float(dtype(x))
+  replace: qnn.Reshape(linear_by_convolution(x, weights, bias), shape(matched))
+- form: linear_as_matmul
+  doc: A linear layer as a matrix product, and then its bias.
+  cost: '1'
+  match: qnn.FullyConnected(x, weights, bias)
+  replace: plus_bias(qnn.MatMul(x, weights, transpose_in1 = true), bias)
+- form: pointwise_convolution_as_linear
+  doc: A 1×1 convolution as a linear layer on each pixel.
+  match: qnn.Conv2d(x, filter, bias, [1, 1], [[0, 0], [0, 0]], _)
+  when: shape(filter)[..2] == [1, 1]
+  replace: qnn.FullyConnected(x, transposed_matrices(as_rows(filter)), bias)
+- form: matmul_transposed
+  doc: A matrix product as the transpose of the product of the transposes.
+  cost: '2'
+  match: qnn.MatMul(lhs, rhs, transpose_in0, transpose_in1)
+  when: '!is_constant(rhs)'
+  replace: transposed_matrices(qnn.MatMul(rhs, lhs, !transpose_in1, !transpose_in0))
+- form: matmul_as_sum_of_products
+  doc: A matrix product with a short inner axis as a sum of broadcast products.
+  cost: '2'
+  match: qnn.MatMul(lhs, rhs, transpose_in0, transpose_in1)
+  let:
+    left: if transpose_in0 { transposed_matrices(lhs) } else { lhs }
+    right: if transpose_in1 { transposed_matrices(rhs) } else { rhs }
+  when: matrix_sizes(lhs, transpose_in0)[1] <= 4
+  replace: |-
+    sum_of((0..size(left, -1)).map(|at| {
+      part(left, rank(left) - 1, at, at + 1) * part(right, rank(right) - 2, at, at + 1)
+    }))
+forms/movement.yaml:
+- form: pad_as_concatenation
+  doc: Padding as a concatenation with constants.
+  match: qnn.Pad(x, pads, value)
+  replace: padded_by_joining(x, pads, value)
+- form: concatenation_reversed
+  doc: A concatenation of the parts in the other order, which a gather then restores.
+  cost: '2'
+  match: qnn.Concat(parts, axis)
+  let:
+    total: size(matched, axis)
+  replace: |-
+    let places = enumerate(parts).map(|(at, own)| {
+      let end = total - parts[..at].map(|earlier| size(earlier, axis)).sum();
+      (end - size(own, axis))..end
+    });
+    qnn.Gather(qnn.Concat(parts.reversed(), axis), vector(flatten(places)), axis)
+- form: slice_as_gather
+  doc: A slice as a gather along each axis.
+  cost: '1'
+  match: qnn.StridedSlice(x, ranges)
+  replace: slice_by_gathering(x, ranges, sliced_axes(x, ranges)[-1])
+- form: transpose_as_gather
+  doc: A transpose of up to a million elements as a gather of each.
+  cost: '3'
+  match: qnn.Transpose(x, perm)
+  when: numel(x) <= 1000000
+  replace: transposed_by_gathering(x, perm)
+- form: gather_from_longer_table
+  doc: A gather from a table with one more row, which is never read.
+  match: qnn.Gather(table, indices, axis)
+  when: is_constant(table)
+  replace: qnn.Gather(qnn.Concat([table, part(table, axis, 0, 1)], axis), indices, axis)
+- form: gather_on_transposed
+  doc: A gather along the other end of a matrix.
+  cost: '2'
+  match: qnn.Gather(data, indices, axis)
+  when: rank(data) > 1
+  replace: |-
+    let to = if axis == 0 { rank(data) - 1 } else { 0 };
+    move_axis(qnn.Gather(move_axis(data, axis, to), indices, to), to, axis)
+forms/norms.yaml:
+- form: rms_norm_in_steps
+  doc: An RMS norm as a mean of squares and a division.
+  cost: '4'
+  match: qnn.RmsNorm(x, gamma, epsilon, axes)
+  replace: x / qnn.ElementWiseSquareRoot(qnn.ReduceMean(x * x, axes) + epsilon) * gamma
+- form: layer_norm_as_rms_norm
+  doc: A layer norm as an RMS norm of centred values.
+  cost: '3'
+  match: qnn.LayerNorm(x, gamma, beta, epsilon, axes)
+  when: sdk >= 2.25
+  replace: plus_bias(qnn.RmsNorm(x - qnn.ReduceMean(x, axes), gamma, epsilon, axes), beta)
+- form: group_norm_as_layer_norm
+  doc: A group norm as a layer norm over the elements of each group.
+  cost: '3'
+  match: qnn.GroupNorm(x, gamma, beta, epsilon, groups)
+  replace: |-
+    let by_group = move_axis(reshape(x, [size(x, 0), -1, groups, size(x, -1) / groups]), 2, 1);
+    let rows = reshape(by_group, [size(x, 0) * groups, -1]);
+    let normed = qnn.LayerNorm(rows, full([size(rows, 1)], 1, dtype(x)), None, epsilon, [1]);
+    plus_bias(reshape(move_axis(reshape(normed, shape(by_group)), 1, 2), shape(x)) * gamma, beta)
+- form: mean_as_sum
+  doc: A mean as a sum of scaled values.
+  cost: '2'
+  match: qnn.ReduceMean(x, axes)
+  replace: qnn.ReduceSum(x * (1.0 / count(x, axes)), axes)
+- form: average_pool_as_convolution
+  doc: An average pool as a depthwise convolution.
+  cost: '1'
+  match: qnn.PoolAvg2d(x, taps, stride, pads, counts_padding)
+  replace: |-
+    if counts_padding || padded_axes(pads).is_empty() {
+      mean_with_zeros(x, taps, stride, pads)
+    } else {
+      mean_without_zeros(x, taps, stride, pads)
+    }
+forms/precision.yaml:
+- form: with_16_bit_activations
+  doc: A node of 8 bits at w8a16.
+  cost: '5'
+  when: precision == w8a8
+  precision: w8a16
+- form: with_16_bit_weights
+  doc: A quantized node at w16a16.
+  cost: '6'
+  when: precision != fp16 && operands(matched).any(|operand| is_constant(operand))
+  precision: w16a16
+- form: in_fp16
+  doc: A quantized node in fp16, on a SoC that has it.
+  cost: '7'
+  precision: fp16
 helpers.yaml:
 - fn: 'cast(x: Tensor, to: dtype) -> Tensor'
   doc: It in another dtype.
@@ -598,12 +891,8 @@ ops/arithmetic/round.yaml:
   - decompose: aten.round(self / (1 / scale)) * (1 / scale)
 ops/arithmetic/rsqrt.yaml:
 - op: aten::rsqrt(Tensor self) -> Tensor
-  let:
-    x: as_float(self)
   rules:
-  - when: precision == fp16
-    decompose: choose(x == 0, inf, qnn.ElementWiseRsqrt(x))
-  - decompose: qnn.ElementWiseRsqrt(x)
+  - decompose: qnn.ElementWiseRsqrt(as_float(self))
 ops/arithmetic/rsub.yaml:
 - op: aten::rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
   rules:
@@ -785,7 +1074,7 @@ ops/conv/helpers.yaml:
 - fn: 'spread_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], extra: [int], groups: int) -> Tensor'
   doc: The HTP's transposed convolution that suits the rank. In three dimensions, each group is one.
   body: |-
-    let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells <= pads[at][1] && cells < stride[at]);
+    let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells < stride[at]);
     let zeros = extra.map(|cells| [0, if is_native { 0 } else { cells }]);
     let filter = qnn.Pad(filter, zeros + [[0, 0], [0, 0]], 0);
     let extra = if is_native { extra } else { repeat(0, len(extra)) };
@@ -2886,23 +3175,11 @@ ops/reduce/helpers.yaml:
     let shrunk = x * qnn.ElementWiseRsqrt(peak);
     qnn.ReduceMean(shrunk * shrunk, axes)
 - fn: 'mean_of_squares(x: Tensor, axes: [int]) -> Tensor'
-  doc: The mean square over these axes, which are kept. It is finite in fp16 wherever the result is.
-  body: |-
-    if precision == fp16 {
-      let peak = peak_magnitude(x, axes);
-      mean_square_over(x, axes, peak) * peak
-    } else {
-      qnn.ReduceMean(x * x, axes)
-    }
+  doc: The mean square over these axes, which are kept. A rewrite keeps it finite in fp16 wherever the result is.
+  body: qnn.ReduceMean(x * x, axes)
 - fn: 'root_mean_square(x: Tensor, axes: [int]) -> Tensor'
   doc: The root of `mean_of_squares`, even where that is beyond fp16.
-  body: |-
-    if precision == fp16 {
-      let peak = peak_magnitude(x, axes);
-      qnn.ElementWiseSquareRoot(mean_square_over(x, axes, peak)) * qnn.ElementWiseSquareRoot(peak)
-    } else {
-      qnn.ElementWiseSquareRoot(mean_of_squares(x, axes))
-    }
+  body: qnn.ElementWiseSquareRoot(mean_of_squares(x, axes))
 - fn: 'power_norm(x: Tensor, axes: [int], p: float) -> Tensor'
   doc: The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
   body: |-
@@ -4234,11 +4511,6 @@ qnn/add.yaml:
     lhs: {}
     rhs:
       like: lhs
-  fallback:
-  - when: precision != fp16 && (acts_as_bias(rhs, lhs) || acts_as_bias(lhs, rhs))
-    decompose: |-
-      let (layer, bias) = if acts_as_bias(rhs, lhs) { (lhs, rhs) } else { (rhs, lhs) };
-      qnn.ElementWiseSubtract(layer, qnn.ElementWiseNeg(bias))
   support:
   - lhs:
     - float
@@ -4278,16 +4550,12 @@ qnn/argmax.yaml:
       dtype: i32
   requires:
   - has_axis(input, axis) && size(input, axis) > 0
-  fallback:
-  - when: '!is_float(dtype(input))'
-    decompose: |-
-      let is_largest = qnn.ElementWiseEqual(input, qnn.ReduceMax(input, [axis]));
-      qnn.Argmax(qnn.Cast(is_largest, f32), axis)
   support:
   - input:
     - float
     - q8
     - q16
+    - i32
     output: i32
 qnn/argmin.yaml:
   op: Argmin
@@ -4327,14 +4595,59 @@ qnn/atan.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
-  fallback:
-  - when: precision == fp16
-    decompose: qnn.RawAtan(qnn.ReluMinMax(input, -32000, 32000))
   support:
   - input:
     - float
     - q8
     - q16
+qnn/barrier.yaml:
+  op: Barrier
+  layout: elementwise
+  inputs:
+    input: {}
+  requires:
+  - dtype(input) != bool
+  fallback:
+  - decompose: qnn.ElementWiseNeg(qnn.ElementWiseNeg(input))
+qnn/biased_rms_norm.yaml:
+  op: BiasedRmsNorm
+  vendor_name: RmsNorm
+  inputs:
+    input:
+      rank: 1..=4
+    gamma:
+      rank: '1'
+      like: input
+    beta:
+      rank: '1'
+      like: input
+      constant: 'true'
+  params:
+    epsilon:
+      type: f32
+    axes:
+      type: u32[]
+  requires:
+  - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
+  - shape(gamma) == [size(input, -1)] && shape(beta) == shape(gamma)
+  support:
+  - input:
+    - float
+    - q8
+    - q16
+    - q16
+    gamma:
+    - float
+    - q8
+    - q8
+    - q16
+    beta:
+    - float
+    - q8
+    - q8
+    - q16
+    sdk: '>=2.25'
+    source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
 qnn/cast.yaml:
   op: Cast
   layout: elementwise
@@ -4349,18 +4662,12 @@ qnn/cast.yaml:
       dtype: dtype
   identity_when: dtype == dtype(input)
   fallback:
-  - when: dtype == bool
-    decompose: qnn.ElementWiseNotEqual(input, number_as(input, 0))
   - when: dtype == u8 && dtype(input) != bool
     decompose: qnn.RawCast(qnn.ElementWiseMod(qnn.Cast(input, i32), full([], 256, i32)), u8)
-  - when: dtype != i32 && dtype(input) != i32 && (dtype == i64 || [i64, u8].contains(dtype(input)))
+  - when: unsupported && dtype != i32 && dtype(input) != i32 && (dtype == i64 || [i64, u8].contains(dtype(input)))
     decompose: qnn.Cast(qnn.Cast(input, i32), dtype)
-  - when: dtype == i32 && is_float(dtype(input))
-    decompose: |-
-      let is_negative = qnn.ElementWiseLess(input, number_as(input, 0));
-      let (up, down) = (qnn.ElementWiseCeil(input), qnn.ElementWiseFloor(input));
-      let (up, down) = if precision == fp16 { (up, down) } else { (up - 0.25, down + 0.25) };
-      qnn.RawCast(qnn.ElementWiseSelect(is_negative, up, down), i32)
+  - when: precision != fp16 && dtype == i32 && is_float(dtype(input))
+    decompose: truncated(input, 0.25)
   - when: precision != fp16 && dtype(input) == bool && is_float(dtype)
     decompose: qnn.ElementWiseSelect(input, full([], 1, dtype), full([], 0, dtype))
   - when: precision != fp16 && dtype(input) == i32 && is_float(dtype)
@@ -4370,6 +4677,8 @@ qnn/cast.yaml:
     - float
     - q8
     - q16
+  - input: float
+    output: i32
   - input: i32
     output:
     - float
@@ -4379,6 +4688,12 @@ qnn/cast.yaml:
     - i64
     - u8
     output: i32
+  - input: u8
+    output: float
+  - input:
+    - float
+    - i32
+    output: bool
   - input: bool
     output:
     - float
@@ -4415,16 +4730,6 @@ qnn/concat.yaml:
   - inputs.all(|part| axis >= 0 && axis < rank(part))
   - inputs.all(|part| shape(part).remove(axis) == shape(inputs[0]).remove(axis))
   identity_when: inputs[1..].all(|part| size(part, axis) == 0)
-  fallback:
-  - when: precision != fp16 && is_float(dtype(inputs[0])) && rank(inputs[0]) > 4
-    decompose: |-
-      let joined = qnn.Concat(inputs.map(|part| qnn.Reshape(part, shape_around(part, axis))), 1);
-      qnn.Reshape(joined, shape(inputs[0]).replace(axis, size(joined, 1)))
-  - when: '!is_float(dtype(inputs[0])) && axis > 0 && axis == rank(inputs[0]) - 1 && inputs.map(|part| is_constant(part)) == [false, true]'
-    decompose: |-
-      let (own, added) = (size(inputs[0], axis), size(inputs[1], axis));
-      let order = (added..added + own) + (0..added);
-      qnn.Gather(qnn.Concat(inputs.reversed(), axis), vector(order), axis)
   quant:
     inputs: clips_to(output)
     output: same_as(inputs)
@@ -4472,22 +4777,7 @@ qnn/conv2d.yaml:
   fallback:
   - when: precision != fp16 && is_computed(bias)
     decompose: plus_bias(qnn.Conv2d(input, filter, None, stride, pad_amount, dilation, group), bias)
-  - when: precision == w16a16 && dilation != [1, 1]
-    decompose: |-
-      let padded = zero_padded(input, pad_amount);
-      let spans = window_spans(shape(filter)[..2], dilation);
-      let terms = (0..size(filter, 0) * size(filter, 1)).map(|at| {
-        let place = [at / size(filter, 1), at % size(filter, 1)];
-        let (read, tap) = enumerate(place).fold((padded, filter), |(read, tap), (axis, index)| {
-          let start = index * dilation[axis];
-          let end = start + size(padded, axis + 1) - spans[axis] + 1;
-          let range = [start, end, stride[axis]];
-          (slice_one_axis(read, axis + 1, range), slice_one_axis(tap, axis, [index, index + 1, 1]))
-        });
-        let offset = if at == 0 { bias } else { None };
-        qnn.Conv2d(read, tap, offset, [1, 1], [[0, 0], [0, 0]], [1, 1], group)
-      });
-      terms[1..].fold(terms[0], |total, term| qnn.ElementWiseAdd(total, term))
+  work: product(shape(filter)[..-1])
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -4545,19 +4835,9 @@ qnn/conv3d.yaml:
   fallback:
   - when: dilation != [1, 1, 1]
     decompose: qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
-  - when: size(filter, 0) > 1 && product(shape(filter)[..3]) > 1024
-    decompose: |-
-      let padded = zero_padded(input, [pad_amount[0], [0, 0], [0, 0]]);
-      let depth = size(filter, 0);
-      let halves = [(0, depth / 2), (depth / 2, depth)].map(|(first, end)| {
-        let read = slice_one_axis(padded, 1, [first, size(padded, 1) - depth + end, 1]);
-        let offset = if first == 0 { bias } else { None };
-        let taps = slice_one_axis(filter, 0, [first, end, 1]);
-        qnn.Conv3d(read, taps, offset, stride, pad_amount.replace(0, [0, 0]), dilation, group)
-      });
-      qnn.ElementWiseAdd(halves[0], halves[1])
   - when: precision != fp16 && is_computed(bias)
     decompose: plus_bias(qnn.Conv3d(input, filter, None, stride, pad_amount, dilation, group), bias)
+  work: product(shape(filter)[..-1])
   quant:
     filter: weight(channel_axis = 4)
     bias: bias(input, filter)
@@ -4616,11 +4896,6 @@ qnn/cumulative_sum.yaml:
   requires:
   - has_axis(input, axis)
   identity_when: size(input, axis) == 1
-  fallback:
-  - when: precision == w8a8 && is_float(dtype(input)) && axis < rank(input) - 1
-    decompose: |-
-      let rows = transposed_matrices(qnn.Reshape(input, shape_around(input, axis)));
-      qnn.Reshape(transposed_matrices(qnn.CumulativeSum(rows, 2)), shape(input))
   support:
   - input:
     - float
@@ -4685,10 +4960,11 @@ qnn/depthwise_conv2d.yaml:
   - size(filter, 2) == 1 && size(input, 3) > 0 && size(filter, 3) % size(input, 3) == 0
   - is_bias_for(bias, size(filter, -1))
   fallback:
-  - when: dilation != [1, 1] && (stride != [1, 1] || size(filter, 3) != size(input, 3))
+  - when: dilation != [1, 1] && stride != [1, 1]
     decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
   - when: precision != fp16 && is_computed(bias)
     decompose: plus_bias(qnn.DepthWiseConv2d(input, filter, None, stride, pad_amount, dilation), bias)
+  work: product(shape(filter)[..-1])
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -4726,16 +5002,6 @@ qnn/divide.yaml:
     lhs: {}
     rhs:
       like: lhs
-  fallback:
-  - when: precision == fp16 && is_float(dtype(lhs)) && !is_constant(rhs)
-    decompose: |-
-      let is_large = qnn.ElementWiseGreater(qnn.ElementWiseAbs(rhs), number_as(rhs, 16384));
-      let scale = qnn.ElementWiseSelect(is_large, number_as(rhs, 0.25), number_as(rhs, 1));
-      qnn.RawDivide(qnn.ElementWiseMultiply(lhs, scale), qnn.ElementWiseMultiply(rhs, scale))
-  - when: |-
-      [i8, i16, i32, i64].contains(dtype(lhs)) && is_constant(rhs) && numel(rhs) == 1
-        && (1..31).any(|bits| float(item(rhs)) == pow(2, bits))
-    decompose: qnn.ElementWiseNeg(qnn.ElementWiseDivide(lhs, qnn.ElementWiseNeg(rhs)))
   support:
   - lhs:
     - float
@@ -4767,13 +5033,8 @@ qnn/edge_pad.yaml:
   - zip(pad_amount, shape(input)).all(|(pad, length)| pad == [0, 0] || length > 0)
   identity_when: padded_axes(pad_amount).is_empty()
   fallback:
-  - when: rank(input) > 4 || !is_float(dtype(input)) || pad_amount[-1] != [0, 0]
-    decompose: |-
-      padded_axes(pad_amount).fold(input, |x, axis| {
-        let (pad, last) = (pad_amount[axis], size(x, axis) - 1);
-        let places = (-pad[0]..last + 1 + pad[1]).map(|at| clamp(at, 0, last));
-        qnn.Gather(x, vector(places), axis)
-      })
+  - when: rank(input) > 4 || !is_float(dtype(input))
+    decompose: edges_by_gathering(input, pad_amount)
   quant:
     output: same_as(input)
   support:
@@ -4808,10 +5069,6 @@ qnn/equal.yaml:
   outputs:
     output:
       dtype: bool
-  fallback:
-  - when: precision == fp16 && is_float(dtype(lhs))
-    sdk: <2.50
-    decompose: qnn.ElementWiseNot(qnn.ElementWiseNotEqual(lhs, rhs))
   quant:
     rhs: same_as(lhs)
   support:
@@ -4845,9 +5102,6 @@ qnn/exp.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
-  fallback:
-  - when: precision == fp16
-    decompose: qnn.RawExp(qnn.ReluMinMax(input, -87, 88))
   support:
   - input:
     - float
@@ -4893,12 +5147,9 @@ qnn/fully_connected.yaml:
     decompose: |-
       let rows = qnn.MatMul(input, weights, transpose_in1 = true);
       if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
-  - when: |-
-      precision == fp16 && size(weights, 0) == 1 && size(input, 0) > 1
-        && sources(input, ["Reshape"]).any(|source| size(source, -1) == numel(input) && !is_constant(source))
-    decompose: plus_bias(qnn.ReduceSum(qnn.ElementWiseMultiply(input, weights), [1]), bias)
   - when: precision != fp16 && is_computed(bias)
     decompose: plus_bias(qnn.FullyConnected(input, weights, None), bias)
+  work: size(weights, 1)
   quant:
     weights: weight(channel_axis = 0)
     bias: bias(input, weights)
@@ -4927,6 +5178,7 @@ qnn/gather.yaml:
     indices:
       rank: '1'
       own_layout: 'true'
+      below: '[size(data, axis)]'
   params:
     axis:
       type: i32
@@ -4937,11 +5189,6 @@ qnn/gather.yaml:
   requires:
   - axis >= 0 && axis < rank(data)
   - rank(indices) == 1 && holds_integers(indices)
-  fallback:
-  - when: is_float(dtype(data)) && !is_constant(indices) && axis == rank(data) - 2 && product(shape(data)[..axis]) > 1
-    decompose: |-
-      let gathered = qnn.Gather(qnn.Reshape(data, shape_around(data, axis) + [1]), indices, 1);
-      qnn.Reshape(gathered, shape(data).replace(axis, numel(indices)))
   quant:
     output: same_as(data)
   support:
@@ -4956,7 +5203,8 @@ qnn/gather_elements.yaml:
   layout: axiswise
   inputs:
     data: {}
-    indices: {}
+    indices:
+      below: '[size(data, axis)]'
   params:
     axis:
       type: u32
@@ -5025,10 +5273,6 @@ qnn/greater_equal.yaml:
   outputs:
     output:
       dtype: bool
-  fallback:
-  - when: precision == fp16 && is_float(dtype(lhs))
-    sdk: <2.50
-    decompose: qnn.ElementWiseNot(qnn.ElementWiseLess(lhs, rhs))
   quant:
     rhs: same_as(lhs)
   support:
@@ -5096,11 +5340,6 @@ qnn/group_norm.yaml:
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
-  - when: precision == fp16 && size(input, 0) > 1 && size(input, 1) == 1 && size(input, 2) > 1 && size(input, 3) < 32
-    decompose: |-
-      let columns = qnn.Reshape(input, [size(input, 0), size(input, 2), 1, size(input, 3)]);
-      let result = qnn.Reshape(qnn.GroupNorm(columns, gamma, beta, epsilon, group), shape(input));
-      qnn.ReluMinMax(result, -65504, 65504)
   - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
     decompose: |-
       let ones = full(shape(gamma), 1, dtype(gamma));
@@ -5156,6 +5395,9 @@ qnn/hard_swish.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  fuses_after:
+  - Conv2d
+  - DepthWiseConv2d
   quant:
     input: saturates(-3, inf)
   support:
@@ -5220,6 +5462,13 @@ qnn/helpers.yaml:
 - fn: 'number_as(x: Tensor, value: Scalar) -> Tensor'
   doc: A constant of rank 0 in the dtype of `x`. QNN ops do not promote.
   body: full([], value, dtype(x))
+- fn: 'truncated(x: Tensor, margin: float) -> Tensor'
+  doc: Floats as `i32`, by way of whole numbers that lie `margin` further from zero.
+  body: |-
+    let is_negative = qnn.ElementWiseLess(x, number_as(x, 0));
+    let (up, down) = (qnn.ElementWiseCeil(x), qnn.ElementWiseFloor(x));
+    let (up, down) = if margin == 0 { (up, down) } else { (up - margin, down + margin) };
+    qnn.RawCast(qnn.ElementWiseSelect(is_negative, up, down), i32)
 - fn: 'is_computed(bias: Tensor?) -> bool'
   doc: Whether it is given and is no constant. A quantized op takes only a constant bias.
   body: bias.map(|given| !is_constant(given)).unwrap_or(false)
@@ -5231,11 +5480,14 @@ qnn/helpers.yaml:
   body: |-
     numel(values) < numel(layer)
       && (computed_by(layer, "TransposeConv2d") || computed_by(layer, "TransposeConv3d"))
+- fn: 'is_fenced(x: Tensor) -> bool'
+  doc: Whether it comes from a barrier, or from a negation, which the HTP does not fuse either.
+  body: computed_by(x, "Barrier") || computed_by(x, "ElementWiseNeg")
 - fn: 'follows_row_broadcast(x: Tensor) -> bool'
   doc: Whether an operand on the way to `x` repeats over some of its rows only. For a norm or a sigmoid, the HTP regroups the rows of the elementwise ops before it, and then pairs that operand with the wrong ones. It stops at a negation.
   body: |-
     let rows = product(shape(x)[..-1]);
-    !computed_by(x, "ElementWiseNeg") && sources(x, ["elementwise", "Reshape"]).any(|source| {
+    !is_fenced(x) && sources(x, ["elementwise", "Reshape"]).any(|source| {
       numel(source) < numel(x) && ![1, rows].contains(product(shape(source)[..-1]))
     })
 - fn: 'has_constant_border(x: Tensor) -> bool'
@@ -5296,6 +5548,13 @@ qnn/helpers.yaml:
     let range = ranges[axis];
     let picked = (range[0]..range[1]).filter(|at| (at - range[0]) % range[2] == 0);
     qnn.StridedSlice(qnn.Gather(x, vector(picked), axis), ranges.replace(axis, [0, len(picked), 1]))
+- fn: 'edges_by_gathering(x: Tensor, pads: [[int]]) -> Tensor'
+  doc: An EdgePad, as a Gather on each axis.
+  body: |-
+    padded_axes(pads).fold(x, |inner, axis| {
+      let (pad, last) = (pads[axis], size(x, axis) - 1);
+      qnn.Gather(inner, vector((-pad[0]..last + 1 + pad[1]).map(|at| clamp(at, 0, last))), axis)
+    })
 - fn: 'dilated_filter(taps: Tensor, dilation: [int]) -> Tensor'
   doc: Puts zeros between the taps on the first axes of a filter, for an op that has no dilation.
   body: |-
@@ -5316,6 +5575,14 @@ qnn/helpers.yaml:
     let merged = qnn.Reshape(x, bounds.map(|(start, end)| product(shape(x)[start..end])));
     let moved = qnn.Transpose(merged, runs.map(|start| starts.position(start)));
     qnn.Reshape(moved, perm.map(|axis| size(x, axis)))
+- fn: 'can_absorb_clamp(x: Tensor) -> bool'
+  doc: Whether it comes from a layer that clamps its own result at no cost.
+  body: follows(x, ["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"], ["Reshape"])
+- fn: 'clamped_in_steps(x: Tensor, low: float, high: float) -> Tensor'
+  doc: A ReluMinMax, as a maximum and a minimum.
+  body: |-
+    let raised = if low > -inf { qnn.ElementWiseMaximum(x, number_as(x, low)) } else { x };
+    if high < inf { qnn.ElementWiseMinimum(raised, number_as(x, high)) } else { raised }
 qnn/is_inf.yaml:
   op: IsInf
   vendor_name: IsNan
@@ -5389,8 +5656,6 @@ qnn/layer_norm.yaml:
     decompose: |-
       let ones = full(shape(gamma), 1, dtype(gamma));
       plus_bias(qnn.ElementWiseMultiply(qnn.LayerNorm(input, ones, None, epsilon, axes), gamma), beta)
-  - when: follows_row_broadcast(input)
-    decompose: qnn.LayerNorm(qnn.ElementWiseNeg(input), qnn.ElementWiseNeg(gamma), beta, epsilon, axes)
   quant:
     gamma: symmetric(bits = 16)
     beta: bias(input, gamma)
@@ -5434,10 +5699,6 @@ qnn/less_equal.yaml:
   outputs:
     output:
       dtype: bool
-  fallback:
-  - when: precision == fp16 && is_float(dtype(lhs))
-    sdk: <2.50
-    decompose: qnn.ElementWiseNot(qnn.ElementWiseGreater(lhs, rhs))
   quant:
     rhs: same_as(lhs)
   support:
@@ -5456,11 +5717,7 @@ qnn/log.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - when: precision == fp16
-    decompose: |-
-      let is_zero = qnn.ElementWiseEqual(input, number_as(input, 0));
-      qnn.ElementWiseSelect(is_zero, number_as(input, -inf), qnn.RawLog(input))
-  - when: precision != w8a8
+  - when: precision != fp16 && precision != w8a8
     decompose: qnn.RawLog(input)
   support:
   - input:
@@ -5473,12 +5730,6 @@ qnn/log_softmax.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - when: precision == fp16
-    decompose: |-
-      let last = [wrap_dim(input, -1)];
-      let shifted = qnn.ElementWiseSubtract(input, qnn.ReduceMax(input, last));
-      let total = qnn.ReduceSum(qnn.ElementWiseExp(shifted), last);
-      qnn.ElementWiseSubtract(shifted, qnn.RawLog(total))
   - decompose: qnn.Reshape(qnn.RawLogSoftmax(as_rows(input)), shape(input))
 qnn/matmul.yaml:
   op: MatMul
@@ -5519,6 +5770,7 @@ qnn/matmul.yaml:
         qnn.Reshape(right, shape(right).insert(rank(right) - 2, 1)),
       );
       qnn.Reshape(qnn.ReduceSum(terms, [rank(terms) - 2]), shape(terms).remove(-2))
+  work: matrix_sizes(lhs, transpose_in0)[1]
   quant:
     rhs: symmetric(bits = 16)
   support:
@@ -5669,10 +5921,6 @@ qnn/not_equal.yaml:
   outputs:
     output:
       dtype: bool
-  fallback:
-  - when: precision == fp16 && is_float(dtype(lhs))
-    sdk: <2.50
-    decompose: qnn.ElementWiseOr(qnn.ElementWiseLess(lhs, rhs), qnn.ElementWiseGreater(lhs, rhs))
   quant:
     rhs: same_as(lhs)
   support:
@@ -5721,14 +5969,8 @@ qnn/pad.yaml:
   - is_table(pad_amount, rank(input), 2)
   identity_when: padded_axes(pad_amount).is_empty()
   fallback:
-  - when: '!is_float(dtype(input)) || numel(input) == 0 || (pad_amount[-1][0] == 0 && pad_amount[-1][1] > 0) || (rank(input) > 5 && len(padded_axes(pad_amount)) > 2)'
-    decompose: |-
-      padded_axes(pad_amount).fold(input, |x, axis| {
-        let sides = pad_amount[axis].map(|amount| {
-          full(shape(x).replace(axis, amount), pad_constant_value, dtype(x))
-        });
-        qnn.Concat([sides[0], x, sides[1]], axis)
-      })
+  - when: '!is_float(dtype(input)) || numel(input) == 0 || (rank(input) > 5 && len(padded_axes(pad_amount)) > 2)'
+    decompose: padded_by_joining(input, pad_amount, pad_constant_value)
   quant:
     input: clips_to(output)
     output: same_as(input)
@@ -5758,19 +6000,7 @@ qnn/pool_avg2d.yaml:
   - rank(input) == 4 && is_float(dtype(input))
   - windows_fit(input, filter_size, stride, pad_amount)
   identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
-  fallback:
-  - when: |-
-      let (side, half) = (filter_size[0], filter_size[0] / 2);
-      let is_centred = side % 2 == 1 && filter_size[1] == side && flatten(pad_amount).all(|pad| pad == half);
-      let is_plain = is_centred && stride.all(|step| step < side) && !window_outgrows(input, filter_size);
-      let is_padded = count_pad_for_edges || !padded_axes(pad_amount).is_empty();
-      (is_padded && !is_plain) || has_constant_border(input)
-    decompose: |-
-      if count_pad_for_edges || padded_axes(pad_amount).is_empty() {
-        mean_with_zeros(input, filter_size, stride, pad_amount)
-      } else {
-        mean_without_zeros(input, filter_size, stride, pad_amount)
-      }
+  work: product(filter_size)
   support:
   - input:
     - float
@@ -5797,11 +6027,7 @@ qnn/pool_avg3d.yaml:
   - rank(input) == 5 && is_float(dtype(input))
   - windows_fit(input, filter_size, stride, pad_amount)
   identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
-  fallback:
-  - when: count_pad_for_edges
-    decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
-  - when: '!padded_axes(pad_amount).is_empty()'
-    decompose: mean_without_zeros(input, filter_size, stride, pad_amount)
+  work: product(filter_size)
   support:
   - input:
     - float
@@ -5826,11 +6052,7 @@ qnn/pool_max2d.yaml:
   - rank(input) == 4
   - windows_fit(input, filter_size, stride, pad_amount)
   identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
-  fallback:
-  - when: zip(filter_size, pad_amount).any(|(length, pad)| length % 2 == 0 && pad[0] > 0)
-    decompose: |-
-      let padded = qnn.EdgePad(input, [[0, 0]] + pad_amount + [[0, 0]]);
-      qnn.PoolMax2d(padded, filter_size, stride, repeat([0, 0], 2))
+  work: product(filter_size)
   quant:
     input: clips_to(output)
     output: same_as(input)
@@ -5881,18 +6103,6 @@ qnn/power.yaml:
       rank: 1..=4
   requires:
   - dtype(lhs) != bool
-  fallback:
-  - when: precision == fp16 && is_float(dtype(lhs))
-    decompose: |-
-      let (zero, one) = (number_as(lhs, 0), number_as(lhs, 1));
-      let at_zero = qnn.ElementWiseSelect(
-        qnn.ElementWiseGreater(rhs, zero),
-        zero,
-        qnn.ElementWiseSelect(qnn.ElementWiseEqual(rhs, zero), one, number_as(lhs, inf)),
-      );
-      qnn.ElementWiseSelect(qnn.ElementWiseEqual(lhs, zero), at_zero, qnn.RawPower(lhs, rhs))
-  - when: precision != fp16 && numel(lhs) == 1 && numel(rhs) > 1
-    decompose: qnn.ElementWisePower(qnn.ElementWiseAdd(lhs, full(shape(rhs), 0, dtype(lhs))), rhs)
   support:
   - lhs:
     - float
@@ -5910,11 +6120,9 @@ qnn/prelu.yaml:
   requires:
   - is_float(dtype(input))
   - broadcast(shape(input), shape(alpha)) == shape(input)
-  fallback:
-  - when: numel(alpha) != size(alpha, -1)
-    decompose: |-
-      let is_positive = qnn.ElementWiseGreater(input, number_as(input, 0));
-      qnn.ElementWiseSelect(is_positive, input, qnn.ElementWiseMultiply(input, alpha))
+  fuses_after:
+  - Conv2d
+  - DepthWiseConv2d
   support:
   - input:
     - float
@@ -6014,6 +6222,7 @@ qnn/raw_log_softmax.yaml:
   - rank(input) == 2 && is_float(dtype(input))
   support:
   - input:
+    - float
     - q8
     - q16
 qnn/raw_power.yaml:
@@ -6156,8 +6365,6 @@ qnn/reduce_mean.yaml:
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMean(qnn.ReduceMean(input, axes[1..]), axes[..1])
-  - when: has_constant_border(input)
-    decompose: qnn.ElementWiseNeg(qnn.ReduceMean(qnn.ElementWiseNeg(input), axes))
   support:
   - input:
     - float
@@ -6187,14 +6394,6 @@ qnn/reduce_min.yaml:
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMin(qnn.ReduceMin(input, axes[1..]), axes[..1])
-  - when: '[i32, i64].contains(dtype(input))'
-    sdk: <2.51
-    decompose: |-
-      let base = number_as(input, 65535);
-      let quotient = qnn.ElementWiseDivide(input, base);
-      let least = qnn.RawReduceMin(quotient, axes);
-      let remainder = qnn.ElementWiseSelect(quotient == least, input - quotient * base, base);
-      least * base + qnn.RawReduceMin(remainder, axes)
   quant:
     output: same_as(input)
   support:
@@ -6289,12 +6488,8 @@ qnn/relu_min_max.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - when: |-
-      let layers = ["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"];
-      precision != fp16 && !sources(input, ["Reshape"]).any(|it| layers.any(|op| computed_by(it, op)))
-    decompose: |-
-      let raised = if min_value > -inf { qnn.ElementWiseMaximum(input, number_as(input, min_value)) } else { input };
-      if max_value < inf { qnn.ElementWiseMinimum(raised, number_as(input, max_value)) } else { raised }
+  - when: precision != fp16 && (min_value > 0 || max_value < 0) && !can_absorb_clamp(input)
+    decompose: clamped_in_steps(input, min_value, max_value)
   - when: precision != fp16 && min_value > 0
     decompose: |-
       let least = number_as(input, min(min_value, max_value));
@@ -6431,29 +6626,11 @@ qnn/rms_norm.yaml:
   - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
   - shape(gamma) == [size(input, -1)]
   fallback:
-  - sdk: '>=2.47, <2.49'
-    decompose: |-
-      let floor = number_as(input, pow(epsilon, 0.5));
-      let peak = qnn.ElementWiseMaximum(qnn.ReduceMax(qnn.ElementWiseAbs(input), axes), floor);
-      let (x, least) = (input / peak, floor / peak);
-      x * qnn.ElementWiseRsqrt(qnn.ReduceMean(x * x, axes) + least * least) * gamma
-  - when: rank(input) > 4 || (rank(input) > 2 && product(shape(input)[..-2]) > 1)
+  - when: rank(input) > 4
     decompose: qnn.Reshape(qnn.RmsNorm(as_rows(input), gamma, epsilon, [1]), shape(input))
-  - when: follows_row_broadcast(input)
-    decompose: qnn.RmsNorm(qnn.ElementWiseNeg(input), qnn.ElementWiseNeg(gamma), epsilon, axes)
+  - sdk: '>=2.25, <2.49'
+    decompose: qnn.BiasedRmsNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
   support:
-  - input:
-    - float
-    - q8
-    - q16
-    - q16
-    gamma:
-    - float
-    - q8
-    - q8
-    - q16
-    sdk: '>=2.25, <2.47'
-    source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
   - input:
     - float
     - q8
@@ -6472,11 +6649,6 @@ qnn/round.yaml:
     input:
       rank: 1..=4
   identity_when: '!is_float(dtype(input))'
-  fallback:
-  - when: precision == fp16
-    decompose: |-
-      let is_whole = qnn.ElementWiseEqual(qnn.ElementWiseFloor(input), input);
-      qnn.ElementWiseSelect(is_whole, input, qnn.RawRound(input))
   support:
   - input:
     - float
@@ -6536,7 +6708,8 @@ qnn/scatter_nd.yaml:
   op: ScatterNd
   inputs:
     data: {}
-    indices: {}
+    indices:
+      below: shape(data)[..size(indices, -1)]
     updates:
       like: data
   params:
@@ -6572,12 +6745,6 @@ qnn/select.yaml:
       dtype: dtype(then)
   requires:
   - dtype(condition) == bool
-  fallback:
-  - when: '!is_float(dtype(then)) && [then, otherwise].any(|it| shape(it) != shape(condition))'
-    sdk: <2.48
-    decompose: |-
-      let sizes = broadcast(shape(condition), broadcast(shape(then), shape(otherwise)));
-      qnn.ElementWiseSelect(expand(condition, sizes), expand(then, sizes), expand(otherwise, sizes))
   quant:
     then: clips_to(output)
     otherwise: clips_to(output)
@@ -6596,11 +6763,6 @@ qnn/sigmoid.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
-  fallback:
-  - when: |-
-      let is_moved = rank(input) > 4 && !computed_by(input, "ElementWiseNeg");
-      precision == fp16 && (is_moved || follows_row_broadcast(input))
-    decompose: qnn.Sigmoid(qnn.ElementWiseNeg(qnn.ElementWiseNeg(input)))
   quant:
     input: saturates(-12, 12)
     output:
@@ -6727,11 +6889,6 @@ qnn/strided_slice.yaml:
   fallback:
   - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
-  - when: '!is_float(dtype(input)) && rank(input) > 2 && ranges[..-2].any(|range| range[2] > 1)'
-    decompose: slice_by_gathering(input, ranges, ranges.map(|range| int(range[2] > 1)).position(1))
-  - when: '!is_float(dtype(input)) && rank(input) > 1 && ranges[-2][0] > 0'
-    sdk: '>=2.47, <2.48'
-    decompose: slice_by_gathering(input, ranges, rank(input) - 2)
   quant:
     input: clips_to(output)
     output: same_as(input)
@@ -6861,21 +7018,6 @@ qnn/transpose.yaml:
   requires:
   - perm.sorted() == (0..rank(input))
   identity_when: perm == perm.sorted()
-  fallback:
-  - when: rank(input) == 5 && holds_integers(input)
-    decompose: |-
-      let others = (0..rank(input)).remove(perm[1]);
-      let first = others.insert(others.position(perm[0]) + 1, perm[1]);
-      if (1..5).any(|at| perm[at] == perm[at - 1] + 1) {
-        transpose_runs(input, perm)
-      } else {
-        transpose_runs(transpose_runs(input, first), perm.map(|axis| first.position(axis)))
-      }
-  - when: precision == w8a8 && shape(input).filter(|length| length > 1).sorted() == [32, 64]
-    decompose: |-
-      let places = qnn.Transpose(qnn.Reshape(vector(0..numel(input)), shape(input)), perm);
-      let picked = qnn.Gather(qnn.Reshape(input, [numel(input)]), qnn.Reshape(places, [numel(input)]), 0);
-      qnn.Reshape(picked, shape(places))
   quant:
     input: clips_to(output)
     output: same_as(input)
@@ -6930,6 +7072,7 @@ qnn/transpose_conv2d.yaml:
       qnn.TransposeConv2d(input, blocks, bias, stride, pad_amount, output_padding, 1)
   - when: precision != fp16 && is_computed(bias)
     decompose: plus_bias(qnn.TransposeConv2d(input, filter, None, stride, pad_amount, output_padding, group), bias)
+  work: product(shape(filter)[..-1]) / product(stride)
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -6970,20 +7113,9 @@ qnn/transpose_conv3d.yaml:
   - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
   - is_bias_for(bias, size(filter, -1))
   fallback:
-  - when: '[flatten(pad_amount), stride, output_padding].any(|each| len(unique(each)) > 1)'
-    decompose: |-
-      let spaced = dilated_filter(input, [1] + stride);
-      let flipped = (0..3).fold(filter, |taps, axis| {
-        qnn.Gather(taps, vector((0..size(taps, axis)).reversed()), axis)
-      });
-      let pads = zip(shape(filter)[..3], output_padding).map(|(taps, extra)| {
-        [taps - 1, taps - 1 + extra]
-      });
-      let whole = qnn.Conv3d(spaced, flipped, bias, [1, 1, 1], pads, [1, 1, 1]);
-      let cuts = zip([[0, 0]] + pad_amount + [[0, 0]], shape(whole));
-      qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
   - when: precision != fp16 && is_computed(bias)
     decompose: plus_bias(qnn.TransposeConv3d(input, filter, None, stride, pad_amount, output_padding), bias)
+  work: product(shape(filter)[..-1]) / product(stride)
   quant:
     filter: weight(channel_axis = 4)
     bias: bias(input, filter)
@@ -7063,222 +7195,144 @@ rewrites/helpers.yaml:
 - fn: 'only_broadcasts(x: Tensor, multiples: [int]) -> bool'
   doc: Whether a Tile repeats only axes of size 1, as `expand` does.
   body: zip(shape(x), multiples).all(|(length, times)| times == 1 || (length == 1 && times > 0))
-socs/qcm6490.yaml:
-  name: QCM6490
-  aliases:
-  - QCS6490
-  soc_model: 93
-  htp_arch: V68
-  fp16: false
-socs/qcm6690.yaml:
-  name: QCM6690
-  aliases:
-  - QCS6690
-  soc_model: 78
-  htp_arch: V73
-  fp16: false
-socs/qcm8550.yaml:
-  name: QCM8550
-  aliases:
-  - QCS8550
-  soc_model: 66
-  htp_arch: V73
-  fp16: true
-socs/qcs8300.yaml:
-  name: QCS8300
-  aliases:
-  - QCS8275
-  soc_model: 82
-  htp_arch: V75
-  fp16: true
-socs/qcs8625.yaml:
-  name: QCS8625
-  aliases: []
-  soc_model: 90
-  htp_arch: V75
-  fp16: true
-socs/qcs9100.yaml:
-  name: QCS9100
-  aliases:
-  - QCS9075
-  soc_model: 77
-  htp_arch: V73
-  fp16: true
-socs/sa8255.yaml:
-  name: SA8255
-  aliases: []
-  soc_model: 52
-  htp_arch: V73
-  fp16: true
-socs/sa8295.yaml:
-  name: SA8295
-  aliases:
-  - SA8295P
-  soc_model: 39
-  htp_arch: V68
-  fp16: true
-socs/sa8540.yaml:
-  name: SA8540
-  aliases: []
-  soc_model: 62
-  htp_arch: V68
-  fp16: true
-socs/sa8797.yaml:
-  name: SA8797
-  aliases: []
-  soc_model: 72
-  htp_arch: V81
-  fp16: true
-socs/sar2230p.yaml:
-  name: SAR2230P
-  aliases: []
-  soc_model: 95
-  htp_arch: V81
-  fp16: false
-socs/sc8380xp.yaml:
-  name: SC8380XP
-  aliases: []
-  soc_model: 60
-  htp_arch: V73
-  fp16: true
-socs/sc8480xp.yaml:
-  name: SC8480XP
-  aliases: []
-  soc_model: 88
-  htp_arch: V81
-  fp16: true
-socs/sm6450.yaml:
-  name: SM6450
-  aliases: []
-  soc_model: 50
-  htp_arch: V73
-  fp16: false
-socs/sm7315.yaml:
-  name: SM7315
-  aliases: []
-  soc_model: 38
-  htp_arch: V68
-  fp16: false
-socs/sm7325.yaml:
-  name: SM7325
-  aliases: []
-  soc_model: 35
-  htp_arch: V68
-  fp16: false
-socs/sm7350.yaml:
-  name: SM7350
-  aliases: []
-  soc_model: 32
-  htp_arch: V68
-  fp16: false
-socs/sm7450.yaml:
-  name: SM7450
-  aliases: []
-  soc_model: 41
-  htp_arch: V69
-  fp16: true
-socs/sm7475.yaml:
-  name: SM7475
-  aliases: []
-  soc_model: 54
-  htp_arch: V69
-  fp16: false
-socs/sm7675.yaml:
-  name: SM7675
-  aliases: []
-  soc_model: 70
-  htp_arch: V73
-  fp16: false
-socs/sm8350.yaml:
-  name: SM8350
-  aliases:
-  - SM8350P
-  soc_model: 30
-  htp_arch: V68
-  fp16: true
-socs/sm8450.yaml:
-  name: SM8450
-  aliases: []
-  soc_model: 36
-  htp_arch: V69
-  fp16: true
-socs/sm8475.yaml:
-  name: SM8475
-  aliases: []
-  soc_model: 42
-  htp_arch: V69
-  fp16: true
-socs/sm8550.yaml:
-  name: SM8550
-  aliases: []
-  soc_model: 43
-  htp_arch: V73
-  fp16: true
-socs/sm8635.yaml:
-  name: SM8635
-  aliases: []
-  soc_model: 68
-  htp_arch: V73
-  fp16: false
-socs/sm8650.yaml:
-  name: SM8650
-  aliases: []
-  soc_model: 57
-  htp_arch: V75
-  fp16: true
-socs/sm8750.yaml:
-  name: SM8750
-  aliases: []
-  soc_model: 69
-  htp_arch: V79
-  fp16: true
-socs/sm8845.yaml:
-  name: SM8845
-  aliases:
-  - SM8845P
-  soc_model: 97
-  htp_arch: V81
-  fp16: true
-socs/sm8850.yaml:
-  name: SM8850
-  aliases: []
-  soc_model: 87
-  htp_arch: V81
-  fp16: true
-socs/ssg2115p.yaml:
-  name: SSG2115P
-  aliases:
-  - SAR2130P
-  soc_model: 46
-  htp_arch: V73
-  fp16: false
-socs/ssg2125p.yaml:
-  name: SSG2125P
-  aliases: []
-  soc_model: 58
-  htp_arch: V73
-  fp16: false
-socs/sw6100.yaml:
-  name: SW6100
-  aliases: []
-  soc_model: 96
-  htp_arch: V81
-  fp16: false
-socs/sxr1230p.yaml:
-  name: SXR1230P
-  aliases: []
-  soc_model: 45
-  htp_arch: V73
-  fp16: false
-socs/sxr2230p.yaml:
-  name: SXR2230P
-  aliases: []
-  soc_model: 53
-  htp_arch: V69
-  fp16: true
-socs/sxr2330p.yaml:
-  name: SXR2330P
-  aliases: []
-  soc_model: 75
-  htp_arch: V79
-  fp16: true
+- fn: 'varying(x: Tensor) -> [Tensor]'
+  doc: The operands of its node that are no constants.
+  body: operands(x).filter(|own| !is_constant(own))
+- fn: 'is_moved(x: Tensor) -> bool'
+  doc: Whether it holds only elements of the first operand of its node.
+  body: |-
+    let ops = ["Reshape", "Transpose", "Tile", "StridedSlice", "Gather", "Concat"];
+    ops.any(|op| computed_by(x, op)) && !is_constant(operands(x)[0])
+      && operands(x).all(|own| operands(x)[..1].contains(own) || (computed_by(x, "Gather") && is_constant(own)))
+- fn: 'is_affine(x: Tensor) -> bool'
+  doc: Whether its node adds a constant, or scales by one.
+  body: |-
+    let ops = ["ElementWiseAdd", "ElementWiseSubtract", "ElementWiseMultiply", "ElementWiseNeg"];
+    len(varying(x)) == 1
+      && (ops.any(|op| computed_by(x, op)) || (computed_by(x, "ElementWiseDivide") && is_constant(operands(x)[1])))
+- fn: 'affine_chain(x: Tensor) -> [Tensor]'
+  doc: The tensor that it is an affine function of, through up to 8 nodes, and then the result of each.
+  body: (0..8).fold([x], |chain, _| if is_moved(chain[0]) || is_affine(chain[0]) { varying(chain[0])[..1] + chain } else { chain })
+- fn: 'applied(step: Tensor, x: Tensor) -> Tensor'
+  doc: What the node of `step` gives for `x` and its own constants.
+  body: with_operands(step, operands(step).map(|own| if is_constant(own) { own } else { x }))
+- fn: 'affine_terms(start: Tensor, steps: [Tensor]) -> (Tensor, Tensor, Tensor)'
+  doc: '`(x, rate, offset)`, such that these steps of a chain make `x * rate + offset` of `start`.'
+  body: |-
+    steps.fold((start, full([], 1, f32), full([], 0, f32)), |(x, rate, offset), step| {
+      if is_moved(step) {
+        let sizes = shape(operands(step)[0]);
+        let moved = [rate, offset].map(|own| if rank(own) == 0 { own } else { applied(step, expand(own, sizes)) });
+        (applied(step, expand(x, sizes)), moved[0], moved[1])
+      } else {
+        let is_shift = computed_by(step, "ElementWiseAdd") || computed_by(step, "ElementWiseSubtract");
+        let shift = operands(step).map(|own| if is_constant(own) { full([], 0, f32) } else { rate });
+        (x, if is_shift { with_operands(step, shift) } else { applied(step, rate) }, applied(step, offset))
+      }
+    })
+- fn: 'floor_of(x: Tensor) -> float'
+  doc: What a clamp, a maximum or a sum with a number makes of zero, on its way to `x` through moves and a root. Else zero.
+  body: |-
+    let chain = (0..4).fold([x], |chain, _| {
+      let goes_on = is_moved(chain[0]) || computed_by(chain[0], "ElementWiseSquareRoot");
+      if goes_on { operands(chain[0])[..1] + chain } else { chain }
+    });
+    let is_guard = ["ReluMinMax", "ElementWiseMaximum", "ElementWiseAdd"].any(|op| computed_by(chain[0], op))
+      && len(varying(chain[0])) == 1 && operands(chain[0]).all(|own| is_literal(own) || !is_constant(own));
+    let least = if is_guard && is_float(dtype(x)) { max(0.0, float(item(applied(chain[0], full([], 0, dtype(x)))))) } else { 0.0 };
+    chain[1..].fold(least, |own, step| if is_moved(step) { own } else { sqrt(own) })
+- fn: 'loses_floor(x: Tensor) -> bool'
+  doc: Whether it has a floor that the precision may round to zero. Quantized, that depends on its range.
+  body: |-
+    let is_root = sources(x, ["Reshape", "Transpose", "Tile"]).any(|own| computed_by(own, "ElementWiseSquareRoot"));
+    let least = pow(floor_of(x), if is_root { 2.0 } else { 1.0 });
+    least > 0 && least < if precision == fp16 { 1e-7 } else { 1e-2 }
+- fn: 'is_scaled_power(x: Tensor) -> bool'
+  doc: Whether it is a mean or a sum of squares, times a positive number and plus one that is not negative.
+  body: |-
+    let chain = affine_chain(x);
+    let is_total = computed_by(chain[0], "ReduceMean") || computed_by(chain[0], "ReduceSum");
+    let is_square = is_total && operands(chain[0]).all(|square| {
+      computed_by(square, "ElementWiseMultiply") && operands(square)[..1].contains(operands(square)[1])
+    });
+    let is_plain = chain[1..].all(|step| {
+      computed_by(step, "Reshape") || (is_affine(step) && operands(step).all(|own| is_literal(own) || !is_constant(own)))
+    });
+    is_square && is_plain && power_terms(chain).0 > 0 && power_terms(chain).1 >= 0
+- fn: 'power_terms(chain: [Tensor]) -> (float, float)'
+  doc: The rate and the offset of an affine chain whose constants are single numbers.
+  body: |-
+    let ends = [0, 1].map(|start| {
+      let steps = chain[1..].filter(|step| is_affine(step));
+      float(item(steps.fold(full([], start, dtype(chain[0])), |value, step| applied(step, value))))
+    });
+    (ends[1] - ends[0], ends[0])
+- fn: 'root_of_power(power: Tensor, is_inverse: bool) -> Tensor'
+  doc: The root of such a tensor, or its inverse, with no step beyond the largest element.
+  body: |-
+    let chain = affine_chain(power);
+    let x = operands(operands(chain[0])[0])[0];
+    let axes = (0..rank(x)).filter(|axis| size(x, axis) != size(chain[0], axis));
+    let (rate, offset) = power_terms(chain);
+    let factor = if computed_by(chain[0], "ReduceSum") { rate * count(x, axes) } else { rate };
+    let peak = peak_magnitude(x, axes);
+    let least = qnn.ElementWiseRsqrt(peak) * sqrt(offset / factor);
+    let relative = if offset > 0 { mean_square_over(x, axes, peak) + least * least } else { mean_square_over(x, axes, peak) };
+    let root = if is_inverse {
+      scaled(qnn.ElementWiseRsqrt(relative) * qnn.ElementWiseRsqrt(peak), 1.0 / sqrt(factor))
+    } else {
+      scaled(qnn.ElementWiseSquareRoot(relative) * qnn.ElementWiseSquareRoot(peak), sqrt(factor))
+    };
+    qnn.Reshape(root, shape(power))
+- fn: 'comes_from_integers(x: Tensor) -> bool'
+  doc: Whether it is an affine function of integers that the model computes or is given.
+  body: |-
+    let start = affine_chain(x)[0];
+    dtype(x) == f32 && computed_by(start, "Cast") && varying(start).any(|own| [i32, i64].contains(dtype(own)))
+- fn: 'is_scaled_integers(x: Tensor) -> bool'
+  doc: Whether it is such a function, whose constants are all finite.
+  body: |-
+    comes_from_integers(x) && affine_chain(x)[1..].all(|step| {
+      operands(step).all(|own| !is_constant(own) || floats(cast(own, f32)).all(|value| abs(value) < 1e30))
+    })
+- fn: 'digits_of(x: Tensor, base: int, count: int) -> [Tensor]'
+  doc: Integers as so many digits, the lowest first. They have the sign of `x`, and the last takes what is left.
+  body: |-
+    let quotients = (1..count).fold([cast(x, i32)], |found, _| found + [qnn.ElementWiseDivide(found[-1], full([], base, i32))]);
+    zip(quotients[..-1], quotients[1..]).map(|(own, higher)| own - higher * base) + quotients[-1..]
+- fn: 'within_a_turn(angle: Tensor) -> Tensor'
+  doc: An angle that `is_scaled_integers`, less its whole turns.
+  body: |-
+    let (chain, steps_per_turn, parts_per_step) = (affine_chain(angle), 130001, 89);
+    let turn = steps_per_turn * parts_per_step;
+    let last = (0..len(chain)).filter(|at| at == 0 || !is_moved(chain[at]))[-1];
+    let (x, rate, offset) = affine_terms(operands(chain[0])[0], chain[1..last + 1]);
+    let terms = enumerate(digits_of(x, 73, 5)).map(|(at, digit)| digit * parts_of_a_turn(rate, pow(73, at), turn));
+    let parts = shifted(sum_of(terms), parts_of_a_turn(offset, 1.0, turn));
+    let rest = qnn.ElementWiseMod(parts + turn / 2, full([], turn, i32));
+    let steps = qnn.RawCast(qnn.ElementWiseDivide(rest, full([], parts_per_step, i32)) - steps_per_turn / 2, f32);
+    let wrapped = expand(steps * (6.283185307179586 / steps_per_turn), shape(chain[last]));
+    chain[last + 1..].fold(wrapped, |value, step| applied(step, value))
+- fn: 'parts_of_a_turn(angles: Tensor, times: float, turn: int) -> Tensor'
+  doc: A multiple of constant angles, less the nearest whole turns, in parts of which `turn` make one.
+  body: |-
+    let parts = floats(angles).map(|angle| {
+      let turns = angle * times / 6.283185307179586;
+      int(floor((turns - floor(turns + 0.5)) * turn + 0.5))
+    });
+    cast(qnn.Reshape(vector(parts), shape(angles)), i32)
+- fn: 'shrinks_integers(x: Tensor) -> bool'
+  doc: Whether it is integers at a sixteenth of their size or less, so that they may well be beyond fp16.
+  body: |-
+    is_scaled_integers(x) && is_affine(x)
+      && floats(affine_terms(operands(affine_chain(x)[0])[0], affine_chain(x)[1..]).1).all(|rate| abs(rate) <= 1.0 / 16)
+- fn: 'scaled_in_parts(scaled: Tensor) -> Tensor'
+  doc: A tensor that `shrinks_integers`, from digits that fp16 holds.
+  body: |-
+    let chain = affine_chain(scaled);
+    let (x, rate, offset) = affine_terms(operands(chain[0])[0], chain[1..]);
+    let needs_three = floats(rate).any(|own| own != 0 && abs(own) < 1.0 / 2047);
+    let digits = digits_of(x, 2047, if needs_three { 3 } else { 2 }).map(|digit| qnn.RawCast(digit, f32));
+    let low = (digits[0] * (1.0 / 2047) + digits[1]) * (rate * 2047);
+    let high = digits[2..].map(|digit| digit * (rate * (2047 * 2047)));
+    expand(shifted(sum_of([low] + high), offset), shape(scaled))

@@ -3,10 +3,12 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
+use qnnspec_compiler::Progress;
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
@@ -34,14 +36,47 @@ pub fn note(text: impl Display) {
     let _ = writeln!(anstream::stderr().lock(), "{}", text.to_string().trim_end());
 }
 
-/// A bar that counts samples, and shows only on a terminal.
-pub fn progress(doing: &'static str, samples: usize) -> ProgressBar {
-    // Products calibrate side by side.
-    static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+/// A line that says what is being done, and shows only on a terminal.
+pub struct Meter(ProgressBar);
 
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} samples, {eta} left");
-    let bar = ProgressBar::new(samples as u64).with_style(style.expect("the template is valid"));
-    BARS.add(bar).with_message(doing).with_finish(ProgressFinish::AndClear)
+impl Meter {
+    pub fn new() -> Self {
+        // Products are built side by side.
+        static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+        let bar = BARS.add(ProgressBar::no_length()).with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(200));
+        Self(bar)
+    }
+
+    pub fn show(&self, progress: Progress) {
+        match progress {
+            Progress::Calibrating { done, total } => self.count("calibrating", done, total),
+            Progress::Emulating { done, total } => self.count("verifying", done, total),
+            Progress::Locating => self.say("looking for the nodes at fault".to_owned()),
+            Progress::Repairing { form } => self.say(format!("trying the form `{form}`")),
+            _ => self.say("compiling".to_owned()),
+        }
+    }
+
+    pub fn count(&self, doing: &'static str, done: usize, total: usize) {
+        if total == 1 {
+            return self.say(doing.to_owned());
+        }
+        self.set_template("{msg} {wide_bar} {pos}/{len} samples, {eta} left");
+        self.0.set_length(total as u64);
+        self.0.set_position(done as u64);
+        self.0.set_message(doing);
+    }
+
+    fn say(&self, doing: String) {
+        self.set_template("{spinner} {msg} ({elapsed})");
+        self.0.set_message(doing);
+    }
+
+    fn set_template(&self, template: &str) {
+        self.0.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+    }
 }
 
 /// Rows in aligned columns.

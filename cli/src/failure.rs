@@ -5,10 +5,10 @@ use std::io;
 use std::path::Path;
 
 use qnnspec_codegen::Diagnostics;
-use qnnspec_compiler::{pt2, tensors};
+use qnnspec_compiler::{Problem, pt2, tensors};
 use qnnspec_graph::ErrorKind;
 
-use crate::problem::{self, Problem};
+use crate::problem;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -31,7 +31,11 @@ impl Status {
 
 impl From<ErrorKind> for Status {
     fn from(kind: ErrorKind) -> Self {
-        if kind == ErrorKind::Unsupported { Self::No } else { Self::BadInput }
+        match kind {
+            ErrorKind::Unsupported => Self::No,
+            ErrorKind::Unavailable => Self::Sdk,
+            _ => Self::BadInput,
+        }
     }
 }
 
@@ -44,12 +48,19 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn new(status: Status, message: impl Display) -> Self {
-        Problem::new(status, message).into()
+    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Problem::error(kind, message).into()
     }
 
     pub fn bad_input(message: impl Display) -> Self {
-        Self::new(Status::BadInput, message)
+        Self::new(ErrorKind::Malformed, message)
+    }
+
+    /// Bad input, and what would mend it.
+    pub fn with_fix(message: impl Display, fix: Option<String>) -> Self {
+        let mut problem = Problem::error(ErrorKind::Malformed, message);
+        problem.fix = fix;
+        problem.into()
     }
 
     pub fn unreadable(path: &Path, cause: &io::Error) -> Self {
@@ -66,7 +77,9 @@ impl Failure {
     pub fn into_problems(self) -> Vec<Problem> {
         match self {
             Self::Problems(problems) => problems,
-            Self::Diagnostics(diagnostics) => vec![Problem::new(Status::BadInput, diagnostics)],
+            Self::Diagnostics(diagnostics) => {
+                vec![Problem::error(ErrorKind::Malformed, diagnostics)]
+            }
         }
     }
 }
@@ -100,7 +113,7 @@ impl From<qnnspec_codegen::Error> for Failure {
 
 impl From<pt2::Error> for Failure {
     fn from(error: pt2::Error) -> Self {
-        Self::new(error.kind.into(), error)
+        Self::new(error.kind, error)
     }
 }
 
@@ -112,29 +125,12 @@ impl From<tensors::FileError> for Failure {
 
 impl From<qnnspec_compiler::Error> for Failure {
     fn from(error: qnnspec_compiler::Error) -> Self {
-        use qnnspec_compiler::Error;
-
-        match error {
-            Error::Refused(problems) => {
-                Self::Problems(problems.iter().map(Problem::from).collect())
-            }
-            Error::Evaluate(error) => Self::new(error.kind.into(), error),
-            Error::Htp(error) => error.into(),
-            Error::Input(_) => Self::bad_input(error),
-            _ => Self::new(Status::No, error),
-        }
+        Self::Problems(error.into_problems())
     }
 }
 
 impl From<qnnspec_htp::Error> for Failure {
     fn from(error: qnnspec_htp::Error) -> Self {
-        use qnnspec_htp::Error;
-
-        let status = match error {
-            Error::InvalidNode { .. } => Status::No,
-            Error::NotInstallable { .. } | Error::Environment { .. } => Status::BadInput,
-            _ => Status::Sdk,
-        };
-        Self::new(status, error)
+        qnnspec_compiler::Error::from(error).into()
     }
 }

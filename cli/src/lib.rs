@@ -14,8 +14,9 @@ mod failure;
 mod problem;
 mod quantization;
 mod samples;
-mod session;
 mod target;
+mod vendor;
+mod verification;
 
 use std::process::ExitCode;
 
@@ -29,7 +30,7 @@ pub use qnnspec_macros::include_specs;
 /// Call it first thing in `main`: commands that need the vendor library start this same program
 /// again as their worker.
 pub fn run(registry: Registry) -> ExitCode {
-    let status = commands::Cli::parse().run(&registry).unwrap_or_else(|failure| {
+    let status = commands::Cli::parse().run(registry).unwrap_or_else(|failure| {
         console::note(&failure);
         failure.status()
     });

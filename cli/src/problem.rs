@@ -1,84 +1,26 @@
-//! Problems of every origin in one form, for text and for JSON.
+//! Problems as text.
 
-use std::fmt::Display;
+use std::hash::Hash;
 
 use itertools::Itertools;
-use qnnspec_compiler::{Severity, TargetProblem};
-use serde::Serialize;
+use qnnspec_compiler::{Problem, Severity};
 
 use crate::console::{self, ERROR, WARNING, count};
 use crate::failure::Status;
 
-#[derive(Debug, Clone, Serialize)]
-pub struct Problem {
-    pub severity: Severity,
-    pub message: String,
-    pub node: Option<String>,
-    pub op: Option<String>,
-    pub product: Option<String>,
-    /// The line of Python that made the node.
-    pub source: Option<String>,
-    pub spec: Option<&'static str>,
-    pub rule: Option<usize>,
-    pub fix: Option<String>,
-    #[serde(skip)]
-    status: Status,
-}
-
-impl Problem {
-    /// A problem that leaves the status at `Done` is a warning.
-    pub fn new(status: Status, message: impl Display) -> Self {
-        Self {
-            severity: if status == Status::Done { Severity::Warning } else { Severity::Error },
-            message: message.to_string(),
-            node: None,
-            op: None,
-            product: None,
-            source: None,
-            spec: None,
-            rule: None,
-            fix: None,
-            status,
-        }
-    }
-
-    pub fn with_fix(self, fix: impl Into<Option<String>>) -> Self {
-        Self { fix: fix.into(), ..self }
-    }
-
-    pub fn of_product(self, product: Option<&str>) -> Self {
-        Self { product: product.map(str::to_owned), ..self }
-    }
-
-    /// What two problems share if they differ only in their node.
-    fn cause(&self) -> impl Eq + std::hash::Hash {
-        (self.severity, &self.product, &self.op, &self.message, &self.fix)
-    }
-}
-
-impl From<TargetProblem> for Problem {
-    fn from(problem: TargetProblem) -> Self {
-        let status = Status::answer(problem.severity == Severity::Warning);
-        Self::new(status, problem.message).with_fix(problem.fix)
-    }
-}
-
-impl From<&qnnspec_compiler::Problem> for Problem {
-    fn from(problem: &qnnspec_compiler::Problem) -> Self {
-        Self {
-            node: problem.node.clone(),
-            op: problem.op.clone(),
-            source: problem.source.as_ref().map(ToString::to_string),
-            spec: problem.spec,
-            rule: problem.rule,
-            fix: problem.fix.clone(),
-            ..Self::new(problem.kind.into(), &problem.message)
-        }
-    }
-}
-
 pub fn status(problems: &[Problem]) -> Status {
-    problems.iter().map(|problem| problem.status).max().unwrap_or(Status::Done)
+    let errors = problems.iter().filter(|problem| problem.is_error());
+    errors.map(|problem| Status::from(problem.kind)).max().unwrap_or(Status::Done)
+}
+
+pub fn of_product(mut problems: Vec<Problem>, product: Option<&str>) -> Vec<Problem> {
+    problems.iter_mut().for_each(|problem| problem.product = product.map(str::to_owned));
+    problems
+}
+
+/// What two problems share if they differ only in their node.
+fn cause(problem: &Problem) -> impl Eq + Hash {
+    (problem.severity, &problem.product, &problem.op, &problem.message, &problem.fix)
 }
 
 /// Prints the problems, if there are any, to stderr.
@@ -90,9 +32,9 @@ pub fn note(problems: &[Problem]) {
 
 /// A paragraph for each problem, with its repeats on other nodes folded into it.
 pub fn render(problems: &[Problem]) -> String {
-    let groups = problems.iter().into_group_map_by(|problem| problem.cause());
-    let firsts = problems.iter().unique_by(|problem| problem.cause());
-    firsts.map(|first| paragraph(first, &groups[&first.cause()][1..])).join("\n")
+    let groups = problems.iter().into_group_map_by(|problem| cause(problem));
+    let firsts = problems.iter().unique_by(|problem| cause(problem));
+    firsts.map(|first| paragraph(first, &groups[&cause(first)][1..])).join("\n")
 }
 
 fn paragraph(problem: &Problem, repeats: &[&Problem]) -> String {

@@ -1,18 +1,15 @@
 //! The flags that say how a model is quantized.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use indicatif::ProgressIterator;
 use itertools::Itertools;
-use qnnspec_compiler::{Calibrator, Encodings, Error, Program, RangeMethod, tensors};
-use qnnspec_graph::aten;
-use qnnspec_graph::vocab::{Override, Precision, closest};
+use qnnspec_compiler::{Compiler, Encodings, Product, RangeMethod, Ranges};
+use qnnspec_graph::vocab::{Override, closest};
+use qnnspec_graph::{Registry, aten};
 
 use crate::destination::Destination;
-use crate::failure::{Failure, Result, Status};
-use crate::problem::Problem;
-use crate::{console, samples};
+use crate::failure::{Failure, Result};
+use crate::samples;
 
 #[derive(clap::Args)]
 pub struct MixedArgs {
@@ -37,7 +34,7 @@ pub struct QuantArgs {
     #[arg(long, value_name = "FILE.json")]
     save_encodings: Option<PathBuf>,
     #[command(flatten)]
-    pub mixed: MixedArgs,
+    mixed: MixedArgs,
 }
 
 impl MixedArgs {
@@ -55,10 +52,9 @@ impl MixedArgs {
                 closest(&own.pattern, model.nodes.iter().flat_map(|node| node.names(own.selector)));
             let message =
                 format!("{place}: no {} of the model matches `{}`", own.selector, own.pattern);
-            Problem::new(Status::BadInput, message)
-                .with_fix(near.map(|name| format!("did you mean `{name}`?")))
+            Failure::with_fix(message, near.map(|name| format!("did you mean `{name}`?")))
         };
-        let problems = unmatched.map(problem).collect_vec();
+        let problems = unmatched.map(problem).flat_map(Failure::into_problems).collect_vec();
         if problems.is_empty() { Ok(overrides) } else { Err(Failure::Problems(problems)) }
     }
 }
@@ -66,74 +62,39 @@ impl MixedArgs {
 impl QuantArgs {
     /// Whether any flag asks for quantization.
     pub fn is_given(&self) -> bool {
-        self.has_ranges() || self.save_encodings.is_some() || self.mixed.mixed_precision.is_some()
+        let files = [&self.encodings, &self.save_encodings, &self.mixed.mixed_precision];
+        !self.calibration.is_empty() || files.iter().any(|file| file.is_some())
     }
 
-    pub fn has_ranges(&self) -> bool {
-        !self.calibration.is_empty() || self.encodings.is_some()
+    pub fn mixed_precision(&self) -> Option<&Path> {
+        self.mixed.mixed_precision.as_deref()
     }
 
-    /// Refuses a program that has nothing to take its encodings from.
-    pub fn check(&self, program: &Program) -> Result<()> {
-        if program.needs_encodings() && !self.has_ranges() && !program.has_own_encodings() {
-            let precision = Some(program.target().precision).filter(|own| own.is_quantized());
-            let what = precision.map_or("a quantized node", Precision::name);
-            let problem = Problem::new(Status::BadInput, format!("{what} needs calibration data"));
-            return Err(problem
-                .with_fix("give sample inputs with --calibration, or saved --encodings".to_owned())
-                .into());
-        }
-        Ok(())
-    }
-
-    /// The program with its encodings, if it needs any.
-    pub fn apply(&self, program: Program) -> Result<Program> {
-        self.check(&program)?;
-        if !program.needs_encodings() {
-            return Ok(program);
-        }
-        let saved = self.save_encodings.as_ref().map(Destination::probe).transpose()?;
-        let (encodings, quantized) = match &self.encodings {
-            Some(path) => {
-                let text =
-                    fs::read_to_string(path).map_err(|cause| Failure::unreadable(path, &cause))?;
-                let encodings = Encodings::from_json(&text).map_err(in_file(path))?;
-                let quantized = program.quantize(&encodings).map_err(in_file(path))?;
-                (encodings, quantized)
-            }
-            None => {
-                let encodings = self.calibrate(&program)?;
-                let quantized = program.quantize(&encodings)?;
-                (encodings, quantized)
-            }
+    pub fn compiler<'a>(
+        &self,
+        model: &aten::Graph,
+        product: Product,
+        registry: &'a Registry,
+    ) -> Result<Compiler<'a>> {
+        self.save_encodings.iter().try_for_each(|path| Destination::probe(path).map(drop))?;
+        let ranges = match &self.encodings {
+            Some(path) => Ranges::Saved(path.clone()),
+            None if self.calibration.is_empty() => Ranges::Own,
+            None => Ranges::Calibrate(
+                samples::of(&self.calibration)?,
+                self.range_method.unwrap_or_default(),
+            ),
         };
-        saved.map(|file| file.write(encodings.to_json().as_bytes())).transpose()?;
-        Ok(quantized)
+        Ok(Compiler::new(registry, product)
+            .with_overrides(self.mixed.overrides(model)?)
+            .with_ranges(ranges))
     }
 
-    fn calibrate(&self, program: &Program) -> Result<Encodings> {
-        if self.calibration.is_empty() {
-            let advice = |error| {
-                Failure::bad_input(format!("{error}; give sample inputs with --calibration"))
-            };
-            return program.own_encodings().map_err(advice);
-        }
-        let files = samples::files(&self.calibration)?;
-        let mut calibrator = Calibrator::new(program)?;
-        for file in files.iter().progress_with(console::progress("calibrating", files.len())) {
-            calibrator
-                .observe(&tensors::read_inputs(file, program.model())?)
-                .map_err(in_file(file))?;
-        }
-        Ok(calibrator.encodings(self.range_method.unwrap_or_default())?)
-    }
-}
-
-fn in_file(path: &Path) -> impl Fn(Error) -> Failure {
-    move |error| match error {
-        Error::Input(_) | Error::Evaluate(_) => {
-            Failure::bad_input(format!("{}: {error}", path.display()))
-        }
-        other => other.into(),
+    /// Writes the encodings, if there are any and that was asked for.
+    pub fn save(&self, encodings: Option<&Encodings>) -> Result<()> {
+        let Some((path, encodings)) = self.save_encodings.as_ref().zip(encodings) else {
+            return Ok(());
+        };
+        Destination::probe(path)?.write(encodings.to_json().as_bytes())
     }
 }

@@ -4,10 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use qnnspec_compiler::Sample;
 
 use crate::failure::{Failure, Result};
 
 const TENSOR_FILES: [&str; 3] = ["safetensors", "npz", "npy"];
+
+pub fn of(paths: &[PathBuf]) -> Result<Vec<Sample>> {
+    Ok(files(paths)?.into_iter().map(Sample::File).collect())
+}
 
 /// A folder stands for its tensor files, in the order of their names.
 pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {

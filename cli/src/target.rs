@@ -6,8 +6,8 @@ use qnnspec_compiler::Product;
 use qnnspec_graph::Registry;
 use qnnspec_graph::vocab::{Precision, SdkVersion, Soc, closest};
 
-use crate::failure::{Failure, Result, Status};
-use crate::problem::Problem;
+use crate::failure::{Failure, Result};
+use crate::problem;
 
 #[derive(clap::Args)]
 #[group(id = "target", multiple = true)]
@@ -30,22 +30,21 @@ impl TargetArgs {
     }
 }
 
-/// The products of a file, with their names.
-pub fn load_products(path: &Path, registry: &Registry) -> Result<Vec<(String, Product)>> {
+pub fn load_products(path: &Path, registry: &Registry) -> Result<Vec<Product>> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let (mut products, mut problems) = (Vec::new(), Vec::new());
     for entry in qnnspec_codegen::load_products(path)? {
         match find_soc(&entry.soc, folder, registry) {
             Ok(soc) => {
                 let mut product = Product::new(Some(soc), entry.sdk, entry.precision);
-                product.hexagon_sdk = entry.hexagon_sdk;
-                products.push((entry.name, product));
+                (product.name, product.hexagon_sdk) = (Some(entry.name), entry.hexagon_sdk);
+                products.push(product);
             }
             Err(failure) => {
-                problems.extend(failure.into_problems().into_iter().map(|mut problem| {
-                    problem.message = format!("{}: {}", entry.soc_place, problem.message);
-                    problem.of_product(Some(&entry.name))
-                }))
+                let mut own = problem::of_product(failure.into_problems(), Some(&entry.name));
+                own.iter_mut()
+                    .for_each(|it| it.message = format!("{}: {}", entry.soc_place, it.message));
+                problems.append(&mut own);
             }
         }
     }
@@ -62,6 +61,6 @@ pub fn find_soc(text: &str, folder: &Path, registry: &Registry) -> Result<Soc> {
             Some(name) => format!("did you mean `{name}`?"),
             None => "`qnnspec socs` lists them; for another chip, give its spec's path".to_owned(),
         };
-        Problem::new(Status::BadInput, format!("there is no SoC `{text}`")).with_fix(fix).into()
+        Failure::with_fix(format!("there is no SoC `{text}`"), Some(fix))
     })
 }

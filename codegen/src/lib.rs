@@ -28,7 +28,9 @@ use std::path::{Path, PathBuf};
 
 use qnnspec_vocab::{Arch, Override, Soc};
 
-pub use self::check::products::Product;
+pub use self::check::products::ProductEntry;
+#[doc(hidden)]
+pub use self::check::products::ProductEntry as Product;
 pub use self::diagnostic::Diagnostics;
 pub use self::diff::diff;
 pub use self::files::{Change, Files};
@@ -65,12 +67,25 @@ impl Specs {
         suites::all(&self.0)
     }
 
+    /// A message for each name of the specs that hides a built-in one.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    /// The reproducers of each fault and the cases of each equivalent form, which need no goldens.
+    #[doc(hidden)]
+    pub fn workarounds(&self) -> Vec<Suite> {
+        suites::workarounds(&self.0)
+    }
+
     /// How many specs of each kind there are.
     pub fn summary(&self) -> String {
         let model::Model { ops, qnn_ops, rewrites, helpers, socs, .. } = &self.0;
         let (ops, qnn_ops, rewrites) = (ops.len(), qnn_ops.len(), rewrites.len());
         format!(
-            "{ops} ATen ops, {qnn_ops} QNN ops, {rewrites} rewrites, {} helpers, {} SoCs",
+            "{ops} ATen ops, {qnn_ops} QNN ops, {rewrites} rewrites, {} faults, {} forms, {} helpers, {} SoCs",
+            self.0.faults.len(),
+            self.0.forms.len(),
             helpers.len(),
             socs.len()
         )
@@ -89,7 +104,7 @@ pub fn load_soc(path: &Path, archs: &[Arch]) -> Result<Soc, Diagnostics> {
 }
 
 /// Reads a products file.
-pub fn load_products(path: &Path) -> Result<Vec<Product>, Diagnostics> {
+pub fn load_products(path: &Path) -> Result<Vec<ProductEntry>, Diagnostics> {
     let mut report = Diagnostics::default();
     let products =
         load::lone_file(path, &mut report).map(|file| check::products::check(&file, &mut report));

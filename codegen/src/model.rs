@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use qnnspec_vocab::schema::Schema;
 use qnnspec_vocab::{
-    Arch, Constraint, HtpArch, Interval, Layout, ParamType, Port, Precision, SdkVersion, Soc,
-    WireType,
+    Arch, Change, Constraint, HtpArch, Interval, Layout, ParamType, Port, Precision, SdkVersion,
+    Soc, Targets, WireType,
 };
 use serde::Serialize;
 
@@ -14,15 +14,20 @@ use crate::lang::library::{FunctionId, Library};
 use crate::lang::tree::Expr;
 use crate::load::Home;
 
+#[derive(Default)]
 pub(crate) struct Model {
     pub library: Library,
     pub ops: Vec<Op>,
     pub qnn_ops: Vec<QnnOp>,
     pub helpers: Vec<Helper>,
     pub rewrites: Vec<Rewrite>,
+    pub forms: Vec<Form>,
+    pub faults: Vec<Fault>,
     pub socs: Vec<(Home, Soc)>,
     pub archs: Vec<(Home, Arch)>,
     pub catalog: BTreeMap<String, serde_yaml::Value>,
+    /// A message for each helper that hides a built-in one.
+    pub warnings: Vec<String>,
 }
 
 pub(crate) struct Op {
@@ -159,6 +164,10 @@ pub(crate) struct QnnOp {
     pub fallback: Vec<Rule>,
     pub quant: Vec<Quant>,
     pub support: Vec<Row>,
+    /// By input: the sizes that its indices must be below.
+    pub index_limits: Vec<(usize, Expr)>,
+    pub work: Option<Expr>,
+    pub fuses_after: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -215,11 +224,26 @@ pub(crate) struct Rewrite {
     pub equalities: Option<Expr>,
     /// The condition and the replacement.
     pub rule: Rule,
+    pub is_late: bool,
     pub cases: Vec<Case>,
 }
 
 impl Rewrite {
     pub const ROOT: &str = "matched";
+}
+
+pub(crate) struct Form {
+    /// Gives the matched tensor itself, unless the change is a replacement.
+    pub rewrite: Rewrite,
+    pub change: Change,
+    pub cost: u32,
+}
+
+pub(crate) struct Fault {
+    /// Its cases are the reproducers. It gives the matched tensor itself if there is a `form`.
+    pub rewrite: Rewrite,
+    pub form: Option<String>,
+    pub occurs: Vec<Targets<Vec<Precision>>>,
 }
 
 /// The variable `subject` must be the output of an `op`.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Case, Model};
+use crate::model::{Case, Model, Rewrite};
 use crate::names;
 
 /// The cases of one op or rewrite.
@@ -31,14 +31,22 @@ pub(crate) fn all(model: &Model) -> Vec<Suite> {
         writes_back: op.write_back.is_some(),
         cases: op.cases.clone(),
     });
-    let rewrites = model.rewrites.iter().map(|rewrite| Suite {
-        name: format!("rewrite.{}", rewrite.name),
+    ops.chain(model.rewrites.iter().map(|rewrite| of_pattern("rewrite", rewrite))).collect()
+}
+
+pub(crate) fn workarounds(model: &Model) -> Vec<Suite> {
+    let faults = model.faults.iter().map(|fault| of_pattern("fault", &fault.rewrite));
+    faults.chain(model.forms.iter().map(|form| of_pattern("form", &form.rewrite))).collect()
+}
+
+fn of_pattern(kind: &str, rewrite: &Rewrite) -> Suite {
+    Suite {
+        name: format!("{kind}.{}", rewrite.name),
         module: names::function(&rewrite.name),
-        family: "rewrites".to_owned(),
+        family: format!("{kind}s"),
         spec: rewrite.home.path.clone(),
         schema: None,
         writes_back: false,
         cases: rewrite.cases.clone(),
-    });
-    ops.chain(rewrites).collect()
+    }
 }

@@ -1,6 +1,8 @@
 use itertools::Itertools;
 
-use crate::Problem;
+use qnnspec_graph::ErrorKind;
+
+use crate::{Problem, Unrepaired};
 
 /// Why a [`Program`](crate::Program) could not be run or compiled. Each message is complete.
 #[derive(Debug, thiserror::Error)]
@@ -21,4 +23,33 @@ pub enum Error {
     /// The vendor library failed.
     #[error(transparent)]
     Htp(#[from] qnnspec_htp::Error),
+    /// The vendor library gets some nodes wrong, in every form that was tried.
+    #[error("{}", .0.problems.iter().format("\n"))]
+    Unrepaired(Box<Unrepaired>),
+}
+
+impl Error {
+    pub fn into_problems(self) -> Vec<Problem> {
+        use qnnspec_htp::Error::{Environment, InvalidNode, NotInstallable};
+
+        let kind = match self {
+            Self::Refused(problems) => return problems,
+            Self::Unrepaired(unrepaired) => return unrepaired.problems,
+            Self::Evaluate(ref error) => error.kind,
+            Self::Target(_) | Self::Htp(InvalidNode { .. }) => ErrorKind::Unsupported,
+            Self::Input(_) | Self::Htp(NotInstallable { .. } | Environment { .. }) => {
+                ErrorKind::Malformed
+            }
+            Self::Htp(_) => ErrorKind::Unavailable,
+        };
+        vec![Problem::error(kind, self)]
+    }
+
+    /// Says which file an error in some input is about.
+    pub(crate) fn in_file(self, file: impl std::fmt::Display) -> Self {
+        match self {
+            Self::Input(_) | Self::Evaluate(_) => Self::Input(format!("{file}: {self}")),
+            other => other,
+        }
+    }
 }

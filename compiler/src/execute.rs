@@ -1,22 +1,31 @@
 //! Runs and compiles a [`Program`]. Tensors go in and come out in the model's order, with the
 //! dtypes and shapes that PyTorch gives them.
 
+use itertools::Itertools;
 use qnnspec_cpu::Constants;
 use qnnspec_graph::qnn::Graph;
 use qnnspec_graph::vocab::{DType, Soc};
 use qnnspec_graph::{Array, Tensor};
 use qnnspec_htp::{self as htp, Compiled, Options, Worker};
 
-use crate::device::{Device, decode, encode};
+use crate::device::{Device, decode_outputs, encode_inputs};
+use crate::draft::BOUNDARY;
 use crate::problem::Finding;
+use crate::program::Reference;
+use crate::simulate::Simulation;
 use crate::{Error, Pass, Problem, Program};
 
 impl Program {
     /// Runs the model in `f32` on the CPU reference, where the HTP's limits do not apply.
     pub fn run_cpu(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
-        refuse_if_any(&self.reference_problems)?;
+        let Reference { inputs: ends, outputs, findings } = &self.lowering.reference;
+        refuse_if_any(&self.lowering.explain(findings.clone()))?;
         self.check_inputs(inputs)?;
-        Ok(qnnspec_cpu::run(&self.reference, inputs)?)
+        let graph = self.unquantized().graph.clone();
+        Ok(qnnspec_cpu::run(
+            &Graph { inputs: ends.clone(), outputs: outputs.clone(), ..graph },
+            inputs,
+        )?)
     }
 
     /// Runs the graph that the HTP would get on the CPU reference, rounding each tensor to its
@@ -29,25 +38,78 @@ impl Program {
             }
         };
         let outputs = qnnspec_cpu::run_observed(
-            &mut Constants::new(&self.graph),
+            &mut Constants::passing(&self.graph),
             &self.device_inputs(inputs)?,
             round,
         )?;
         Ok(self.in_model_shapes(&outputs))
     }
 
-    /// Runs the model on the vendor's emulator of `soc`.
+    /// As [`Program::run_legalized`], but rounds as the HTP does: in fp16 too, and not inside the
+    /// kernels that it fuses.
+    pub fn simulate(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
+        refuse_if_any(self.problems())?;
+        let simulation = Simulation::new(&self.graph, self.target());
+        Ok(self.in_model_shapes(&simulation.outputs(&self.device_inputs(inputs)?, |_, _| {})?))
+    }
+
+    /// Runs the model on the vendor's emulator of `soc`, and does not verify the result.
     pub fn run_htp(
         &self,
         worker: &mut Worker,
         soc: &Soc,
         inputs: &[Array],
     ) -> Result<Vec<Array>, Error> {
-        let outputs = self.emulate(worker, soc, &self.graph, &[inputs])?.remove(0);
-        Ok(self.in_model_shapes(&outputs))
+        let outputs = self.emulate(worker, soc, &self.graph, &[&self.device_inputs(inputs)?]);
+        Ok(self.in_model_shapes(&outputs.map_err(|error| self.blame(error))?[0]))
     }
 
-    /// For each sample, the outputs of `graph`, which is this program's but for what it returns.
+    /// Compiles the model to a context binary for `soc`, and does not verify it.
+    pub fn compile(&self, worker: &mut Worker, soc: &Soc) -> Result<Compiled, Error> {
+        self.compile_unblamed(worker, soc).map_err(|error| self.blame(error))
+    }
+
+    pub(crate) fn compile_unblamed(
+        &self,
+        worker: &mut Worker,
+        soc: &Soc,
+    ) -> Result<Compiled, Error> {
+        let options = self.options(soc)?;
+        if let Some(obstacle) = self.obstacle_to_compiling() {
+            return Err(Error::Target(obstacle.to_owned()));
+        }
+        let device = Device::new(&self.graph, self.model())?;
+        Ok(worker.compile(&device.graph, &device.weights, &options)?)
+    }
+
+    /// Why there can be no context binary, although the model runs.
+    pub(crate) fn obstacle_to_compiling(&self) -> Option<&'static str> {
+        let graph = &self.graph;
+        let filled =
+            graph.outputs.iter().copied().filter(|&it| graph[it].ty.numel() > 0).collect_vec();
+        let reached = graph.reachable(&filled, |value| !value.is_constant);
+        if filled.is_empty() {
+            Some("the model returns no elements, so there is nothing to compile")
+        } else if !graph.inputs.iter().any(|input| reached[input.0]) {
+            Some("no output depends on an input, and a context binary needs one that does")
+        } else {
+            None
+        }
+    }
+
+    /// The outputs of this program's own binary, in the shapes that its graph gives.
+    pub(crate) fn run_compiled(
+        &self,
+        worker: &mut Worker,
+        compiled: &Compiled,
+        inputs: &[Array],
+    ) -> Result<Vec<Array>, Error> {
+        let set = encode_inputs(&self.graph, &self.device_inputs(inputs)?);
+        Ok(decode_outputs(&self.graph, worker.run_compiled(compiled, &[set])?.remove(0)))
+    }
+
+    /// For each sample, the outputs of `graph`, which is this program's but for where it starts and
+    /// ends. The samples have the shapes that it takes.
     pub(crate) fn emulate(
         &self,
         worker: &mut Worker,
@@ -56,60 +118,29 @@ impl Program {
         samples: &[&[Array]],
     ) -> Result<Vec<Vec<Array>>, Error> {
         let options = self.options(soc)?;
-        let encoded = |inputs: &&[Array]| {
-            let inputs = self.device_inputs(inputs)?;
-            let inputs = inputs.iter().filter(|input| input.ty().numel() > 0);
-            Ok(inputs.map(|input| encode(input).into_owned()).collect())
-        };
-        let inputs: Vec<_> = samples.iter().map(encoded).collect::<Result<_, Error>>()?;
-        let device = Device::new(graph, &self.model)?;
+        let sets = samples.iter().map(|inputs| encode_inputs(graph, inputs)).collect_vec();
+        let device = Device::new(graph, self.model())?;
         let mut results = vec![Vec::new(); samples.len()];
         if !device.graph.nodes.is_empty() {
-            let executed = worker.run(&device.graph, &device.weights, &options, &inputs);
-            results = executed.map_err(|error| self.blame(&device, error))?.outputs;
+            results = worker.run(&device.graph, &device.weights, &options, &sets)?.outputs;
         }
-        let decoded = |result: Vec<Vec<u8>>| {
-            let mut result = result.into_iter();
-            let output = |&output: &Tensor| {
-                let bytes = (graph[output].ty.numel() > 0).then(|| result.next()).flatten();
-                decode(&graph[output], &bytes.unwrap_or_default())
-            };
-            graph.outputs.iter().map(output).collect()
-        };
-        Ok(results.into_iter().map(decoded).collect())
-    }
-
-    /// Compiles the model to a context binary for `soc`.
-    pub fn compile(&self, worker: &mut Worker, soc: &Soc) -> Result<Compiled, Error> {
-        let options = self.options(soc)?;
-        let device = Device::new(&self.graph, &self.model)?;
-        if device.graph.nodes.is_empty() {
-            return Err(Error::Target(
-                "the model returns no elements, so there is nothing to compile".into(),
-            ));
-        }
-        let mut operands = device.graph.nodes.iter().flat_map(|node| &node.inputs);
-        if !operands.any(|id| device.graph.tensors[id.0].kind == htp::TensorKind::Input) {
-            let message = "no output depends on an input, and a context binary needs one that does";
-            return Err(Error::Target(message.into()));
-        }
-        let compiled = worker.compile(&device.graph, &device.weights, &options);
-        compiled.map_err(|error| self.blame(&device, error))
+        Ok(results.into_iter().map(|result| decode_outputs(graph, result)).collect())
     }
 
     /// What the vendor library is to compile for, if the program is fit for it.
-    fn options(&self, soc: &Soc) -> Result<Options, Error> {
-        let (name, precision, arch) = (&soc.name, self.target.precision, self.target.arch);
+    pub(crate) fn options(&self, soc: &Soc) -> Result<Options, Error> {
+        let (name, precision, arch) =
+            (&soc.name, self.lowering.target.precision, self.lowering.target.arch);
         let mut origins = self.graph.live_nodes().into_iter().map(|id| self.graph[id].origin);
         let has_floats = !precision.is_quantized()
-            || origins.any(|origin| !origin.target(self.target).precision.is_quantized());
+            || origins.any(|origin| !origin.target(self.lowering.target).precision.is_quantized());
         let obstacle = if self.problems().is_empty() && self.needs_encodings() {
             "the model has quantized nodes, and was not given their encodings".to_owned()
         } else if has_floats && !soc.fp16 {
             format!("{name} has no fp16")
         } else if soc.htp_arch != arch {
             format!("{name} is a {}, but the model was lowered for {arch}", soc.htp_arch)
-        } else if self.last != Pass::Legalize {
+        } else if self.lowering.last != Pass::Legalize {
             "the model was not lowered to the end".to_owned()
         } else {
             refuse_if_any(self.problems())?;
@@ -119,19 +150,21 @@ impl Program {
     }
 
     /// Ties a node that the vendor refuses to the ATen node that it came from.
-    fn blame(&self, device: &Device, error: htp::Error) -> Error {
-        let htp::Error::InvalidNode { index, .. } = error else { return error.into() };
+    fn blame(&self, error: Error) -> Error {
+        let Error::Htp(htp::Error::InvalidNode { index, .. }) = error else { return error };
+        let origin =
+            Device::new(&self.graph, self.model()).map_or(BOUNDARY, |it| it.origins[index]);
         let error = qnnspec_graph::Error::unsupported(error.to_string());
-        let finding = Finding::new(device.origins[index], error);
-        Error::Refused(vec![finding.explain(&self.model, &self.registry)])
+        Error::Refused(self.lowering.explain([Finding::new(origin, error)]))
     }
 
     fn check_inputs(&self, inputs: &[Array]) -> Result<(), Error> {
-        let (wanted, given) = (self.model.inputs.len(), inputs.len());
+        let (wanted, given) = (self.lowering.model.inputs.len(), inputs.len());
         if wanted != given {
             return Err(Error::Input(format!("the model takes {wanted} inputs, not {given}")));
         }
-        let mut pairs = self.model.inputs.iter().map(|&id| &self.model[id]).zip(inputs);
+        let mut pairs =
+            self.lowering.model.inputs.iter().map(|&id| &self.lowering.model[id]).zip(inputs);
         pairs.find(|(value, input)| value.ty != *input.ty()).map_or(Ok(()), |(value, input)| {
             let (name, wanted, given) = (&value.name, &value.ty, input.ty());
             Err(Error::Input(format!("input `{name}` must be {wanted}, not {given}")))
@@ -141,11 +174,11 @@ impl Program {
     /// The inputs in the shapes that the legal graph takes.
     pub(crate) fn device_inputs(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
         self.check_inputs(inputs)?;
-        for (&id, input) in self.model.inputs.iter().zip(inputs) {
+        for (&id, input) in self.lowering.model.inputs.iter().zip(inputs) {
             if input.dtype() == DType::I64
                 && let Some(large) = input.scalars().find(|it| i32::try_from(it.int()).is_err())
             {
-                let name = &self.model[id].name;
+                let name = &self.lowering.model[id].name;
                 let message =
                     format!("the HTP's integers have 32 bits, and input `{name}` holds {large}");
                 return Err(Error::Input(message));
@@ -155,8 +188,9 @@ impl Program {
         Ok(inputs.iter().zip(shapes).map(|(input, shape)| input.reshaped(shape)).collect())
     }
 
-    fn in_model_shapes(&self, outputs: &[Array]) -> Vec<Array> {
-        let shapes = self.model.outputs.iter().map(|&id| &self.model[id].ty.shape);
+    pub(crate) fn in_model_shapes(&self, outputs: &[Array]) -> Vec<Array> {
+        let shapes =
+            self.lowering.model.outputs.iter().map(|&id| &self.lowering.model[id].ty.shape);
         outputs.iter().zip(shapes).map(|(output, shape)| output.reshaped(shape)).collect()
     }
 }

@@ -1,30 +1,32 @@
 //! From a `torch.export` model to a graph that the HTP runs.
 //!
-//! [`lower`] runs the passes and gives a [`Program`], which lists its problems, runs on the CPU
-//! reference or the emulator, and compiles. The passes know no op: they ask the specs.
+//! [`Compiler`] is the way in. It checks the target, finds the SDK, lowers the model for that SDK,
+//! calibrates, compiles, and verifies the binary on the emulator. The passes know no op: they ask
+//! the specs.
 //!
 //! ```no_run
 //! use std::fs::File;
 //! use std::path::Path;
 //!
-//! use qnnspec_compiler::{Calibrator, Pte, RangeMethod, lower, pt2, tensors};
-//! use qnnspec_graph::vocab::{Precision, Target};
-//! use qnnspec_htp::{WorkerCommand, sdk};
+//! use qnnspec_compiler::{Compiler, Product, RangeMethod, Ranges, Sample, Verify, pt2};
+//! use qnnspec_graph::vocab::Precision;
+//! use qnnspec_htp::WorkerCommand;
 //!
 //! let registry = qnnspec_generated::registry();
-//! let soc = registry.soc("SAR2230P").ok_or("no such SoC")?;
-//! let mut worker = sdk::find(&WorkerCommand::standalone()?, None, None)?;
+//! let product = Product::new(registry.soc("SAR2230P").cloned(), None, Some(Precision::W8A8));
+//! let samples = vec![Sample::File("sample.npz".into())];
 //!
-//! let model = pt2::read(Path::new("model.pt2"))?;
-//! let program = lower(&model, &registry, Target::new(soc.htp_arch, worker.version(), Precision::W8A8));
-//! let mut calibrator = Calibrator::new(&program)?;
-//! calibrator.observe(&tensors::read_inputs(Path::new("sample.npz"), &model)?)?;
-//! let program = program.quantize(&calibrator.encodings(RangeMethod::default())?)?;
-//!
-//! let compiled = program.compile(&mut worker, soc)?;
-//! Pte::new(&program, soc, &compiled.binary)?.write_to(File::create("model.pte")?)?;
+//! let binary = Compiler::new(&registry, product)
+//!     .with_ranges(Ranges::Calibrate(samples, RangeMethod::default()))
+//!     .lower(&pt2::read(Path::new("model.pt2"))?, &WorkerCommand::standalone()?, None)?
+//!     .quantize()?
+//!     .compile(&Verify::default())?;
+//! binary.warnings().iter().for_each(|warning| eprintln!("{warning}"));
+//! binary.pte()?.write_to(File::create("model.pte")?)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`lower`] and the methods of [`Program`] are its single steps, which check and verify nothing.
 
 mod axes;
 mod device;
@@ -33,25 +35,34 @@ mod error;
 mod execute;
 #[doc(hidden)]
 pub mod inspect;
+mod measure;
 mod passes;
+mod pipeline;
 mod problem;
 mod products;
 mod program;
 pub mod pt2;
 mod pte;
 mod quantize;
+mod sample;
+mod seeded;
+mod simulate;
 mod target_check;
 pub mod tensors;
 mod trace;
+mod verify;
 
 pub use error::Error;
-pub use problem::Problem;
+pub use pipeline::{Binary, Compiler, Cpu, Htp, Lowered, Progress, Quantized, Ranges, Run, Verify};
+pub use problem::{Problem, Severity};
 pub use products::Product;
 #[doc(hidden)]
 pub use program::{Pass, lower_until};
 pub use program::{Program, lower, lower_mixed};
 pub use pte::Pte;
 pub use quantize::{Calibrator, Encodings, RangeMethod};
-pub use target_check::{Severity, TargetProblem, Verification, check_target, verify_soc};
+pub use sample::Sample;
+pub use target_check::{TargetProblem, Verification, check_target, verify_soc};
 #[doc(hidden)]
 pub use trace::Trace;
+pub use verify::{Repair, Reproducer, Unrepaired, Verified};

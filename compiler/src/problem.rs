@@ -1,22 +1,29 @@
-//! Reasons to refuse a model, each tied to the node at fault.
+//! Reasons to refuse a model or a target, and warnings about them.
 
 use std::fmt::{self, Display};
 
 use qnnspec_graph::aten::{self, SourceLine};
 use qnnspec_graph::qnn::Origin;
 use qnnspec_graph::{ErrorKind, Registry};
+use serde::{Serialize, Serializer};
 
-/// One reason why a model cannot be compiled. It displays on several lines.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// One reason why a model cannot be compiled, or one warning. It displays on several lines.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Problem {
+    pub severity: Severity,
+    /// Whose fault an error is. It says nothing of a warning.
+    #[serde(skip)]
     pub kind: ErrorKind,
     /// What is wrong, with the actual values.
     pub message: String,
-    /// The node's name in the model. `None` for a problem with an input or an output.
+    /// The node's name in the model. `None` for a problem with anything else.
     pub node: Option<String>,
     /// The node's op, as in `aten.gather.default`.
     pub op: Option<String>,
+    /// The name of the product that it concerns.
+    pub product: Option<String>,
+    #[serde(serialize_with = "as_text")]
     pub source: Option<SourceLine>,
     /// The path of the op's spec.
     pub spec: Option<&'static str>,
@@ -24,6 +31,49 @@ pub struct Problem {
     pub rule: Option<usize>,
     /// What would make it go away.
     pub fix: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// It is known not to work.
+    Error,
+    /// It is not known to work, or to work well.
+    Warning,
+}
+
+impl Problem {
+    pub fn error(kind: ErrorKind, message: impl Display) -> Self {
+        Self {
+            severity: Severity::Error,
+            kind,
+            message: message.to_string(),
+            node: None,
+            op: None,
+            product: None,
+            source: None,
+            spec: None,
+            rule: None,
+            fix: None,
+        }
+    }
+
+    pub fn warning(message: impl Display) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(ErrorKind::Unsupported, message) }
+    }
+
+    #[must_use]
+    pub fn with_fix(self, fix: impl Into<String>) -> Self {
+        Self { fix: Some(fix.into()), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+fn as_text<S: Serializer>(source: &Option<SourceLine>, serializer: S) -> Result<S::Ok, S::Error> {
+    source.as_ref().map(ToString::to_string).serialize(serializer)
 }
 
 impl Display for Problem {
@@ -69,14 +119,13 @@ impl Finding {
             })
         });
         Problem {
-            kind: self.error.kind,
-            message,
             node: node.map(|node| node.name.clone()),
             op: node.map(|node| node.op.clone()),
             source: node.and_then(|node| node.source.clone()),
             spec: spec.map(|def| def.spec),
             rule: self.origin.rule,
             fix,
+            ..Problem::error(self.error.kind, message)
         }
     }
 }

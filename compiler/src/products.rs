@@ -8,6 +8,8 @@ use qnnspec_htp::sdk;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Product {
+    /// What a products file calls it.
+    pub name: Option<String>,
     /// `None` stands for any chip of the most capable arch.
     pub soc: Option<Soc>,
     /// `None` stands for the newest known SDK.
@@ -20,7 +22,8 @@ pub struct Product {
 impl Product {
     /// The precision defaults to fp16.
     pub fn new(soc: Option<Soc>, sdk: Option<SdkVersion>, precision: Option<Precision>) -> Self {
-        Self { soc, sdk, precision: precision.unwrap_or(Precision::Fp16), hexagon_sdk: None }
+        let precision = precision.unwrap_or(Precision::Fp16);
+        Self { name: None, soc, sdk, precision, hexagon_sdk: None }
     }
 
     /// What to lower a model for.

@@ -1,13 +1,15 @@
 //! The pipeline of passes, and the lowered model that it gives.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use qnnspec_graph::qnn::{self, Listing};
+use qnnspec_graph::qnn::{self, Encoding, Listing};
 use qnnspec_graph::vocab::{Override, Target};
-use qnnspec_graph::{FiredRule, Registry, aten};
+use qnnspec_graph::{Builder, FiredRule, Registry, Tensor, aten};
 
+use crate::draft::Draft;
+use crate::passes::legalize::Workaround;
 use crate::passes::lowering::Specs;
 use crate::passes::{judge, legalize, lowering, mutation, rewrites, simplify, transposes};
 use crate::problem::Finding;
@@ -15,6 +17,7 @@ use crate::{Problem, Trace};
 
 /// Lowers `model` for `target`. Whatever stands in the way is in [`Program::problems`].
 ///
+/// It checks nothing about a SoC or an SDK, which [`Compiler`](crate::Compiler) does.
 /// No float weight is read, unless a rule asks for its values.
 pub fn lower(model: &aten::Graph, registry: &Registry, target: Target) -> Program {
     lower_mixed(model, registry, target, &[])
@@ -47,7 +50,7 @@ fn run_passes(
     overrides: &[Override],
     last: Pass,
 ) -> Program {
-    let (mut specs, source) = (Specs::new(registry), Arc::new(model.clone()));
+    let (mut specs, source) = (Specs::new(registry), model.clone());
     let (model, effects) = mutation::run(model, &mut specs, target);
     let mut draft = lowering::run(&model, &mut specs, target, overrides);
     if last >= Pass::Optimize {
@@ -56,38 +59,15 @@ fn run_passes(
         simplify::run(&mut draft);
         rewrites::run(&mut draft, registry.rewrites());
     }
-    let reference = draft.builder.graph().clone();
-    let mut limits = Vec::new();
+    let (inputs, outputs) = draft.builder.edit(|it| (it.inputs.clone(), it.outputs.clone()));
+    let findings = [effects, judge::refusals(&draft.builder.graph())].concat();
     if last >= Pass::Legalize {
-        legalize::run(&mut draft);
-        limits = judge::refusals(&draft.builder.graph());
-        limits.extend(judge::run(&draft.builder.graph(), target));
+        legalize::run(&mut draft, registry, &Workaround::all(registry));
     }
-
-    let explain = |findings: &[&[Finding]]| {
-        let findings = findings.concat().into_iter().sorted_by_key(|it| it.origin.node);
-        let problems = findings.map(|finding| finding.explain(&model, registry));
-        problems.unique_by(|problem| (problem.node.clone(), problem.message.clone())).collect()
-    };
-    let refusals = judge::refusals(&reference);
-    let reference_problems = explain(&[&effects, &refusals]);
-    let problems = explain(&[&effects, &refusals, &limits]);
-    let fired_rules = &draft.builder.fired_rules() | &draft.fired_rewrites;
-    Program {
-        graph: draft.builder.finish(),
-        traces: draft.traces,
-        registry: registry.clone(),
-        model,
-        target,
-        last,
-        source,
-        overrides: overrides.to_vec(),
-        unquantized: None,
-        reference,
-        reference_problems,
-        problems,
-        fired_rules,
-    }
+    let reference = Reference { inputs, outputs, findings };
+    let (registry, overrides) = (registry.clone(), overrides.to_vec());
+    let lowering = Lowering { source, model, registry, target, overrides, last, reference };
+    Program::of(Arc::new(lowering), draft)
 }
 
 /// A point at which [`lower_until`] can stop.
@@ -105,29 +85,97 @@ pub enum Pass {
 /// A model, lowered for one target.
 #[derive(Debug, Clone)]
 pub struct Program {
-    pub(crate) model: aten::Graph,
-    pub(crate) registry: Registry,
-    pub(crate) target: Target,
-    pub(crate) last: Pass,
-    /// The model as it was given.
-    pub(crate) source: Arc<aten::Graph>,
-    pub(crate) overrides: Vec<Override>,
-    /// What this was before [`Program::quantize`].
-    pub(crate) unquantized: Option<Arc<Program>>,
+    pub(crate) lowering: Arc<Lowering>,
     pub(crate) graph: qnn::Graph,
-    /// The graph before it was legalized, and the problems that even the CPU cannot get past.
-    pub(crate) reference: qnn::Graph,
-    pub(crate) reference_problems: Vec<Problem>,
+    pub(crate) traces: Vec<Option<Trace>>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) fired_rules: BTreeSet<FiredRule>,
-    pub(crate) traces: Vec<Option<Trace>>,
+    pub(crate) quantized_from: Option<Arc<Unquantized>>,
 }
 
+/// What all the graphs of one model and one target share.
+#[derive(Debug)]
+pub(crate) struct Lowering {
+    /// The model as it was given.
+    pub source: aten::Graph,
+    pub model: aten::Graph,
+    pub registry: Registry,
+    pub target: Target,
+    pub overrides: Vec<Override>,
+    pub last: Pass,
+    pub reference: Reference,
+}
+
+/// The graph before it was legalized. Passes only append, so its nodes are still there.
+#[derive(Debug)]
+pub(crate) struct Reference {
+    pub inputs: Vec<Tensor>,
+    pub outputs: Vec<Tensor>,
+    /// What even the CPU cannot get past.
+    pub findings: Vec<Finding>,
+}
+
+/// What [`Program::quantize`] was given. Tensors have the same ids before and after.
+#[derive(Debug)]
+pub(crate) struct Unquantized {
+    pub program: Program,
+    pub encodings: HashMap<Tensor, Encoding>,
+}
+
+impl Lowering {
+    pub fn explain(&self, findings: impl IntoIterator<Item = Finding>) -> Vec<Problem> {
+        let findings = findings.into_iter().sorted_by_key(|it| it.origin.node);
+        let problems = findings.map(|finding| finding.explain(&self.model, &self.registry));
+        problems.unique_by(|problem| (problem.node.clone(), problem.message.clone())).collect()
+    }
+
+    /// The same model for the same target, with other specs or overrides.
+    pub fn again(&self, registry: &Registry, overrides: &[Override]) -> Program {
+        run_passes(&self.source, registry, self.target, overrides, self.last)
+    }
+}
+
+/// A changed program, and the successor of each tensor that was replaced.
+pub(crate) type Reworked = (Program, HashMap<Tensor, Tensor>);
+
 impl Program {
+    fn of(lowering: Arc<Lowering>, draft: Draft) -> Self {
+        let fired_rules = &draft.builder.fired_rules() | &draft.fired_rewrites;
+        let (graph, mut findings) = (draft.builder.finish(), lowering.reference.findings.clone());
+        if lowering.last >= Pass::Legalize {
+            findings.extend(judge::refusals(&graph));
+            findings.extend(judge::run(&graph, lowering.target));
+        }
+        let (problems, traces) = (lowering.explain(findings), draft.traces);
+        Self { lowering, graph, traces, problems, fired_rules, quantized_from: None }
+    }
+
+    /// Legalizes the graph again, with `workarounds` tried on its nodes. Also gives the tensor that
+    /// stands for each old one. The result has no encodings, and is `None` if nothing applies.
+    pub(crate) fn reworked(
+        &self,
+        registry: &Registry,
+        workarounds: &[Workaround],
+    ) -> Option<Reworked> {
+        let Self { lowering, graph, traces, fired_rules, .. } = self.unquantized();
+        let builder = Builder::resume(graph.clone(), lowering.target, qnnspec_cpu::evaluate);
+        let mut draft = Draft { builder, traces: traces.clone(), fired_rewrites: BTreeSet::new() };
+        let successors = legalize::run(&mut draft, registry, workarounds);
+        (!draft.fired_rewrites.is_empty()).then(|| {
+            draft.fired_rewrites.extend(fired_rules);
+            (Self::of(lowering.clone(), draft), successors)
+        })
+    }
+
+    /// This program before it got its encodings, if it has any.
+    pub(crate) fn unquantized(&self) -> &Self {
+        self.quantized_from.as_ref().map_or(self, |before| &before.program)
+    }
+
     /// The model without its mutation, which the origins of QNN nodes refer to. Values have the
     /// ids that they had.
     pub fn model(&self) -> &aten::Graph {
-        &self.model
+        &self.lowering.model
     }
 
     #[doc(hidden)]
@@ -136,7 +184,7 @@ impl Program {
     }
 
     pub fn target(&self) -> Target {
-        self.target
+        self.lowering.target
     }
 
     /// Every reason why the model cannot be compiled, in the order of its nodes.
@@ -144,7 +192,7 @@ impl Program {
         &self.problems
     }
 
-    /// The rules of ATen ops, the fallbacks of QNN ops and the rewrites that were taken.
+    /// The rules of ATen ops, the fallbacks of QNN ops, the rewrites and the workarounds that were taken.
     #[doc(hidden)]
     pub fn fired_rules(&self) -> &BTreeSet<FiredRule> {
         &self.fired_rules

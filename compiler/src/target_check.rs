@@ -6,10 +6,10 @@ use qnnspec_graph::vocab::{Arch, Basis, MinSdk, Precision, SdkVersion, Soc};
 use qnnspec_htp::{SocFacts, sdk};
 use serde::Serialize;
 
-use crate::Product;
+use crate::{Problem, Product, Severity};
 
 /// Every reason why the product's chip, SDKs and precision do not, or may not, go together.
-pub fn check_target(product: &Product, registry: &Registry) -> Vec<TargetProblem> {
+pub(crate) fn problems(product: &Product, registry: &Registry) -> Vec<Problem> {
     let Some(soc) = &product.soc else { return Vec::new() };
     let arch = registry.archs().iter().find(|arch| arch.name == soc.htp_arch);
     let problems = [
@@ -20,6 +20,17 @@ pub fn check_target(product: &Product, registry: &Registry) -> Vec<TargetProblem
     problems.into_iter().flatten().collect()
 }
 
+/// What [`Compiler::check`](crate::Compiler::check) says of a product with no model.
+pub fn check_target(product: &Product, registry: &Registry) -> Vec<TargetProblem> {
+    let brief = |Problem { severity, message, fix, .. }| TargetProblem {
+        severity,
+        message,
+        fix: fix.unwrap_or_default(),
+    };
+    problems(product, registry).into_iter().map(brief).collect()
+}
+
+/// The parts of a [`Problem`] that one with a target has.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TargetProblem {
@@ -29,16 +40,11 @@ pub struct TargetProblem {
     pub fix: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Severity {
-    /// It is known not to work.
-    Error,
-    /// It is not known to work.
-    Warning,
+fn problem(severity: Severity, message: String, fix: String) -> Problem {
+    Problem { severity, ..Problem::warning(message).with_fix(fix) }
 }
 
-fn check_sdk(soc: &Soc, arch: Option<&Arch>, used: SdkVersion) -> Option<TargetProblem> {
+fn check_sdk(soc: &Soc, arch: Option<&Arch>, used: SdkVersion) -> Option<Problem> {
     let minimums = soc.min_sdk.iter().chain(arch.and_then(|arch| arch.min_sdk.as_ref()));
     let missed = minimums.filter(|min| used.compare_to(min.version).is_lt());
     let Some(MinSdk { version, basis, source, .. }) =
@@ -53,42 +59,46 @@ fn check_sdk(soc: &Soc, arch: Option<&Arch>, used: SdkVersion) -> Option<TargetP
         _ => (Severity::Warning, format!("{name} is not known to work before SDK {version}")),
     };
     let source = source.as_ref().map(|source| format!(" (see {source})")).unwrap_or_default();
-    Some(TargetProblem {
+    Some(problem(
         severity,
-        message: format!("{claim}, and this is SDK {used}{source}"),
-        fix: format!("use SDK {version} or later"),
-    })
+        format!("{claim}, and this is SDK {used}{source}"),
+        format!("use SDK {version} or later"),
+    ))
 }
 
 /// Saying nothing would claim that any SDK will do.
-fn check_unknown_minimum(soc: &Soc, used: SdkVersion) -> Option<TargetProblem> {
+fn check_unknown_minimum(soc: &Soc, used: SdkVersion) -> Option<Problem> {
     let oldest_installable = sdk::installable().pop()?.release();
-    (soc.min_sdk.is_none() && used.compare_to(oldest_installable).is_lt()).then(|| TargetProblem {
-        severity: Severity::Warning,
-        message: format!("the minimum SDK of {} is not known, so {used} may be too old", soc.name),
-        fix: format!("run `qnnspec socs --verify --soc {} --sdk-root DIR` on that SDK", soc.name),
+    (soc.min_sdk.is_none() && used.compare_to(oldest_installable).is_lt()).then(|| {
+        problem(
+            Severity::Warning,
+            format!("the minimum SDK of {} is not known, so {used} may be too old", soc.name),
+            format!("run `qnnspec socs --verify --soc {} --sdk-root DIR` on that SDK", soc.name),
+        )
     })
 }
 
-fn check_precision(soc: &Soc, precision: Precision) -> Option<TargetProblem> {
+fn check_precision(soc: &Soc, precision: Precision) -> Option<Problem> {
     let quantized = Precision::ALL.iter().filter(|precision| precision.is_quantized());
-    (!soc.fp16 && !precision.is_quantized()).then(|| TargetProblem {
-        severity: Severity::Error,
-        message: format!("{} has no fp16", soc.name),
-        fix: format!("use a quantized precision: {}", quantized.format(", ")),
+    (!soc.fp16 && !precision.is_quantized()).then(|| {
+        problem(
+            Severity::Error,
+            format!("{} has no fp16", soc.name),
+            format!("use a quantized precision: {}", quantized.format(", ")),
+        )
     })
 }
 
-fn check_hexagon_sdk(soc: &Soc, arch: &Arch, used: SdkVersion) -> Option<TargetProblem> {
+fn check_hexagon_sdk(soc: &Soc, arch: &Arch, used: SdkVersion) -> Option<Problem> {
     let needed = arch.hexagon_sdk.filter(|&needed| used.compare_to(needed).is_lt())?;
-    Some(TargetProblem {
-        severity: Severity::Error,
-        message: format!(
+    Some(problem(
+        Severity::Error,
+        format!(
             "custom ops for {} ({}) need Hexagon SDK {needed} or later, and this is {used}",
             soc.name, arch.name
         ),
-        fix: format!("build them with Hexagon SDK {needed} or later"),
-    })
+        format!("build them with Hexagon SDK {needed} or later"),
+    ))
 }
 
 /// Holds a SoC's spec against what [`probe_soc`](qnnspec_htp::Worker::probe_soc) gave for its id.

@@ -17,7 +17,7 @@ mod windows;
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use qnnspec_graph::qnn::{Graph, Node, Source};
+use qnnspec_graph::qnn::{Graph, Node, QnnOpDef, Source};
 use qnnspec_graph::{Array, Elements, Error, Result, Tensor, TensorType};
 
 use crate::schedule::Schedule;
@@ -68,27 +68,34 @@ pub fn evaluate(graph: &Graph, tensor: Tensor) -> Result<Array> {
     Ok(arrays?.remove(0))
 }
 
-/// Whether the QNN op of this name can run here.
-pub fn has_kernel(name: &str) -> bool {
-    kernels::find(name).is_some()
+/// Whether a QNN op can run here.
+pub fn has_kernel(op: &QnnOpDef) -> bool {
+    op.is_built_in && kernels::find(op.name).is_some()
 }
 
 /// Computes constants of one graph. It keeps those that were asked for, and the steps towards
 /// them that several nodes read.
 pub struct Constants<'g> {
     graph: &'g Graph,
-    readers: HashMap<Tensor, usize>,
+    readers: Option<HashMap<Tensor, usize>>,
     known: HashMap<Tensor, Array>,
 }
 
 impl<'g> Constants<'g> {
     pub fn new(graph: &'g Graph) -> Self {
-        let readers = graph.nodes.iter().flat_map(Node::operands).counts();
+        let readers = Some(graph.nodes.iter().flat_map(Node::operands).counts());
         Self { graph, readers, known: HashMap::new() }
     }
 
+    /// Keeps nothing, which suits a single run.
+    pub fn passing(graph: &'g Graph) -> Self {
+        Self { graph, readers: None, known: HashMap::new() }
+    }
+
     pub fn get(&mut self, tensor: Tensor) -> Result<Array> {
-        let Self { graph, readers, known } = self;
+        let Self { graph, readers: Some(readers), known } = self else {
+            return evaluate(self.graph, tensor);
+        };
         let mut kept = Vec::new();
         let mut arrays = Schedule::new(graph, &[tensor], |value| known.contains_key(&value)).run(
             |leaf| known.get(&leaf).cloned().map_or_else(|| load(graph, leaf), Ok),

@@ -29,6 +29,10 @@ const fn unary(name: &'static str) -> QnnOpDef {
         fallback_rules: 0,
         quant: &[],
         support: &[],
+        is_built_in: true,
+        work: None,
+        index_limits: None,
+        fuses_after: &[],
     }
 }
 
@@ -68,7 +72,7 @@ fn inputs_are_checked() {
 
 #[test]
 fn a_missing_kernel_is_named() {
-    assert!(has_kernel(NEG.name) && !has_kernel(UNKNOWN.name));
+    assert!(has_kernel(&NEG) && !has_kernel(&UNKNOWN));
     let error = run(&chain(&UNKNOWN, 1, input), &[number(1.0)]).unwrap_err();
     assert_eq!(error.to_string(), "the QNN op `Unknown` has no CPU kernel");
 }

@@ -3,20 +3,18 @@
 use std::fmt::{self, Display};
 
 use itertools::Itertools;
-use qnnspec_compiler::inspect::{self, real_range};
+use qnnspec_compiler::Problem;
+use qnnspec_compiler::inspect::{self, Errors, FP16_MAX, Sums, clamped, real_range};
 use qnnspec_graph::qnn::Encoding;
-use qnnspec_graph::vocab::DType;
-use qnnspec_graph::{Array, Elements, Result, Tensor};
+use qnnspec_graph::{Array, Result, Tensor};
 use serde::Serialize;
 
 use crate::layers::{Layer, Layers};
 use crate::names::{self, Number};
-use crate::statistics::Sums;
 use crate::trial::{Host, Trial};
 
-const FP16_MAX: f32 = 65504.0;
-/// The emulator is at fault if it does this many times the harm that the simulation does.
-const MISMATCH_RATIO: f64 = 4.0;
+const REPAIR: &str = "`compile` tries to repair it, if it is given this input. Or give the node \
+                      another precision, or try another SDK.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -95,13 +93,22 @@ pub(crate) fn wrong_spec(layers: &Layers<'_>, layer: &Layer<'_>, error: Sums) ->
     )
 }
 
+/// `problems` are those of the nodes that verification blames.
+pub(crate) fn located(problems: &[Problem]) -> Diagnosis {
+    let others = problems[1..].iter().filter_map(|it| it.node.as_ref()).map(|it| format!("`{it}`"));
+    let others =
+        others.reduce(|a, b| format!("{a}, {b}")).map(|it| format!(" Together with {it}, and"));
+    let (start, message) = (others.unwrap_or("Lowered".to_owned()), &problems[0].message);
+    Diagnosis::new(Cause::HtpMismatch, format!("{} {message}.", start.trim_start()), REPAIR)
+}
+
 pub(crate) fn only_in_the_whole_graph() -> Diagnosis {
     Diagnosis::new(
         Cause::HtpMismatch,
         "The outputs are right while the layers are exposed and diverge when they are not, so the \
          fault lies in how the vendor library fuses layers up to this one."
             .to_owned(),
-        "Try another SDK or precision, and report the model to Qualcomm.",
+        REPAIR,
     )
 }
 
@@ -132,29 +139,24 @@ pub(crate) fn diagnose(
         ));
     }
 
-    let floor = harm(host, &exact)?;
-    let mut harm_of = |distort: fn(&Array, Option<&Encoding>) -> Array| -> Result<f64> {
-        let results = trial.replay(layer, &mut host.encoded, |tensor, array| {
-            *array = distort(
-                array,
-                graph[tensor].encoding.as_ref().filter(|_| array.dtype().is_float()),
-            );
-        })?;
-        Ok(harm(host, &results)? - floor)
-    };
-    let is_quantized = !losses.is_empty();
-    let simulated = harm_of(if is_quantized { quantized } else { in_fp16 })?;
-    let by_clipping = if is_quantized { harm_of(clipped)? } else { 0.0 };
-    if harm(host, &trial.on_htp(layer))? - floor > MISMATCH_RATIO * simulated.abs() {
+    let simulation = &trial.layers.simulation;
+    let round = |tensor, array: &mut Array| *array = simulation.round(tensor, array);
+    let rounded = trial.replay(layer, &mut host.encoded, round)?;
+    if !is_explained(trial, layer, &rounded, &exact) {
         let ops = layer.steps.iter().map(|&id| graph[id].op.name).unique().join(", ");
         return Ok(Diagnosis::new(
             Cause::HtpMismatch,
             format!(
                 "On the same inputs, the HTP is much further off than rounding explains ({ops})."
             ),
-            "Give the node another precision, or try another SDK.",
+            REPAIR,
         ));
     }
+    let clipped = trial.replay(layer, &mut host.encoded, |tensor, array| {
+        graph[tensor].encoding.iter().for_each(|it| *array = clamped(array, it.limits()));
+    })?;
+    let floor = harm(host, &exact)?;
+    let (simulated, by_clipping) = (harm(host, &rounded)? - floor, harm(host, &clipped)? - floor);
     let worst = |by: fn(&Loss) -> f64| losses.iter().min_by(|a, b| by(a).total_cmp(&by(b)));
     Ok(match (worst(|it| it.clipping_db), worst(|it| it.rounding_db)) {
         (Some(loss), _) if by_clipping > simulated.abs() / 2.0 => loss.as_clipping(trial),
@@ -178,23 +180,18 @@ fn excess(trial: &Trial<'_>, tensor: Tensor, array: &Array) -> Option<f32> {
     (is_fp16 && peak.abs() > FP16_MAX).then_some(peak)
 }
 
-fn quantized(array: &Array, encoding: Option<&Encoding>) -> Array {
-    encoding.map_or_else(|| array.clone(), |encoding| encoding.round(array))
-}
-
-fn clipped(array: &Array, encoding: Option<&Encoding>) -> Array {
-    encoding.map_or_else(|| array.clone(), |encoding| clamped(array, encoding.limits()))
-}
-
-fn in_fp16(array: &Array, _: Option<&Encoding>) -> Array {
-    let dtype = array.dtype();
-    let narrow = if dtype.is_float() { DType::F16 } else { dtype };
-    clamped(array, [-FP16_MAX, FP16_MAX]).cast(narrow).cast(dtype)
-}
-
-fn clamped(array: &Array, [min, max]: [f32; 2]) -> Array {
-    let Elements::Floats(floats) = array.elements() else { return array.clone() };
-    Array::new(array.ty().clone(), floats.iter().map(|it| it.clamp(min, max)).collect_vec())
+/// Whether rounding explains the emulator's results of a layer, as verification judges that.
+fn is_explained(trial: &Trial<'_>, layer: &Layer<'_>, rounded: &[Array], exact: &[Array]) -> bool {
+    let graph = trial.layers.program.graph();
+    let mut operands = layer.steps.iter().flat_map(|&id| graph[id].operands());
+    let reads_floats = operands.any(|operand| graph[operand].ty.dtype.is_float());
+    let [emulated, simulated] =
+        [&trial.on_htp(layer), rounded].map(|it| trial.pairs(layer, it, exact));
+    itertools::izip!(&layer.own, emulated, simulated).all(|(&tensor, emulated, simulated)| {
+        let step = graph[tensor].encoding.as_ref().map_or(0.0, Encoding::step);
+        let errors = Errors { emulated: emulated.sums(), simulated: simulated.sums(), step };
+        errors.are_explained_locally(reads_floats)
+    })
 }
 
 /// What its encoding does to one tensor of a layer.

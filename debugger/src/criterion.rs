@@ -2,7 +2,7 @@
 
 use qnnspec_graph::vocab::Precision;
 
-use crate::statistics::{Pair, Sums};
+use qnnspec_compiler::inspect::{Pair, Sums};
 
 /// A measure of how near two float tensors are.
 ///

@@ -4,6 +4,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
+use qnnspec_compiler::inspect::Simulation;
 use qnnspec_compiler::{Program, Trace};
 use qnnspec_graph::Tensor;
 use qnnspec_graph::aten::{self, ValueId};
@@ -12,6 +13,7 @@ use qnnspec_graph::vocab::Precision;
 
 pub(crate) struct Layers<'p> {
     pub program: &'p Program,
+    pub simulation: Simulation<'p>,
     /// In the model's order. Nodes that the outputs do not need are left out.
     pub list: Vec<Layer<'p>>,
     /// For each tensor that is measured, the layer that first gives it and its value there.
@@ -35,7 +37,8 @@ pub(crate) struct Layer<'p> {
 impl<'p> Layers<'p> {
     pub fn of(program: &'p Program) -> Self {
         let (model, graph) = (program.model(), program.graph());
-        let mut layers = Self { program, list: Vec::new(), owners: HashMap::new() };
+        let simulation = Simulation::new(graph, program.target());
+        let mut layers = Self { program, simulation, list: Vec::new(), owners: HashMap::new() };
         let mut varying: HashSet<ValueId> = model.inputs.iter().copied().collect();
         let mut makers: HashMap<ValueId, usize> = HashMap::new();
         for id in needed_nodes(model) {
@@ -74,6 +77,15 @@ impl<'p> Layers<'p> {
     /// The position of the layer that gives a measured tensor.
     pub fn owner(&self, tensor: Tensor) -> Option<usize> {
         self.owners.get(&tensor).map(|&(at, _)| at)
+    }
+
+    /// The layer that does the work of the node with this name.
+    pub fn doing(&self, name: &str) -> Option<usize> {
+        let model = self.program.model();
+        let own = self.list.iter().position(|it| it.node.name == name && !it.own.is_empty());
+        own.or_else(|| {
+            self.list.iter().position(|it| self.origins(it).any(|id| model[id].name == name))
+        })
     }
 
     pub fn value_of(&self, tensor: Tensor) -> Option<ValueId> {

@@ -1,13 +1,14 @@
 //! What is kept of each sample: sums, worst scores, and the diagnosis of each layer that diverges.
 
+use qnnspec_compiler::Problem;
 use qnnspec_graph::{Array, Result};
 
-use crate::Criterion;
 use crate::cause::{self, Diagnosis};
 use crate::criterion::Verdict;
 use crate::layers::Layers;
-use crate::statistics::{Pair, Sums};
 use crate::trial::{Host, Trial};
+use crate::{Cause, Criterion};
+use qnnspec_compiler::inspect::{Pair, Sums};
 
 pub(crate) struct Ledger {
     pub samples: usize,
@@ -59,10 +60,22 @@ impl Ledger {
         }
         let diverges = self.outputs.iter().any(|output| output.verdict.diverges);
         let has_wrong_spec = trial.reference.specs.values().any(|error| error.is_wrong);
-        if diverges && !had_diverged && !has_wrong_spec {
+        let is_mismatch = |entry: &Entry| {
+            entry.diagnosis.as_ref().is_some_and(|it| it.cause == Cause::HtpMismatch)
+        };
+        if diverges && !had_diverged && !has_wrong_spec && !self.entries.iter().any(is_mismatch) {
             self.blame(trial, host, criterion)?;
         }
         Ok(())
+    }
+
+    /// Notes the nodes that verification blames for the outputs, whatever the criterion says of those.
+    pub fn add_fault(&mut self, layers: &Layers<'_>, problems: &[Problem]) {
+        let named = problems.iter().filter_map(|problem| layers.doing(problem.node.as_ref()?));
+        let last = layers.list.iter().rposition(|layer| !layer.own.is_empty());
+        if let Some(at) = named.chain(last).next().filter(|_| !problems.is_empty()) {
+            self.entries[at].diagnosis = Some(cause::located(problems));
+        }
     }
 
     fn add_layer(

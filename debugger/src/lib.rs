@@ -26,7 +26,6 @@ mod names;
 mod reference;
 mod render;
 mod report;
-mod statistics;
 mod suggestion;
 mod trial;
 
@@ -100,6 +99,8 @@ pub struct Debugger<'p> {
     criterion: Criterion,
     ledger: Ledger,
     keeps_values: bool,
+    /// Verification has blamed a node, which is not looked for again.
+    has_fault: bool,
 }
 
 impl<'p> Debugger<'p> {
@@ -107,7 +108,7 @@ impl<'p> Debugger<'p> {
     pub fn new(program: &'p Program, soc: &'p Soc, criterion: Criterion) -> Self {
         let layers = Layers::of(program);
         let (host, ledger) = (Host::new(program), Ledger::new(&layers));
-        Self { soc, layers, host, criterion, ledger, keeps_values: false }
+        Self { soc, layers, host, criterion, ledger, keeps_values: false, has_fault: false }
     }
 
     /// Makes [`Debugger::observe`] give each sample's values.
@@ -137,7 +138,19 @@ impl<'p> Debugger<'p> {
         let outputs = &program.graph().outputs;
         let exposed = self.layers.measured().filter(|it| !outputs.contains(it)).collect_vec();
         // Exposing a tensor stops the vendor from fusing across it, so the real graph runs too.
-        let real = inspect::run_exposing(program, worker, self.soc, &[], &inputs)?;
+        let real = match inspect::run_exposing(program, worker, self.soc, &[], &inputs) {
+            Err(qnnspec_compiler::Error::Htp(error)) if error.is_about_graph() => {
+                return Err(self.name_failure(worker, error, &inputs)?.into());
+            }
+            other => other?,
+        };
+        for (inputs, outputs) in inputs.iter().zip(&real) {
+            if !self.has_fault && !inspect::is_explained(program, inputs, outputs)? {
+                let problems = inspect::locate(program, worker, self.soc, inputs)?;
+                self.has_fault = !problems.is_empty();
+                self.ledger.add_fault(&self.layers, &problems);
+            }
+        }
         let probed = inspect::run_exposing(program, worker, self.soc, &exposed, &inputs)?;
 
         let mut values = Vec::new();
@@ -148,6 +161,22 @@ impl<'p> Debugger<'p> {
             values.extend(self.keeps_values.then(|| trial.values()));
         }
         Ok(values)
+    }
+
+    /// Ties a failure of the vendor's library to the nodes that cause it.
+    fn name_failure(
+        &self,
+        worker: &mut Worker,
+        error: qnnspec_htp::Error,
+        samples: &[&[Array]],
+    ) -> Result<qnnspec_compiler::Error, Error> {
+        for sample in samples {
+            let problems = inspect::locate(self.layers.program, worker, self.soc, sample)?;
+            if !problems.is_empty() {
+                return Ok(qnnspec_compiler::Error::Refused(problems));
+            }
+        }
+        Ok(error.into())
     }
 
     /// What the samples so far have shown.

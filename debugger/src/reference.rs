@@ -12,7 +12,7 @@ use qnnspec_graph::{Array, Result, Tensor, TensorType};
 
 use crate::layers::Layers;
 use crate::layout;
-use crate::statistics::{Pair, Sums, UNLIMITED};
+use qnnspec_compiler::inspect::{Pair, Sums, UNLIMITED};
 
 /// A right spec gives about 120 dB, and one that approximates a function over 70.
 const MIN_SPEC_DB: f64 = 60.0;

@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 
 use crate::layers::Layers;
 use crate::ledger::{Entry, Ledger, Tally};
-use crate::statistics::{MAX_DB, Sums};
 use crate::{Cause, Criterion, suggestion};
+use qnnspec_compiler::inspect::{MAX_DB, Sums};
 
 /// Figures are over all samples, and a `score` is that of the worst one. An SQNR of 200 dB means
 /// that there is no error.

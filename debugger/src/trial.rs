@@ -10,8 +10,8 @@ use qnnspec_graph::{Array, Result, Tensor};
 
 use crate::layers::{Layer, Layers};
 use crate::reference::{self, Reference};
-use crate::statistics::{Pair, UNLIMITED};
 use crate::{Error, Sample, Values, layout};
+use qnnspec_compiler::inspect::{Pair, UNLIMITED};
 
 /// The constants of the graph before and after it got its encodings.
 pub(crate) struct Host<'p> {

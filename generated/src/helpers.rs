@@ -4,6 +4,135 @@
 
 use crate::prelude::*;
 
+/// Whether it comes from one of the nodes that the quantizer adds.
+///
+/// From `specs/faults/helpers.yaml`.
+pub fn is_conversion(b: &Builder, x: Tensor) -> Result<bool> {
+    b.any(b.list(["Quantize", "Dequantize", "Convert"]), |op| Ok(b.computed_by(x, op)))
+}
+
+/// Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
+///
+/// From `specs/faults/helpers.yaml`.
+pub fn follows(b: &Builder, x: Tensor, ops: &[&str], through: &[&str]) -> Result<bool> {
+    b.any(b.sources(x, through), |source| b.any(ops, |op| Ok(b.computed_by(source, op))))
+}
+
+/// A convolution with no stride, padding or dilation.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn pointwise(b: &Builder, x: Tensor, filter: Tensor, bias: Option<Tensor>) -> Result<Tensor> {
+    b.add(qnn::Conv2d {
+        input: x,
+        filter,
+        bias,
+        stride: &[1, 1],
+        pad_amount: b.repeat(b.list([0, 0]), 2)?,
+        dilation: &[1, 1],
+        group: 1,
+    })
+}
+
+/// A FullyConnected, whose rows are those of one image.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn linear_by_convolution(
+    b: &Builder,
+    x: Tensor,
+    weights: Tensor,
+    bias: Option<Tensor>,
+) -> Result<Tensor> {
+    let filter = helpers::reshape(
+        b,
+        helpers::transposed_matrices(b, weights)?,
+        &[1, 1, b.size(x, -1)?, -1],
+    )?;
+    helpers::pointwise(b, helpers::reshape(b, x, &[1, 1, -1, b.size(x, -1)?])?, filter, bias)
+}
+
+/// The sum of one or more tensors.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn sum_of(b: &Builder, terms: &[Tensor]) -> Result<Tensor> {
+    b.fold(b.skip(terms, 1), b.at(terms, 0)?, |total, term| {
+        b.add(qnn::ElementWiseAdd { lhs: total, rhs: term })
+    })
+}
+
+/// One of so many equal parts of the last axis.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn group_part(b: &Builder, x: Tensor, group: i64, groups: i64) -> Result<Tensor> {
+    let width = b.quotient(b.size(x, -1)?, groups)?;
+    helpers::part(b, x, b.rank(x) - 1, group * width, (group + 1) * width)
+}
+
+/// The filter of a grouped convolution, with zeros for the channels of the other groups.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn dense_filter(b: &Builder, filter: Tensor, groups: i64) -> Result<Tensor> {
+    let (inputs, outputs) = (b.size(filter, 2)?, b.quotient(b.size(filter, 3)?, groups)?);
+    let of_input = helpers::reshape(
+        b,
+        b.int_vector(b.map(b.range(0, inputs * groups)?, |at| b.quotient(at, inputs))?),
+        &[-1, 1],
+    )?;
+    let of_output =
+        b.int_vector(b.map(b.range(0, b.size(filter, 3)?)?, |at| b.quotient(at, outputs))?);
+    helpers::choose(
+        b,
+        helpers::equal(b, of_input, of_output)?,
+        b.add(qnn::Tile { input: filter, multiples: &[1, 1, groups, 1] })?,
+        b.number(Scalar::Float(0.0)),
+    )
+}
+
+/// A channels-last tensor with a stride on each inner axis.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn every_nth(b: &Builder, x: Tensor, stride: &[i64]) -> Result<Tensor> {
+    b.add(qnn::StridedSlice {
+        input: x,
+        ranges: b
+            .map(b.zip(b.shape(x), b.concat(b.concat(&[1], stride), &[1]))?, |(length, step)| {
+                Ok(b.list([0, length, step]))
+            })?,
+    })
+}
+
+/// A Pad, as a concatenation on each axis.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn padded_by_joining(b: &Builder, x: Tensor, pads: &[&[i64]], value: Scalar) -> Result<Tensor> {
+    b.fold(helpers::padded_axes(b, pads)?, x, |inner, axis| {
+        let sides = b.map(b.at(pads, axis)?, |amount| {
+            b.full(b.replace(b.shape(inner), axis, amount)?, value, b.dtype(x))
+        })?;
+        b.add(qnn::Concat { inputs: &[b.at(sides, 0)?, inner, b.at(sides, 1)?], axis })
+    })
+}
+
+/// A Transpose, as a gather of each element.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn transposed_by_gathering(b: &Builder, x: Tensor, perm: &[i64]) -> Result<Tensor> {
+    let places = b.add(qnn::Transpose {
+        input: b.add(qnn::Reshape {
+            input: b.int_vector(b.range(0, b.numel(x))?),
+            shape: b.shape(x),
+        })?,
+        perm,
+    })?;
+    b.add(qnn::Reshape {
+        input: b.add(qnn::Gather {
+            data: helpers::reshape(b, x, &[-1])?,
+            indices: helpers::reshape(b, places, &[-1])?,
+            axis: 0,
+        })?,
+        shape: b.shape(places),
+    })
+}
+
 /// It in another dtype.
 ///
 /// From `specs/helpers.yaml`.
@@ -634,10 +763,8 @@ pub fn spread_images(
     extra: &[i64],
     groups: i64,
 ) -> Result<Tensor> {
-    let is_native = b.rank(x) == 4
-        && b.all(b.enumerate(extra), |(at, cells)| {
-            Ok(cells <= b.at(b.at(pads, at)?, 1)? && cells < b.at(stride, at)?)
-        })?;
+    let is_native =
+        b.rank(x) == 4 && b.all(b.enumerate(extra), |(at, cells)| Ok(cells < b.at(stride, at)?))?;
     let zeros = b.map(extra, |cells| Ok(b.list([0, if is_native { 0 } else { cells }])))?;
     let filter = b.add(qnn::Pad {
         input: filter,
@@ -2306,34 +2433,18 @@ pub fn mean_square_over(b: &Builder, x: Tensor, axes: &[i64], peak: Tensor) -> R
     b.add(qnn::ReduceMean { input: helpers::multiply(b, shrunk, shrunk)?, axes })
 }
 
-/// The mean square over these axes, which are kept. It is finite in fp16 wherever the result is.
+/// The mean square over these axes, which are kept. A rewrite keeps it finite in fp16 wherever the result is.
 ///
 /// From `specs/ops/reduce/helpers.yaml`.
 pub fn mean_of_squares(b: &Builder, x: Tensor, axes: &[i64]) -> Result<Tensor> {
-    if b.precision() == Precision::Fp16 {
-        let peak = helpers::peak_magnitude(b, x, axes)?;
-        helpers::multiply(b, helpers::mean_square_over(b, x, axes, peak)?, peak)
-    } else {
-        b.add(qnn::ReduceMean { input: helpers::multiply(b, x, x)?, axes })
-    }
+    b.add(qnn::ReduceMean { input: helpers::multiply(b, x, x)?, axes })
 }
 
 /// The root of `mean_of_squares`, even where that is beyond fp16.
 ///
 /// From `specs/ops/reduce/helpers.yaml`.
 pub fn root_mean_square(b: &Builder, x: Tensor, axes: &[i64]) -> Result<Tensor> {
-    if b.precision() == Precision::Fp16 {
-        let peak = helpers::peak_magnitude(b, x, axes)?;
-        helpers::multiply(
-            b,
-            b.add(qnn::ElementWiseSquareRoot {
-                input: helpers::mean_square_over(b, x, axes, peak)?,
-            })?,
-            b.add(qnn::ElementWiseSquareRoot { input: peak })?,
-        )
-    } else {
-        b.add(qnn::ElementWiseSquareRoot { input: helpers::mean_of_squares(b, x, axes)? })
-    }
+    b.add(qnn::ElementWiseSquareRoot { input: helpers::mean_of_squares(b, x, axes)? })
 }
 
 /// The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
@@ -3466,6 +3577,32 @@ pub fn number_as(b: &Builder, x: Tensor, value: Scalar) -> Result<Tensor> {
     b.full(&[], value, b.dtype(x))
 }
 
+/// Floats as `i32`, by way of whole numbers that lie `margin` further from zero.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn truncated(b: &Builder, x: Tensor, margin: f64) -> Result<Tensor> {
+    let is_negative =
+        b.add(qnn::ElementWiseLess { lhs: x, rhs: helpers::number_as(b, x, Scalar::Int(0))? })?;
+    let (up, down) =
+        (b.add(qnn::ElementWiseCeil { input: x })?, b.add(qnn::ElementWiseFloor { input: x })?);
+    let (up, down) = if margin == 0.0 {
+        (up, down)
+    } else {
+        (
+            helpers::subtract(b, up, b.number(Scalar::Float(margin)))?,
+            helpers::add(b, down, b.number(Scalar::Float(margin)))?,
+        )
+    };
+    b.add(qnn::RawCast {
+        input: b.add(qnn::ElementWiseSelect {
+            condition: is_negative,
+            then: up,
+            otherwise: down,
+        })?,
+        dtype: DType::I32,
+    })
+}
+
 /// Whether it is given and is no constant. A quantized op takes only a constant bias.
 ///
 /// From `specs/qnn/helpers.yaml`.
@@ -3488,12 +3625,19 @@ pub fn acts_as_bias(b: &Builder, values: Tensor, layer: Tensor) -> Result<bool> 
         && (b.computed_by(layer, "TransposeConv2d") || b.computed_by(layer, "TransposeConv3d")))
 }
 
+/// Whether it comes from a barrier, or from a negation, which the HTP does not fuse either.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn is_fenced(b: &Builder, x: Tensor) -> Result<bool> {
+    Ok(b.computed_by(x, "Barrier") || b.computed_by(x, "ElementWiseNeg"))
+}
+
 /// Whether an operand on the way to `x` repeats over some of its rows only. For a norm or a sigmoid, the HTP regroups the rows of the elementwise ops before it, and then pairs that operand with the wrong ones. It stops at a negation.
 ///
 /// From `specs/qnn/helpers.yaml`.
 pub fn follows_row_broadcast(b: &Builder, x: Tensor) -> Result<bool> {
     let rows = b.product(b.take(b.shape(x), -1));
-    Ok(!b.computed_by(x, "ElementWiseNeg")
+    Ok(!helpers::is_fenced(b, x)?
         && b.any(b.sources(x, b.list(["elementwise", "Reshape"])), |source| {
             Ok(b.numel(source) < b.numel(x)
                 && !b.contains(&[1, rows], b.product(b.take(b.shape(source), -1))))
@@ -3678,6 +3822,24 @@ pub fn slice_by_gathering(b: &Builder, x: Tensor, ranges: &[&[i64]], axis: i64) 
     })
 }
 
+/// An EdgePad, as a Gather on each axis.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn edges_by_gathering(b: &Builder, x: Tensor, pads: &[&[i64]]) -> Result<Tensor> {
+    b.fold(helpers::padded_axes(b, pads)?, x, |inner, axis| {
+        let (pad, last) = (b.at(pads, axis)?, b.size(x, axis)? - 1);
+        b.add(qnn::Gather {
+            data: inner,
+            indices: b.int_vector(
+                b.map(b.range(-b.at(pad, 0)?, last + 1 + b.at(pad, 1)?)?, |at| {
+                    Ok(b.clamp(at, 0, last))
+                })?,
+            ),
+            axis,
+        })
+    })
+}
+
 /// Puts zeros between the taps on the first axes of a filter, for an op that has no dilation.
 ///
 /// From `specs/qnn/helpers.yaml`.
@@ -3720,6 +3882,40 @@ pub fn transpose_runs(b: &Builder, x: Tensor, perm: &[i64]) -> Result<Tensor> {
         perm: b.map(runs, |start| b.position(starts, start))?,
     })?;
     b.add(qnn::Reshape { input: moved, shape: b.map(perm, |axis| b.size(x, axis))? })
+}
+
+/// Whether it comes from a layer that clamps its own result at no cost.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn can_absorb_clamp(b: &Builder, x: Tensor) -> Result<bool> {
+    helpers::follows(
+        b,
+        x,
+        &["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"],
+        &["Reshape"],
+    )
+}
+
+/// A ReluMinMax, as a maximum and a minimum.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn clamped_in_steps(b: &Builder, x: Tensor, low: f64, high: f64) -> Result<Tensor> {
+    let raised = if low > -f64::INFINITY {
+        b.add(qnn::ElementWiseMaximum {
+            lhs: x,
+            rhs: helpers::number_as(b, x, Scalar::Float(low))?,
+        })?
+    } else {
+        x
+    };
+    if high < f64::INFINITY {
+        b.add(qnn::ElementWiseMinimum {
+            lhs: raised,
+            rhs: helpers::number_as(b, x, Scalar::Float(high))?,
+        })
+    } else {
+        Ok(raised)
+    }
 }
 
 /// Whether it is one constant float.
@@ -3884,4 +4080,427 @@ pub fn only_broadcasts(b: &Builder, x: Tensor, multiples: &[i64]) -> Result<bool
     b.all(b.zip(b.shape(x), multiples)?, |(length, times)| {
         Ok(times == 1 || length == 1 && times > 0)
     })
+}
+
+/// The operands of its node that are no constants.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn varying(b: &Builder, x: Tensor) -> Result<&[Tensor]> {
+    b.filter(b.operands(x), |own| Ok(!b.is_constant(own)))
+}
+
+/// Whether it holds only elements of the first operand of its node.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn is_moved(b: &Builder, x: Tensor) -> Result<bool> {
+    let ops = b.list(["Reshape", "Transpose", "Tile", "StridedSlice", "Gather", "Concat"]);
+    Ok(b.any(ops, |op| Ok(b.computed_by(x, op)))?
+        && !b.is_constant(b.at(b.operands(x), 0)?)
+        && b.all(b.operands(x), |own| {
+            Ok(b.contains(b.take(b.operands(x), 1), own)
+                || b.computed_by(x, "Gather") && b.is_constant(own))
+        })?)
+}
+
+/// Whether its node adds a constant, or scales by one.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn is_affine(b: &Builder, x: Tensor) -> Result<bool> {
+    let ops =
+        b.list(["ElementWiseAdd", "ElementWiseSubtract", "ElementWiseMultiply", "ElementWiseNeg"]);
+    Ok(b.len(helpers::varying(b, x)?) == 1
+        && (b.any(ops, |op| Ok(b.computed_by(x, op)))?
+            || b.computed_by(x, "ElementWiseDivide") && b.is_constant(b.at(b.operands(x), 1)?)))
+}
+
+/// The tensor that it is an affine function of, through up to 8 nodes, and then the result of each.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn affine_chain(b: &Builder, x: Tensor) -> Result<&[Tensor]> {
+    b.fold(b.range(0, 8)?, b.list([x]), |chain, _| {
+        if helpers::is_moved(b, b.at(chain, 0)?)? || helpers::is_affine(b, b.at(chain, 0)?)? {
+            Ok(b.concat(b.take(helpers::varying(b, b.at(chain, 0)?)?, 1), chain))
+        } else {
+            Ok(chain)
+        }
+    })
+}
+
+/// What the node of `step` gives for `x` and its own constants.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn applied(b: &Builder, step: Tensor, x: Tensor) -> Result<Tensor> {
+    b.with_operands(
+        step,
+        b.map(b.operands(step), |own| if b.is_constant(own) { Ok(own) } else { Ok(x) })?,
+    )
+}
+
+/// `(x, rate, offset)`, such that these steps of a chain make `x * rate + offset` of `start`.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn affine_terms(
+    b: &Builder,
+    start: Tensor,
+    steps: &[Tensor],
+) -> Result<(Tensor, Tensor, Tensor)> {
+    b.fold(
+        steps,
+        (start, b.full(&[], Scalar::Int(1), DType::F32)?, b.full(&[], Scalar::Int(0), DType::F32)?),
+        |(x, rate, offset), step| {
+            if helpers::is_moved(b, step)? {
+                let sizes = b.shape(b.at(b.operands(step), 0)?);
+                let moved = b.map(&[rate, offset], |own| {
+                    if b.rank(own) == 0 {
+                        Ok(own)
+                    } else {
+                        helpers::applied(b, step, helpers::expand(b, own, sizes)?)
+                    }
+                })?;
+                Ok((
+                    helpers::applied(b, step, helpers::expand(b, x, sizes)?)?,
+                    b.at(moved, 0)?,
+                    b.at(moved, 1)?,
+                ))
+            } else {
+                let is_shift = b.computed_by(step, "ElementWiseAdd")
+                    || b.computed_by(step, "ElementWiseSubtract");
+                let shift = b.map(b.operands(step), |own| {
+                    if b.is_constant(own) {
+                        b.full(&[], Scalar::Int(0), DType::F32)
+                    } else {
+                        Ok(rate)
+                    }
+                })?;
+                Ok((
+                    x,
+                    if is_shift {
+                        b.with_operands(step, shift)?
+                    } else {
+                        helpers::applied(b, step, rate)?
+                    },
+                    helpers::applied(b, step, offset)?,
+                ))
+            }
+        },
+    )
+}
+
+/// What a clamp, a maximum or a sum with a number makes of zero, on its way to `x` through moves and a root. Else zero.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn floor_of(b: &Builder, x: Tensor) -> Result<f64> {
+    let chain = b.fold(b.range(0, 4)?, b.list([x]), |chain, _| {
+        let goes_on = helpers::is_moved(b, b.at(chain, 0)?)?
+            || b.computed_by(b.at(chain, 0)?, "ElementWiseSquareRoot");
+        if goes_on {
+            Ok(b.concat(b.take(b.operands(b.at(chain, 0)?), 1), chain))
+        } else {
+            Ok(chain)
+        }
+    })?;
+    let is_guard = b.any(b.list(["ReluMinMax", "ElementWiseMaximum", "ElementWiseAdd"]), |op| {
+        Ok(b.computed_by(b.at(chain, 0)?, op))
+    })? && b.len(helpers::varying(b, b.at(chain, 0)?)?) == 1
+        && b.all(b.operands(b.at(chain, 0)?), |own| {
+            Ok(helpers::is_literal(b, own)? || !b.is_constant(own))
+        })?;
+    let least = if is_guard && b.dtype(x).is_float() {
+        f64::max(
+            0.0,
+            b.item(helpers::applied(
+                b,
+                b.at(chain, 0)?,
+                b.full(&[], Scalar::Int(0), b.dtype(x))?,
+            )?)?
+            .float(),
+        )
+    } else {
+        0.0
+    };
+    b.fold(b.skip(chain, 1), least, |own, step| {
+        if helpers::is_moved(b, step)? { Ok(own) } else { Ok(f64::sqrt(own)) }
+    })
+}
+
+/// Whether it has a floor that the precision may round to zero. Quantized, that depends on its range.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn loses_floor(b: &Builder, x: Tensor) -> Result<bool> {
+    let is_root = b.any(b.sources(x, b.list(["Reshape", "Transpose", "Tile"])), |own| {
+        Ok(b.computed_by(own, "ElementWiseSquareRoot"))
+    })?;
+    let least = f64::powf(helpers::floor_of(b, x)?, if is_root { 2.0 } else { 1.0 });
+    Ok(least > 0.0 && least < (if b.precision() == Precision::Fp16 { 1e-7 } else { 0.01 }))
+}
+
+/// Whether it is a mean or a sum of squares, times a positive number and plus one that is not negative.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn is_scaled_power(b: &Builder, x: Tensor) -> Result<bool> {
+    let chain = helpers::affine_chain(b, x)?;
+    let is_total =
+        b.computed_by(b.at(chain, 0)?, "ReduceMean") || b.computed_by(b.at(chain, 0)?, "ReduceSum");
+    let is_square = is_total
+        && b.all(b.operands(b.at(chain, 0)?), |square| {
+            Ok(b.computed_by(square, "ElementWiseMultiply")
+                && b.contains(b.take(b.operands(square), 1), b.at(b.operands(square), 1)?))
+        })?;
+    let is_plain = b.all(b.skip(chain, 1), |step| {
+        Ok(b.computed_by(step, "Reshape")
+            || helpers::is_affine(b, step)?
+                && b.all(b.operands(step), |own| {
+                    Ok(helpers::is_literal(b, own)? || !b.is_constant(own))
+                })?)
+    })?;
+    Ok(is_square
+        && is_plain
+        && helpers::power_terms(b, chain)?.0 > 0.0
+        && helpers::power_terms(b, chain)?.1 >= 0.0)
+}
+
+/// The rate and the offset of an affine chain whose constants are single numbers.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn power_terms(b: &Builder, chain: &[Tensor]) -> Result<(f64, f64)> {
+    let ends = b.map(&[0_i64, 1], |start| {
+        let steps = b.filter(b.skip(chain, 1), |step| helpers::is_affine(b, step))?;
+        Ok(b.item(b.fold(
+            steps,
+            b.full(&[], Scalar::Int(start), b.dtype(b.at(chain, 0)?))?,
+            |value, step| helpers::applied(b, step, value),
+        )?)?
+        .float())
+    })?;
+    Ok((b.at(ends, 1)? - b.at(ends, 0)?, b.at(ends, 0)?))
+}
+
+/// The root of such a tensor, or its inverse, with no step beyond the largest element.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn root_of_power(b: &Builder, power: Tensor, is_inverse: bool) -> Result<Tensor> {
+    let chain = helpers::affine_chain(b, power)?;
+    let x = b.at(b.operands(b.at(b.operands(b.at(chain, 0)?), 0)?), 0)?;
+    let axes = b.filter(b.range(0, b.rank(x))?, |axis| {
+        Ok(b.size(x, axis)? != b.size(b.at(chain, 0)?, axis)?)
+    })?;
+    let (rate, offset) = helpers::power_terms(b, chain)?;
+    let factor = if b.computed_by(b.at(chain, 0)?, "ReduceSum") {
+        rate * (helpers::count(b, x, axes)? as f64)
+    } else {
+        rate
+    };
+    let peak = helpers::peak_magnitude(b, x, axes)?;
+    let least = helpers::multiply(
+        b,
+        b.add(qnn::ElementWiseRsqrt { input: peak })?,
+        b.number(Scalar::Float(f64::sqrt(offset / factor))),
+    )?;
+    let relative = if offset > 0.0 {
+        helpers::add(
+            b,
+            helpers::mean_square_over(b, x, axes, peak)?,
+            helpers::multiply(b, least, least)?,
+        )?
+    } else {
+        helpers::mean_square_over(b, x, axes, peak)?
+    };
+    let root = if is_inverse {
+        helpers::scaled(
+            b,
+            helpers::multiply(
+                b,
+                b.add(qnn::ElementWiseRsqrt { input: relative })?,
+                b.add(qnn::ElementWiseRsqrt { input: peak })?,
+            )?,
+            Scalar::Float(1.0 / f64::sqrt(factor)),
+        )?
+    } else {
+        helpers::scaled(
+            b,
+            helpers::multiply(
+                b,
+                b.add(qnn::ElementWiseSquareRoot { input: relative })?,
+                b.add(qnn::ElementWiseSquareRoot { input: peak })?,
+            )?,
+            Scalar::Float(f64::sqrt(factor)),
+        )?
+    };
+    b.add(qnn::Reshape { input: root, shape: b.shape(power) })
+}
+
+/// Whether it is an affine function of integers that the model computes or is given.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn comes_from_integers(b: &Builder, x: Tensor) -> Result<bool> {
+    let start = b.at(helpers::affine_chain(b, x)?, 0)?;
+    Ok(b.dtype(x) == DType::F32
+        && b.computed_by(start, "Cast")
+        && b.any(helpers::varying(b, start)?, |own| {
+            Ok(b.contains(&[DType::I32, DType::I64], b.dtype(own)))
+        })?)
+}
+
+/// Whether it is such a function, whose constants are all finite.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn is_scaled_integers(b: &Builder, x: Tensor) -> Result<bool> {
+    Ok(helpers::comes_from_integers(b, x)?
+        && b.all(b.skip(helpers::affine_chain(b, x)?, 1), |step| {
+            b.all(b.operands(step), |own| {
+                Ok(!b.is_constant(own)
+                    || b.all(b.floats(helpers::cast(b, own, DType::F32)?)?, |value| {
+                        Ok(f64::abs(value) < 1e30)
+                    })?)
+            })
+        })?)
+}
+
+/// Integers as so many digits, the lowest first. They have the sign of `x`, and the last takes what is left.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn digits_of(b: &Builder, x: Tensor, base: i64, count: i64) -> Result<&[Tensor]> {
+    let quotients =
+        b.fold(b.range(1, count)?, b.list([helpers::cast(b, x, DType::I32)?]), |found, _| {
+            Ok(b.concat(
+                found,
+                &[b.add(qnn::ElementWiseDivide {
+                    lhs: b.at(found, -1)?,
+                    rhs: b.full(&[], Scalar::Int(base), DType::I32)?,
+                })?],
+            ))
+        })?;
+    Ok(b.concat(
+        b.map(b.zip(b.take(quotients, -1), b.skip(quotients, 1))?, |(own, higher)| {
+            helpers::subtract(b, own, helpers::multiply(b, higher, b.number(Scalar::Int(base)))?)
+        })?,
+        b.skip(quotients, -1),
+    ))
+}
+
+/// An angle that `is_scaled_integers`, less its whole turns.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn within_a_turn(b: &Builder, angle: Tensor) -> Result<Tensor> {
+    let (chain, steps_per_turn, parts_per_step) =
+        (helpers::affine_chain(b, angle)?, 130001_i64, 89_i64);
+    let turn = steps_per_turn * parts_per_step;
+    let last = b.at(
+        b.filter(b.range(0, b.len(chain))?, |at| {
+            Ok(at == 0 || !helpers::is_moved(b, b.at(chain, at)?)?)
+        })?,
+        -1,
+    )?;
+    let (x, rate, offset) = helpers::affine_terms(
+        b,
+        b.at(b.operands(b.at(chain, 0)?), 0)?,
+        b.between(chain, 1, last + 1),
+    )?;
+    let terms = b.map(b.enumerate(helpers::digits_of(b, x, 73, 5)?), |(at, digit)| {
+        helpers::multiply(
+            b,
+            digit,
+            helpers::parts_of_a_turn(b, rate, f64::powf(73.0, at as f64), turn)?,
+        )
+    })?;
+    let parts = helpers::shifted(
+        b,
+        helpers::sum_of(b, terms)?,
+        helpers::parts_of_a_turn(b, offset, 1.0, turn)?,
+    )?;
+    let rest = b.add(qnn::ElementWiseMod {
+        lhs: helpers::add(b, parts, b.number(Scalar::Int(b.quotient(turn, 2)?)))?,
+        rhs: b.full(&[], Scalar::Int(turn), DType::I32)?,
+    })?;
+    let steps = b.add(qnn::RawCast {
+        input: helpers::subtract(
+            b,
+            b.add(qnn::ElementWiseDivide {
+                lhs: rest,
+                rhs: b.full(&[], Scalar::Int(parts_per_step), DType::I32)?,
+            })?,
+            b.number(Scalar::Int(b.quotient(steps_per_turn, 2)?)),
+        )?,
+        dtype: DType::F32,
+    })?;
+    let wrapped = helpers::expand(
+        b,
+        helpers::multiply(
+            b,
+            steps,
+            b.number(Scalar::Float(std::f64::consts::TAU / (steps_per_turn as f64))),
+        )?,
+        b.shape(b.at(chain, last)?),
+    )?;
+    b.fold(b.skip(chain, last + 1), wrapped, |value, step| helpers::applied(b, step, value))
+}
+
+/// A multiple of constant angles, less the nearest whole turns, in parts of which `turn` make one.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn parts_of_a_turn(b: &Builder, angles: Tensor, times: f64, turn: i64) -> Result<Tensor> {
+    let parts = b.map(b.floats(angles)?, |angle| {
+        let turns = angle * times / std::f64::consts::TAU;
+        Ok(f64::floor((turns - f64::floor(turns + 0.5)) * (turn as f64) + 0.5) as i64)
+    })?;
+    helpers::cast(
+        b,
+        b.add(qnn::Reshape { input: b.int_vector(parts), shape: b.shape(angles) })?,
+        DType::I32,
+    )
+}
+
+/// Whether it is integers at a sixteenth of their size or less, so that they may well be beyond fp16.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn shrinks_integers(b: &Builder, x: Tensor) -> Result<bool> {
+    Ok(helpers::is_scaled_integers(b, x)?
+        && helpers::is_affine(b, x)?
+        && b.all(
+            b.floats(
+                helpers::affine_terms(
+                    b,
+                    b.at(b.operands(b.at(helpers::affine_chain(b, x)?, 0)?), 0)?,
+                    b.skip(helpers::affine_chain(b, x)?, 1),
+                )?
+                .1,
+            )?,
+            |rate| Ok(f64::abs(rate) <= 1.0 / 16.0),
+        )?)
+}
+
+/// A tensor that `shrinks_integers`, from digits that fp16 holds.
+///
+/// From `specs/rewrites/helpers.yaml`.
+pub fn scaled_in_parts(b: &Builder, scaled: Tensor) -> Result<Tensor> {
+    let chain = helpers::affine_chain(b, scaled)?;
+    let (x, rate, offset) =
+        helpers::affine_terms(b, b.at(b.operands(b.at(chain, 0)?), 0)?, b.skip(chain, 1))?;
+    let needs_three =
+        b.any(b.floats(rate)?, |own| Ok(own != 0.0 && f64::abs(own) < 1.0 / 2047.0))?;
+    let digits = b
+        .map(helpers::digits_of(b, x, 2047, if needs_three { 3 } else { 2 })?, |digit| {
+            b.add(qnn::RawCast { input: digit, dtype: DType::F32 })
+        })?;
+    let low = helpers::multiply(
+        b,
+        helpers::add(
+            b,
+            helpers::multiply(b, b.at(digits, 0)?, b.number(Scalar::Float(1.0 / 2047.0)))?,
+            b.at(digits, 1)?,
+        )?,
+        helpers::multiply(b, rate, b.number(Scalar::Int(2047)))?,
+    )?;
+    let high = b.map(b.skip(digits, 2), |digit| {
+        helpers::multiply(
+            b,
+            digit,
+            helpers::multiply(b, rate, b.number(Scalar::Int(2047_i64 * 2047)))?,
+        )
+    })?;
+    helpers::expand(
+        b,
+        helpers::shifted(b, helpers::sum_of(b, b.concat(&[low], high))?, offset)?,
+        b.shape(scaled),
+    )
 }

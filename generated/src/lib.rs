@@ -5,6 +5,8 @@
 #![allow(arithmetic_overflow, reason = "the builder turns an overflow into an error")]
 
 pub mod aten;
+pub mod faults;
+pub mod forms;
 pub mod helpers;
 pub mod qnn;
 mod registry;
@@ -17,10 +19,12 @@ pub use socs::Chipset;
 /// The names that generated code uses.
 #[doc(hidden)]
 pub mod prelude {
-    pub use crate::{Chipset, aten, helpers, qnn, rewrites};
+    pub use crate::{Chipset, aten, faults, forms, helpers, qnn, rewrites};
     pub use qnnspec_graph::qnn::{Entry, InputDef, ParamDef, QnnOp, QnnOpDef, Role, SupportRow};
     pub use qnnspec_graph::vocab::*;
     pub use qnnspec_graph::{self as graph, *};
     pub use qnnspec_macros::{Arguments, Socs, aten};
     pub use std::ops::Bound;
+    /// `include_specs!` hides this with its own.
+    pub const BUILT_IN: bool = true;
 }

@@ -4,11 +4,13 @@
 
 use crate::prelude::*;
 
-/// Every op, rewrite, SoC and arch of the specs.
+/// All that the specs hold.
 pub fn registry() -> Registry {
     Registry::default()
         .with_ops(OPS)
         .with_rewrites(REWRITES)
+        .with_forms(FORMS)
+        .with_faults(FAULTS)
         .with_socs(Chipset::all().map(Chipset::soc))
         .with_archs([
             Arch::new(HtpArch(68), None, Some(SdkVersion::new([4, 2, 0]))),
@@ -26,6 +28,8 @@ pub fn registry() -> Registry {
         .with_qnn_ops(&[
             qnn::Argmax::def(),
             qnn::Argmin::def(),
+            qnn::Barrier::def(),
+            qnn::BiasedRmsNorm::def(),
             qnn::Cast::def(),
             qnn::Concat::def(),
             qnn::Conv2d::def(),
@@ -134,192 +138,1493 @@ static REWRITES: &[Rewrite] = &[
         name: "scale_into_conv",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::scale_into_conv,
+        is_late: false,
     },
     Rewrite {
         name: "shift_into_conv",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::shift_into_conv,
+        is_late: false,
     },
     Rewrite {
         name: "scale_into_depthwise_conv",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::scale_into_depthwise_conv,
+        is_late: false,
     },
     Rewrite {
         name: "shift_into_depthwise_conv",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::shift_into_depthwise_conv,
+        is_late: false,
     },
     Rewrite {
         name: "scale_into_transposed_conv",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::scale_into_transposed_conv,
+        is_late: false,
     },
     Rewrite {
         name: "shift_into_transposed_conv",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::shift_into_transposed_conv,
+        is_late: false,
     },
     Rewrite {
         name: "scale_into_conv3d",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::scale_into_conv3d,
+        is_late: false,
     },
     Rewrite {
         name: "shift_into_conv3d",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::shift_into_conv3d,
+        is_late: false,
     },
     Rewrite {
         name: "scale_into_linear",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::scale_into_linear,
+        is_late: false,
     },
     Rewrite {
         name: "shift_into_linear",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::shift_into_linear,
+        is_late: false,
     },
     Rewrite {
         name: "scale_before_reshape",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::scale_before_reshape,
+        is_late: false,
     },
     Rewrite {
         name: "shift_before_reshape",
         spec: "specs/rewrites/batch_norm.yaml",
         apply: rewrites::shift_before_reshape,
+        is_late: false,
     },
     Rewrite {
         name: "and_with_true",
         spec: "specs/rewrites/broadcasts.yaml",
         apply: rewrites::and_with_true,
+        is_late: false,
     },
     Rewrite {
         name: "select_before_expand",
         spec: "specs/rewrites/broadcasts.yaml",
         apply: rewrites::select_before_expand,
+        is_late: false,
     },
     Rewrite {
         name: "max_before_expand",
         spec: "specs/rewrites/broadcasts.yaml",
         apply: rewrites::max_before_expand,
+        is_late: false,
     },
     Rewrite {
         name: "add_broadcasts_itself",
         spec: "specs/rewrites/broadcasts.yaml",
         apply: rewrites::add_broadcasts_itself,
+        is_late: false,
     },
     Rewrite {
         name: "multiply_broadcasts_itself",
         spec: "specs/rewrites/broadcasts.yaml",
         apply: rewrites::multiply_broadcasts_itself,
+        is_late: false,
     },
     Rewrite {
         name: "erf_of_quotient",
         spec: "specs/rewrites/gelu.yaml",
         apply: rewrites::erf_of_quotient,
+        is_late: false,
     },
     Rewrite {
         name: "gelu_half_first",
         spec: "specs/rewrites/gelu.yaml",
         apply: rewrites::gelu_half_first,
+        is_late: false,
     },
     Rewrite {
         name: "gelu_half_last",
         spec: "specs/rewrites/gelu.yaml",
         apply: rewrites::gelu_half_last,
+        is_late: false,
     },
     Rewrite {
         name: "gelu_half_gate",
         spec: "specs/rewrites/gelu.yaml",
         apply: rewrites::gelu_half_gate,
+        is_late: false,
     },
     Rewrite {
         name: "tanh_gelu_half_first",
         spec: "specs/rewrites/gelu.yaml",
         apply: rewrites::tanh_gelu_half_first,
+        is_late: false,
     },
     Rewrite {
         name: "tanh_gelu_half_last",
         spec: "specs/rewrites/gelu.yaml",
         apply: rewrites::tanh_gelu_half_last,
+        is_late: false,
     },
     Rewrite {
         name: "tanh_gelu_half_gate",
         spec: "specs/rewrites/gelu.yaml",
         apply: rewrites::tanh_gelu_half_gate,
+        is_late: false,
+    },
+    Rewrite {
+        name: "guarded_division",
+        spec: "specs/rewrites/guards.yaml",
+        apply: rewrites::guarded_division,
+        is_late: true,
+    },
+    Rewrite {
+        name: "guarded_reciprocal",
+        spec: "specs/rewrites/guards.yaml",
+        apply: rewrites::guarded_reciprocal,
+        is_late: true,
+    },
+    Rewrite {
+        name: "guarded_inverse_root",
+        spec: "specs/rewrites/guards.yaml",
+        apply: rewrites::guarded_inverse_root,
+        is_late: true,
+    },
+    Rewrite {
+        name: "guarded_logarithm",
+        spec: "specs/rewrites/guards.yaml",
+        apply: rewrites::guarded_logarithm,
+        is_late: true,
+    },
+    Rewrite {
+        name: "sine_of_positions",
+        spec: "specs/rewrites/integers.yaml",
+        apply: rewrites::sine_of_positions,
+        is_late: true,
+    },
+    Rewrite {
+        name: "cosine_of_positions",
+        spec: "specs/rewrites/integers.yaml",
+        apply: rewrites::cosine_of_positions,
+        is_late: true,
+    },
+    Rewrite {
+        name: "outer_product_of_positions",
+        spec: "specs/rewrites/integers.yaml",
+        apply: rewrites::outer_product_of_positions,
+        is_late: false,
+    },
+    Rewrite {
+        name: "linear_layer_of_positions",
+        spec: "specs/rewrites/integers.yaml",
+        apply: rewrites::linear_layer_of_positions,
+        is_late: false,
+    },
+    Rewrite {
+        name: "product_of_wide_integers",
+        spec: "specs/rewrites/integers.yaml",
+        apply: rewrites::product_of_wide_integers,
+        is_late: true,
+    },
+    Rewrite {
+        name: "quotient_of_wide_integers",
+        spec: "specs/rewrites/integers.yaml",
+        apply: rewrites::quotient_of_wide_integers,
+        is_late: true,
     },
     Rewrite {
         name: "mask_filled_where_true",
         spec: "specs/rewrites/masks.yaml",
         apply: rewrites::mask_filled_where_true,
+        is_late: false,
     },
     Rewrite {
         name: "mask_filled_where_false",
         spec: "specs/rewrites/masks.yaml",
         apply: rewrites::mask_filled_where_false,
+        is_late: false,
     },
     Rewrite {
         name: "mask_added_where_true",
         spec: "specs/rewrites/masks.yaml",
         apply: rewrites::mask_added_where_true,
+        is_late: false,
     },
     Rewrite {
         name: "mask_added_where_false",
         spec: "specs/rewrites/masks.yaml",
         apply: rewrites::mask_added_where_false,
+        is_late: false,
     },
     Rewrite {
         name: "mask_added_as_product",
         spec: "specs/rewrites/masks.yaml",
         apply: rewrites::mask_added_as_product,
+        is_late: false,
     },
     Rewrite {
         name: "mask_added_as_constant",
         spec: "specs/rewrites/masks.yaml",
         apply: rewrites::mask_added_as_constant,
-    },
-    Rewrite {
-        name: "mean_square_is_positive",
-        spec: "specs/rewrites/norms.yaml",
-        apply: rewrites::mean_square_is_positive,
+        is_late: false,
     },
     Rewrite {
         name: "rms_norm_by_rsqrt",
         spec: "specs/rewrites/norms.yaml",
         apply: rewrites::rms_norm_by_rsqrt,
+        is_late: false,
     },
     Rewrite {
         name: "rms_norm_by_sqrt",
         spec: "specs/rewrites/norms.yaml",
         apply: rewrites::rms_norm_by_sqrt,
+        is_late: false,
     },
-    Rewrite { name: "layer_norm", spec: "specs/rewrites/norms.yaml", apply: rewrites::layer_norm },
+    Rewrite {
+        name: "layer_norm",
+        spec: "specs/rewrites/norms.yaml",
+        apply: rewrites::layer_norm,
+        is_late: false,
+    },
     Rewrite {
         name: "scale_into_rms_norm",
         spec: "specs/rewrites/norms.yaml",
         apply: rewrites::scale_into_rms_norm,
+        is_late: false,
     },
     Rewrite {
         name: "scale_into_layer_norm",
         spec: "specs/rewrites/norms.yaml",
         apply: rewrites::scale_into_layer_norm,
+        is_late: false,
     },
     Rewrite {
         name: "shift_into_layer_norm",
         spec: "specs/rewrites/norms.yaml",
         apply: rewrites::shift_into_layer_norm,
+        is_late: false,
     },
     Rewrite {
         name: "dequantize_of_quantize",
         spec: "specs/rewrites/quantized.yaml",
         apply: rewrites::dequantize_of_quantize,
+        is_late: false,
     },
     Rewrite {
-        name: "unfused_swish",
-        spec: "specs/rewrites/quantized.yaml",
-        apply: rewrites::unfused_swish,
+        name: "mean_square_within_range",
+        spec: "specs/rewrites/squares.yaml",
+        apply: rewrites::mean_square_within_range,
+        is_late: true,
+    },
+    Rewrite {
+        name: "root_within_range",
+        spec: "specs/rewrites/squares.yaml",
+        apply: rewrites::root_within_range,
+        is_late: true,
+    },
+    Rewrite {
+        name: "inverse_root_within_range",
+        spec: "specs/rewrites/squares.yaml",
+        apply: rewrites::inverse_root_within_range,
+        is_late: true,
+    },
+];
+
+static FORMS: &[EquivalentForm] = &[
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "at_rank_4",
+            spec: "specs/forms/axes.yaml",
+            apply: forms::at_rank_4,
+            is_late: true,
+        },
+        change: Change::Rank(4),
+        cost: 0,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "at_rank_2",
+            spec: "specs/forms/axes.yaml",
+            apply: forms::at_rank_2,
+            is_late: true,
+        },
+        change: Change::Rank(2),
+        cost: 0,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "at_rank_1",
+            spec: "specs/forms/axes.yaml",
+            apply: forms::at_rank_1,
+            is_late: true,
+        },
+        change: Change::Rank(1),
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "broadcast_before",
+            spec: "specs/forms/axes.yaml",
+            apply: forms::broadcast_before,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "barrier_after",
+            spec: "specs/forms/barrier.yaml",
+            apply: forms::barrier_after,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "depthwise_multiplier_as_copies",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::depthwise_multiplier_as_copies,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "depthwise_as_dense",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::depthwise_as_dense,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 3,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "grouped_convolution_in_parts",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::grouped_convolution_in_parts,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "grouped_convolution_as_dense",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::grouped_convolution_as_dense,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 3,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "convolution_padded_before",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::convolution_padded_before,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "convolution_strided_after",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::convolution_strided_after,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 4,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "convolution_by_taps",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::convolution_by_taps,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 4,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "convolution_3d_by_planes",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::convolution_3d_by_planes,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 3,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "transposed_convolution_cut_after",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::transposed_convolution_cut_after,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "transposed_convolution_as_convolution",
+            spec: "specs/forms/convolutions.yaml",
+            apply: forms::transposed_convolution_as_convolution,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 3,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "linear_as_convolution",
+            spec: "specs/forms/layers.yaml",
+            apply: forms::linear_as_convolution,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 0,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "linear_as_matmul",
+            spec: "specs/forms/layers.yaml",
+            apply: forms::linear_as_matmul,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "pointwise_convolution_as_linear",
+            spec: "specs/forms/layers.yaml",
+            apply: forms::pointwise_convolution_as_linear,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 0,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "matmul_transposed",
+            spec: "specs/forms/layers.yaml",
+            apply: forms::matmul_transposed,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "matmul_as_sum_of_products",
+            spec: "specs/forms/layers.yaml",
+            apply: forms::matmul_as_sum_of_products,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "pad_as_concatenation",
+            spec: "specs/forms/movement.yaml",
+            apply: forms::pad_as_concatenation,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 0,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "concatenation_reversed",
+            spec: "specs/forms/movement.yaml",
+            apply: forms::concatenation_reversed,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "slice_as_gather",
+            spec: "specs/forms/movement.yaml",
+            apply: forms::slice_as_gather,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "transpose_as_gather",
+            spec: "specs/forms/movement.yaml",
+            apply: forms::transpose_as_gather,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 3,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "gather_from_longer_table",
+            spec: "specs/forms/movement.yaml",
+            apply: forms::gather_from_longer_table,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 0,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "gather_on_transposed",
+            spec: "specs/forms/movement.yaml",
+            apply: forms::gather_on_transposed,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "rms_norm_in_steps",
+            spec: "specs/forms/norms.yaml",
+            apply: forms::rms_norm_in_steps,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 4,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "layer_norm_as_rms_norm",
+            spec: "specs/forms/norms.yaml",
+            apply: forms::layer_norm_as_rms_norm,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 3,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "group_norm_as_layer_norm",
+            spec: "specs/forms/norms.yaml",
+            apply: forms::group_norm_as_layer_norm,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 3,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "mean_as_sum",
+            spec: "specs/forms/norms.yaml",
+            apply: forms::mean_as_sum,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "average_pool_as_convolution",
+            spec: "specs/forms/norms.yaml",
+            apply: forms::average_pool_as_convolution,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "with_16_bit_activations",
+            spec: "specs/forms/precision.yaml",
+            apply: forms::with_16_bit_activations,
+            is_late: true,
+        },
+        change: Change::Precision(Precision::W8A16),
+        cost: 5,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "with_16_bit_weights",
+            spec: "specs/forms/precision.yaml",
+            apply: forms::with_16_bit_weights,
+            is_late: true,
+        },
+        change: Change::Precision(Precision::W16A16),
+        cost: 6,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "in_fp16",
+            spec: "specs/forms/precision.yaml",
+            apply: forms::in_fp16,
+            is_late: true,
+        },
+        change: Change::Precision(Precision::Fp16),
+        cost: 7,
+    },
+];
+
+static FAULTS: &[Fault] = &[
+    Fault {
+        pattern: Rewrite {
+            name: "arctangent_of_large_values",
+            spec: "specs/faults/arctangent_of_large_values.yaml",
+            apply: faults::arctangent_of_large_values,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "argmax_of_large_integers",
+            spec: "specs/faults/argmax_of_large_integers.yaml",
+            apply: faults::argmax_of_large_integers,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "average_pool_after_a_border",
+            spec: "specs/faults/average_pool_after_a_border.yaml",
+            apply: faults::average_pool_after_a_border,
+            is_late: true,
+        },
+        form: Some("average_pool_as_convolution"),
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "batched_product_with_merged_heads",
+            spec: "specs/faults/batched_product_with_merged_heads.yaml",
+            apply: faults::batched_product_with_merged_heads,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "bias_after_transposed_convolution",
+            spec: "specs/faults/bias_after_transposed_convolution.yaml",
+            apply: faults::bias_after_transposed_convolution,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "cast_of_bytes_to_floats",
+            spec: "specs/faults/cast_of_bytes_to_floats.yaml",
+            apply: faults::cast_of_bytes_to_floats,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "cast_to_bool",
+            spec: "specs/faults/cast_to_bool.yaml",
+            apply: faults::cast_to_bool,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "cast_to_integers_rounds",
+            spec: "specs/faults/cast_to_integers_rounds.yaml",
+            apply: faults::cast_to_integers_rounds,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "clamp_with_a_wider_encoding",
+            spec: "specs/faults/clamp_with_a_wider_encoding.yaml",
+            apply: faults::clamp_with_a_wider_encoding,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "concatenation_at_rank_5",
+            spec: "specs/faults/concatenation_at_rank_5.yaml",
+            apply: faults::concatenation_at_rank_5,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 48])) },
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "constant_joined_to_the_last_axis",
+            spec: "specs/faults/constant_joined_to_the_last_axis.yaml",
+            apply: faults::constant_joined_to_the_last_axis,
+            is_late: true,
+        },
+        form: Some("concatenation_reversed"),
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "convolution_3d_with_many_taps",
+            spec: "specs/faults/convolution_3d_with_many_taps.yaml",
+            apply: faults::convolution_3d_with_many_taps,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "cumulative_sum_off_the_last_axis",
+            spec: "specs/faults/cumulative_sum_off_the_last_axis.yaml",
+            apply: faults::cumulative_sum_off_the_last_axis,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "depthwise_upsampling_with_both_paddings",
+            spec: "specs/faults/depthwise_upsampling_with_both_paddings.yaml",
+            apply: faults::depthwise_upsampling_with_both_paddings,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "dilated_convolution_with_16_bit_weights",
+            spec: "specs/faults/dilated_convolution_with_16_bit_weights.yaml",
+            apply: faults::dilated_convolution_with_16_bit_weights,
+            is_late: true,
+        },
+        form: Some("convolution_by_taps"),
+        occurs: &[Targets {
+            precisions: &[Precision::W16A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "dilated_depthwise_multiplier",
+            spec: "specs/faults/dilated_depthwise_multiplier.yaml",
+            apply: faults::dilated_depthwise_multiplier,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "division_by_large_values",
+            spec: "specs/faults/division_by_large_values.yaml",
+            apply: faults::division_by_large_values,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "edge_padding_on_the_last_axis",
+            spec: "specs/faults/edge_padding_on_the_last_axis.yaml",
+            apply: faults::edge_padding_on_the_last_axis,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "exponential_of_large_values",
+            spec: "specs/faults/exponential_of_large_values.yaml",
+            apply: faults::exponential_of_large_values,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "few_codes_of_16_bits",
+            spec: "specs/faults/few_codes_of_16_bits.yaml",
+            apply: faults::few_codes_of_16_bits,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "gather_of_narrow_rows",
+            spec: "specs/faults/gather_of_narrow_rows.yaml",
+            apply: faults::gather_of_narrow_rows,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "gather_on_the_last_axis_but_one",
+            spec: "specs/faults/gather_on_the_last_axis_but_one.yaml",
+            apply: faults::gather_on_the_last_axis_but_one,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "group_norm_of_single_rows",
+            spec: "specs/faults/group_norm_of_single_rows.yaml",
+            apply: faults::group_norm_of_single_rows,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 48])),
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "integer_division_by_a_power_of_two",
+            spec: "specs/faults/integer_division_by_a_power_of_two.yaml",
+            apply: faults::integer_division_by_a_power_of_two,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "inverse_root_of_zero",
+            spec: "specs/faults/inverse_root_of_zero.yaml",
+            apply: faults::inverse_root_of_zero,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "layer_norm_after_row_broadcast",
+            spec: "specs/faults/layer_norm_after_row_broadcast.yaml",
+            apply: faults::layer_norm_after_row_broadcast,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "linear_after_a_unit_axis",
+            spec: "specs/faults/linear_after_a_unit_axis.yaml",
+            apply: faults::linear_after_a_unit_axis,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "linear_reshaped_to_squares",
+            spec: "specs/faults/linear_reshaped_to_squares.yaml",
+            apply: faults::linear_reshaped_to_squares,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "log_softmax_of_distant_logits",
+            spec: "specs/faults/log_softmax_of_distant_logits.yaml",
+            apply: faults::log_softmax_of_distant_logits,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "logarithm_of_zero",
+            spec: "specs/faults/logarithm_of_zero.yaml",
+            apply: faults::logarithm_of_zero,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "long_gather_from_odd_rows",
+            spec: "specs/faults/long_gather_from_odd_rows.yaml",
+            apply: faults::long_gather_from_odd_rows,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "max_pool_with_an_even_window",
+            spec: "specs/faults/max_pool_with_an_even_window.yaml",
+            apply: faults::max_pool_with_an_even_window,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "mean_after_a_border",
+            spec: "specs/faults/mean_after_a_border.yaml",
+            apply: faults::mean_after_a_border,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "mean_of_a_norm_over_a_unit_axis",
+            spec: "specs/faults/mean_of_a_norm_over_a_unit_axis.yaml",
+            apply: faults::mean_of_a_norm_over_a_unit_axis,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "minimum_of_large_integers",
+            spec: "specs/faults/minimum_of_large_integers.yaml",
+            apply: faults::minimum_of_large_integers,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: Precision::ALL,
+            arch: Interval::ALL,
+            sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 50])) },
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "one_base_with_many_exponents",
+            spec: "specs/faults/one_base_with_many_exponents.yaml",
+            apply: faults::one_base_with_many_exponents,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "one_output_for_each_piece_of_a_row",
+            spec: "specs/faults/one_output_for_each_piece_of_a_row.yaml",
+            apply: faults::one_output_for_each_piece_of_a_row,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "padded_average_pool",
+            spec: "specs/faults/padded_average_pool.yaml",
+            apply: faults::padded_average_pool,
+            is_late: true,
+        },
+        form: Some("average_pool_as_convolution"),
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "padded_average_pool_3d",
+            spec: "specs/faults/padded_average_pool_3d.yaml",
+            apply: faults::padded_average_pool_3d,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "padding_at_the_end_of_the_last_axis",
+            spec: "specs/faults/padding_at_the_end_of_the_last_axis.yaml",
+            apply: faults::padding_at_the_end_of_the_last_axis,
+            is_late: true,
+        },
+        form: Some("pad_as_concatenation"),
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "power_of_zero",
+            spec: "specs/faults/power_of_zero.yaml",
+            apply: faults::power_of_zero,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "prelu_off_the_last_axis",
+            spec: "specs/faults/prelu_off_the_last_axis.yaml",
+            apply: faults::prelu_off_the_last_axis,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "rms_norm_after_row_broadcast",
+            spec: "specs/faults/rms_norm_after_row_broadcast.yaml",
+            apply: faults::rms_norm_after_row_broadcast,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "rms_norm_of_one_element",
+            spec: "specs/faults/rms_norm_of_one_element.yaml",
+            apply: faults::rms_norm_of_one_element,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "rms_norm_with_rows_on_several_axes",
+            spec: "specs/faults/rms_norm_with_rows_on_several_axes.yaml",
+            apply: faults::rms_norm_with_rows_on_several_axes,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16, Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "rounding_of_large_odd_numbers",
+            spec: "specs/faults/rounding_of_large_odd_numbers.yaml",
+            apply: faults::rounding_of_large_odd_numbers,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "selection_of_broadcast_integers",
+            spec: "specs/faults/selection_of_broadcast_integers.yaml",
+            apply: faults::selection_of_broadcast_integers,
+            is_late: true,
+        },
+        form: Some("broadcast_before"),
+        occurs: &[Targets {
+            precisions: Precision::ALL,
+            arch: Interval::ALL,
+            sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 48])) },
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "sigmoid_after_row_broadcast",
+            spec: "specs/faults/sigmoid_after_row_broadcast.yaml",
+            apply: faults::sigmoid_after_row_broadcast,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "sigmoid_at_rank_5",
+            spec: "specs/faults/sigmoid_at_rank_5.yaml",
+            apply: faults::sigmoid_at_rank_5,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 49])),
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "slice_of_integers_past_the_first_row",
+            spec: "specs/faults/slice_of_integers_past_the_first_row.yaml",
+            apply: faults::slice_of_integers_past_the_first_row,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: Precision::ALL,
+            arch: Interval::ALL,
+            sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 48])) },
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "stride_through_integers",
+            spec: "specs/faults/stride_through_integers.yaml",
+            apply: faults::stride_through_integers,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: Precision::ALL,
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 49])),
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "strided_depthwise_multiplier",
+            spec: "specs/faults/strided_depthwise_multiplier.yaml",
+            apply: faults::strided_depthwise_multiplier,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "swish_at_16_bits",
+            spec: "specs/faults/swish_at_16_bits.yaml",
+            apply: faults::swish_at_16_bits,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "tanh_after_convolution",
+            spec: "specs/faults/tanh_after_convolution.yaml",
+            apply: faults::tanh_after_convolution,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::at_least(HtpArch(73)),
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "transpose_of_one_block",
+            spec: "specs/faults/transpose_of_one_block.yaml",
+            apply: faults::transpose_of_one_block,
+            is_late: true,
+        },
+        form: Some("transpose_as_gather"),
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "transposed_convolution_3d_with_unequal_axes",
+            spec: "specs/faults/transposed_convolution_3d_with_unequal_axes.yaml",
+            apply: faults::transposed_convolution_3d_with_unequal_axes,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "transposed_convolution_with_unreached_cells",
+            spec: "specs/faults/transposed_convolution_with_unreached_cells.yaml",
+            apply: faults::transposed_convolution_with_unreached_cells,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "two_selections_after_a_slice",
+            spec: "specs/faults/two_selections_after_a_slice.yaml",
+            apply: faults::two_selections_after_a_slice,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "windows_merged_with_their_heads",
+            spec: "specs/faults/windows_merged_with_their_heads.yaml",
+            apply: faults::windows_merged_with_their_heads,
+            is_late: true,
+        },
+        form: Some("barrier_after"),
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "comparison_of_signed_zeros",
+            spec: "specs/faults/comparison_of_signed_zeros.yaml",
+            apply: faults::comparison_of_signed_zeros,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 50])) },
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "conversion_at_rank_5",
+            spec: "specs/faults/conversion_at_rank_5.yaml",
+            apply: faults::conversion_at_rank_5,
+            is_late: true,
+        },
+        form: Some("at_rank_4"),
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 48])) },
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "elementwise_at_rank_5",
+            spec: "specs/faults/elementwise_at_rank_5.yaml",
+            apply: faults::elementwise_at_rank_5,
+            is_late: true,
+        },
+        form: Some("at_rank_4"),
+        occurs: &[
+            Targets { precisions: &[Precision::Fp16], arch: Interval::ALL, sdk: Interval::ALL },
+            Targets {
+                precisions: Precision::ALL,
+                arch: Interval::ALL,
+                sdk: Interval {
+                    from: Bound::Unbounded,
+                    to: Bound::Excluded(SdkVersion::new([2, 48])),
+                },
+            },
+        ],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "integers_at_rank_5",
+            spec: "specs/faults/integers_at_rank_5.yaml",
+            apply: faults::integers_at_rank_5,
+            is_late: true,
+        },
+        form: Some("at_rank_4"),
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "sum_of_zeros",
+            spec: "specs/faults/sum_of_zeros.yaml",
+            apply: faults::sum_of_zeros,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
     },
 ];
 
@@ -628,7 +1933,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -806,7 +2110,7 @@ static OPS: &[OpDef] = &[
             ],
             arch: Interval::ALL,
             sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 25])) },
-            reason: "RmsNorm needs SDK >=2.25, <2.47 or >=2.49",
+            reason: "RmsNorm needs SDK >=2.49",
         }],
         ..aten::_FUSED_RMS_NORM
     },
@@ -923,7 +2227,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "Gather",
@@ -1175,7 +2478,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -2513,7 +3815,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -3077,7 +4378,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -4636,7 +5936,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -4686,7 +5985,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -5803,7 +7101,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -5830,7 +7127,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -5857,7 +7153,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -5884,7 +7179,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -6040,7 +7334,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "ReduceMax",
@@ -6064,7 +7357,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseMultiply",
             "ElementWiseNotEqual",
             "ElementWisePower",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
             "Gather",
@@ -6188,7 +7480,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseAdd",
             "ElementWiseAnd",
             "ElementWiseDivide",
-            "ElementWiseEqual",
             "ElementWiseFloor",
             "ElementWiseGreater",
             "ElementWiseGreaterEqual",
@@ -6691,7 +7982,7 @@ static OPS: &[OpDef] = &[
             ],
             arch: Interval::ALL,
             sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 25])) },
-            reason: "RmsNorm needs SDK >=2.25, <2.47 or >=2.49",
+            reason: "RmsNorm needs SDK >=2.49",
         }],
         ..aten::RMS_NORM
     },
@@ -6878,14 +8169,8 @@ static OPS: &[OpDef] = &[
     },
     OpDef {
         spec: "specs/ops/arithmetic/rsqrt.yaml",
-        rules: &[
-            Rule {
-                when: Some("precision == fp16"),
-                then: "choose(x == 0, inf, qnn.ElementWiseRsqrt(x))",
-            },
-            Rule { when: None, then: "qnn.ElementWiseRsqrt(x)" },
-        ],
-        qnn_ops: &["Cast", "ElementWiseEqual", "ElementWiseRsqrt", "ElementWiseSelect"],
+        rules: &[Rule { when: None, then: "qnn.ElementWiseRsqrt(as_float(self))" }],
+        qnn_ops: &["Cast", "ElementWiseRsqrt"],
         twins: &[("aten.rsqrt_.default", Form::InPlace)],
         ..aten::RSQRT
     },
@@ -7316,7 +8601,6 @@ static OPS: &[OpDef] = &[
             "ElementWiseAdd",
             "ElementWiseAnd",
             "ElementWiseDivide",
-            "ElementWiseEqual",
             "ElementWiseFloor",
             "ElementWiseGreater",
             "ElementWiseGreaterEqual",
@@ -7400,14 +8684,10 @@ static OPS: &[OpDef] = &[
         ],
         qnn_ops: &[
             "Cast",
-            "ElementWiseAbs",
             "ElementWiseMultiply",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
-            "ReduceMax",
             "ReduceMean",
-            "ReluMinMax",
             "Reshape",
         ],
         ..aten::STD_CORRECTION
@@ -7417,14 +8697,10 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "aten.std.dim(self, None, unbiased)" }],
         qnn_ops: &[
             "Cast",
-            "ElementWiseAbs",
             "ElementWiseMultiply",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
-            "ReduceMax",
             "ReduceMean",
-            "ReluMinMax",
             "Reshape",
         ],
         ..aten::STD
@@ -7437,14 +8713,10 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &[
             "Cast",
-            "ElementWiseAbs",
             "ElementWiseMultiply",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
-            "ReduceMax",
             "ReduceMean",
-            "ReluMinMax",
             "Reshape",
         ],
         ..aten::STD_DIM
@@ -7457,14 +8729,10 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &[
             "Cast",
-            "ElementWiseAbs",
             "ElementWiseMultiply",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
-            "ReduceMax",
             "ReduceMean",
-            "ReluMinMax",
             "Reshape",
         ],
         ..aten::STD_MEAN_CORRECTION
@@ -7474,14 +8742,10 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "aten.std_mean.dim(self, None, unbiased)" }],
         qnn_ops: &[
             "Cast",
-            "ElementWiseAbs",
             "ElementWiseMultiply",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
-            "ReduceMax",
             "ReduceMean",
-            "ReluMinMax",
             "Reshape",
         ],
         ..aten::STD_MEAN
@@ -7494,14 +8758,10 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &[
             "Cast",
-            "ElementWiseAbs",
             "ElementWiseMultiply",
-            "ElementWiseRsqrt",
             "ElementWiseSquareRoot",
             "ElementWiseSubtract",
-            "ReduceMax",
             "ReduceMean",
-            "ReluMinMax",
             "Reshape",
         ],
         ..aten::STD_MEAN_DIM
@@ -8183,33 +9443,13 @@ static OPS: &[OpDef] = &[
                 then: "let centered = self - qnn.ReduceMean(self, axes); reduced(scaled(mean_of_squares(centered, axes), float(n) / dof), axes, keepdim)",
             },
         ],
-        qnn_ops: &[
-            "Cast",
-            "ElementWiseAbs",
-            "ElementWiseMultiply",
-            "ElementWiseRsqrt",
-            "ElementWiseSubtract",
-            "ReduceMax",
-            "ReduceMean",
-            "ReluMinMax",
-            "Reshape",
-        ],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
         ..aten::VAR_CORRECTION
     },
     OpDef {
         spec: "specs/ops/reduce/var.yaml",
         rules: &[Rule { when: None, then: "aten.var.dim(self, None, unbiased)" }],
-        qnn_ops: &[
-            "Cast",
-            "ElementWiseAbs",
-            "ElementWiseMultiply",
-            "ElementWiseRsqrt",
-            "ElementWiseSubtract",
-            "ReduceMax",
-            "ReduceMean",
-            "ReluMinMax",
-            "Reshape",
-        ],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
         ..aten::VAR
     },
     OpDef {
@@ -8218,17 +9458,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "aten.var.correction(self, dim, correction = int(unbiased), keepdim = keepdim)",
         }],
-        qnn_ops: &[
-            "Cast",
-            "ElementWiseAbs",
-            "ElementWiseMultiply",
-            "ElementWiseRsqrt",
-            "ElementWiseSubtract",
-            "ReduceMax",
-            "ReduceMean",
-            "ReluMinMax",
-            "Reshape",
-        ],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
         ..aten::VAR_DIM
     },
     OpDef {
@@ -8237,33 +9467,13 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "let variance = aten.var.correction(self, dim, correction = correction, keepdim = keepdim); (variance, aten.mean.dim(self, dim, keepdim))",
         }],
-        qnn_ops: &[
-            "Cast",
-            "ElementWiseAbs",
-            "ElementWiseMultiply",
-            "ElementWiseRsqrt",
-            "ElementWiseSubtract",
-            "ReduceMax",
-            "ReduceMean",
-            "ReluMinMax",
-            "Reshape",
-        ],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
         ..aten::VAR_MEAN_CORRECTION
     },
     OpDef {
         spec: "specs/ops/reduce/var_mean.yaml",
         rules: &[Rule { when: None, then: "aten.var_mean.dim(self, None, unbiased)" }],
-        qnn_ops: &[
-            "Cast",
-            "ElementWiseAbs",
-            "ElementWiseMultiply",
-            "ElementWiseRsqrt",
-            "ElementWiseSubtract",
-            "ReduceMax",
-            "ReduceMean",
-            "ReluMinMax",
-            "Reshape",
-        ],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
         ..aten::VAR_MEAN
     },
     OpDef {
@@ -8272,17 +9482,7 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "aten.var_mean.correction(self, dim, correction = int(unbiased), keepdim = keepdim)",
         }],
-        qnn_ops: &[
-            "Cast",
-            "ElementWiseAbs",
-            "ElementWiseMultiply",
-            "ElementWiseRsqrt",
-            "ElementWiseSubtract",
-            "ReduceMax",
-            "ReduceMean",
-            "ReluMinMax",
-            "Reshape",
-        ],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "ElementWiseSubtract", "ReduceMean", "Reshape"],
         ..aten::VAR_MEAN_DIM
     },
     OpDef {

@@ -655,6 +655,160 @@ pub fn tanh_gelu_half_gate(b: &Builder, matched: Tensor) -> Result<Option<Tensor
     Ok(None)
 }
 
+/// Zero over a guarded divisor is zero, as for a padding row or an empty mean.
+///
+/// From `specs/rewrites/guards.yaml`.
+pub fn guarded_division(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseDivide { lhs: x, rhs: divisor } in b.producers(matched) {
+        if !b.is_constant(x) && helpers::loses_floor(b, divisor)? {
+            return Ok(Some(helpers::choose(
+                b,
+                helpers::equal(b, x, b.number(Scalar::Int(0)))?,
+                b.number(Scalar::Float(0.0)),
+                matched,
+            )?));
+        }
+    }
+    Ok(None)
+}
+
+/// The inverse of a floor is so large that its encoding has no steps left for other values.
+///
+/// From `specs/rewrites/guards.yaml`.
+pub fn guarded_reciprocal(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
+        for qnn::ElementWiseDivide { lhs: factor, rhs: divisor } in b.producers(rhs_of_op1) {
+            if helpers::is_literal(b, factor)?
+                && !b.is_constant(x)
+                && helpers::loses_floor(b, divisor)?
+            {
+                return Ok(Some(helpers::choose(
+                    b,
+                    helpers::equal(b, x, b.number(Scalar::Int(0)))?,
+                    b.number(Scalar::Float(0.0)),
+                    helpers::scaled(b, helpers::divide(b, x, divisor)?, b.item(factor)?)?,
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/guards.yaml`.
+pub fn guarded_inverse_root(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
+        for qnn::ElementWiseRsqrt { input: power } in b.producers(rhs_of_op1) {
+            if b.precision() != Precision::Fp16
+                && !b.is_constant(x)
+                && helpers::loses_floor(b, power)?
+            {
+                return Ok(Some(helpers::choose(
+                    b,
+                    helpers::equal(b, x, b.number(Scalar::Int(0)))?,
+                    b.number(Scalar::Float(0.0)),
+                    helpers::divide(b, x, b.add(qnn::ElementWiseSquareRoot { input: power })?)?,
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Where the floor has become zero, the logarithm is that of the floor.
+///
+/// From `specs/rewrites/guards.yaml`.
+pub fn guarded_logarithm(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseLog { input: x } in b.producers(matched) {
+        if helpers::loses_floor(b, x)? {
+            return Ok(Some(helpers::choose(
+                b,
+                helpers::equal(b, x, b.number(Scalar::Int(0)))?,
+                b.number(Scalar::Float(f64::ln(helpers::floor_of(b, x)?))),
+                matched,
+            )?));
+        }
+    }
+    Ok(None)
+}
+
+/// As in rotary and timestep embeddings. The whole turns are taken off in integers.
+///
+/// From `specs/rewrites/integers.yaml`.
+pub fn sine_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseSin { input: angle } in b.producers(matched) {
+        if helpers::is_scaled_integers(b, angle)? {
+            return Ok(Some(
+                b.add(qnn::ElementWiseSin { input: helpers::within_a_turn(b, angle)? })?,
+            ));
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/integers.yaml`.
+pub fn cosine_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseCos { input: angle } in b.producers(matched) {
+        if helpers::is_scaled_integers(b, angle)? {
+            return Ok(Some(
+                b.add(qnn::ElementWiseCos { input: helpers::within_a_turn(b, angle)? })?,
+            ));
+        }
+    }
+    Ok(None)
+}
+
+/// A matrix product over one element is a product, which the rewrites above see through.
+///
+/// From `specs/rewrites/integers.yaml`.
+pub fn outer_product_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::MatMul { lhs, rhs, transpose_in0, transpose_in1 } in b.producers(matched) {
+        if b.at(helpers::matrix_sizes(b, lhs, transpose_in0)?, 1)? == 1
+            && b.any(&[lhs, rhs], |side| helpers::comes_from_integers(b, side))?
+        {
+            let left = if transpose_in0 { helpers::transposed_matrices(b, lhs)? } else { lhs };
+            let right = if transpose_in1 { helpers::transposed_matrices(b, rhs)? } else { rhs };
+            return Ok(Some(helpers::multiply(b, left, right)?));
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/integers.yaml`.
+pub fn linear_layer_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::FullyConnected { input: x, weights, bias } in b.producers(matched) {
+        if b.size(weights, 1)? == 1 && helpers::comes_from_integers(b, x)? {
+            return Ok(Some(helpers::plus_bias(
+                b,
+                helpers::multiply(b, x, helpers::reshape(b, weights, &[-1])?)?,
+                bias,
+            )?));
+        }
+    }
+    Ok(None)
+}
+
+/// Integers beyond fp16, such as 24-bit samples, are scaled down in parts.
+///
+/// From `specs/rewrites/integers.yaml`.
+pub fn product_of_wide_integers(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseMultiply { .. } in b.producers(matched) {
+        if b.precision() == Precision::Fp16 && helpers::shrinks_integers(b, matched)? {
+            return Ok(Some(helpers::scaled_in_parts(b, matched)?));
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/integers.yaml`.
+pub fn quotient_of_wide_integers(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseDivide { .. } in b.producers(matched) {
+        if b.precision() == Precision::Fp16 && helpers::shrinks_integers(b, matched)? {
+            return Ok(Some(helpers::scaled_in_parts(b, matched)?));
+        }
+    }
+    Ok(None)
+}
+
 /// From `specs/rewrites/masks.yaml`.
 pub fn mask_filled_where_true(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::Softmax { input: input_of_op1 } in b.producers(matched) {
@@ -775,37 +929,6 @@ pub fn mask_added_as_constant(b: &Builder, matched: Tensor) -> Result<Option<Ten
                         helpers::choose(b, is_hidden, b.number(Scalar::Float(0.0)), mask)?,
                     )?,
                 )?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// Drops the guard that `rsqrt` has against zero, which would hide the norm below.
-///
-/// From `specs/rewrites/norms.yaml`.
-pub fn mean_square_is_positive(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseSelect { condition: condition_of_op1, otherwise, .. } in
-        b.producers(matched)
-    {
-        for qnn::ElementWiseEqual { lhs: sum, rhs: zero } in b.producers(condition_of_op1) {
-            for qnn::ElementWiseAdd { lhs: lhs_of_op3, rhs: epsilon } in b.producers(sum) {
-                for qnn::ReduceMean { input: input_of_op4, .. } in b.producers(lhs_of_op3) {
-                    for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op5 } in
-                        b.producers(input_of_op4)
-                    {
-                        let is_whole_pattern = rhs_of_op5 == x;
-                        if !is_whole_pattern {
-                            continue;
-                        }
-                        if helpers::is_literal(b, epsilon)?
-                            && b.item(epsilon)?.float() > 0.0
-                            && helpers::is_about(b, zero, 0.0)?
-                        {
-                            return Ok(Some(helpers::expand(b, otherwise, b.shape(matched))?));
-                        }
-                    }
-                }
             }
         }
     }
@@ -987,26 +1110,44 @@ pub fn dequantize_of_quantize(b: &Builder, matched: Tensor) -> Result<Option<Ten
     Ok(None)
 }
 
-/// The HTP fuses this product into a kernel that is wrong at 16 bits, and spoils other tensors.
-///
-/// From `specs/rewrites/quantized.yaml`.
-pub fn unfused_swish(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
-        for qnn::Sigmoid { input: input_of_op2 } in b.producers(rhs_of_op1) {
-            let is_whole_pattern = input_of_op2 == x;
+/// From `specs/rewrites/squares.yaml`.
+pub fn mean_square_within_range(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ReduceMean { input: input_of_op1, axes } in b.producers(matched) {
+        for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op2 } in b.producers(input_of_op1) {
+            let is_whole_pattern = rhs_of_op2 == x;
             if !is_whole_pattern {
                 continue;
             }
-            if b.precision() != Precision::Fp16 && b.precision() != Precision::W8A8 {
-                return Ok(Some(helpers::negate(
+            if b.precision() == Precision::Fp16 {
+                let peak = helpers::peak_magnitude(b, x, axes)?;
+                return Ok(Some(helpers::multiply(
                     b,
-                    helpers::multiply(
-                        b,
-                        helpers::negate(b, x)?,
-                        b.add(qnn::Sigmoid { input: x })?,
-                    )?,
+                    helpers::mean_square_over(b, x, axes, peak)?,
+                    peak,
                 )?));
             }
+        }
+    }
+    Ok(None)
+}
+
+/// The root of a variance is small enough where the variance is not.
+///
+/// From `specs/rewrites/squares.yaml`.
+pub fn root_within_range(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseSquareRoot { input: power } in b.producers(matched) {
+        if b.precision() == Precision::Fp16 && helpers::is_scaled_power(b, power)? {
+            return Ok(Some(helpers::root_of_power(b, power, false)?));
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/squares.yaml`.
+pub fn inverse_root_within_range(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseRsqrt { input: power } in b.producers(matched) {
+        if b.precision() == Precision::Fp16 && helpers::is_scaled_power(b, power)? {
+            return Ok(Some(helpers::root_of_power(b, power, true)?));
         }
     }
     Ok(None)

@@ -109,6 +109,50 @@ qnnspec_macros::cases! {
         "let x = randn(2, 16) * 2; let inner = aten.add.Tensor(x, aten.mul.Tensor(aten.pow.Tensor_Scalar(x, 3.0), 0.044715)); let gate = aten.add.Tensor(aten.tanh(aten.mul.Tensor(inner, 0.7978845608)), 1.0); aten.mul.Tensor(x, aten.mul.Tensor(gate, 0.5))",
     }
 
+    mod guarded_division = "rewrite.guarded_division" {
+        "let x = randn(3, 8) * tensor([[1.0], [0.0], [1.0]]); aten.div.Tensor(x, aten.expand(aten.clamp_min(aten.linalg_vector_norm(x, 2, [1], true), 1e-12), [3, 8]))",
+        "aten.div.Tensor(tensor([3.0, 0.0, -1.0]), aten.add.Tensor(tensor([2.0, 0.0, 4.0]), 1e-9))",
+    }
+
+    mod guarded_reciprocal = "rewrite.guarded_reciprocal" {
+        "aten.mul.Tensor(tensor([3.0, 0.0, -1.0]), aten.reciprocal(aten.clamp_min(tensor([2.0, 0.0, 4.0]), 1e-9)))",
+    }
+
+    mod guarded_inverse_root = "rewrite.guarded_inverse_root" {
+        "let x = randn(3, 8) * tensor([[1.0], [0.0], [1.0]]); aten.mul.Tensor(x, aten.rsqrt(aten.add.Tensor(aten.sum.dim_IntList(aten.mul.Tensor(x, x), [1], true), 1e-12)))",
+    }
+
+    mod guarded_logarithm = "rewrite.guarded_logarithm" {
+        "aten.log(aten.clamp_min(randn(4, 8), 1e-10))",
+        "aten.log(aten.add.Tensor(aten.relu(randn(4, 8)), 1e-8))",
+    }
+
+    mod sine_of_positions = "rewrite.sine_of_positions" {
+        "aten.sin(aten.mul.Tensor(aten.unsqueeze(tensor([0, 7, 499, -300]), 1), constant(tensor([1.0, 0.31, 0.001]))))",
+        "aten.sin(aten.add.Tensor(aten.div.Tensor(tensor([3, 900, 12345]), 40.0), 100.0))",
+    }
+
+    mod cosine_of_positions = "rewrite.cosine_of_positions" {
+        "let angles = aten.mul.Tensor(aten.unsqueeze(tensor([2, 250, 499]), 1), constant(tensor([1.0, 0.01]))); aten.cos(aten.cat([angles, angles], 1))",
+    }
+
+    mod outer_product_of_positions = "rewrite.outer_product_of_positions" {
+        "aten.cos(aten.matmul(constant(rand(1, 4, 1)), aten._to_copy(tensor([[[0, 250, 499]]]), dtype = f32)))",
+    }
+
+    mod linear_layer_of_positions = "rewrite.linear_layer_of_positions" {
+        "aten.sin(aten.linear(aten._to_copy(tensor([[0], [250], [499]]), dtype = f32), constant(rand(4, 1))))",
+    }
+
+    mod product_of_wide_integers = "rewrite.product_of_wide_integers" {
+        "aten.mul.Tensor(tensor([-8388608, 70001, 5, 2000000000]), 1e-6)",
+    }
+
+    mod quotient_of_wide_integers = "rewrite.quotient_of_wide_integers" {
+        "aten.div.Tensor(tensor([-8388608, 70001, 5, 4194305]), 8388608)",
+        "aten.div.Tensor(aten.sub.Tensor(aten._to_copy(tensor([3, 100000, 250000]), dtype = f32), 125000.0), 1000)",
+    }
+
     mod mask_filled_where_true = "rewrite.mask_filled_where_true" {
         "aten.softmax.int(aten.masked_fill.Scalar(randn(2, 4), tensor([false, true, false, true]), -inf), -1)",
     }
@@ -132,10 +176,6 @@ qnnspec_macros::cases! {
     mod mask_added_as_constant = "rewrite.mask_added_as_constant" {
         "aten.softmax.int(aten.add.Tensor(randn(2, 2, 2), constant(tensor([[0.0, -inf], [0.0, 0.0]]))), -1)",
         "aten.softmax.int(aten.add.Tensor(randn(2, 3), constant(tensor([0.5, -3e38, -1.0]))), -1)",
-    }
-
-    mod mean_square_is_positive = "rewrite.mean_square_is_positive" {
-        "let x = randn(2, 8); aten.rsqrt(aten.add.Tensor(aten.mean.dim(aten.mul.Tensor(x, x), [-1], true), 1e-6))",
     }
 
     mod rms_norm_by_rsqrt = "rewrite.rms_norm_by_rsqrt" {
@@ -167,7 +207,16 @@ qnnspec_macros::cases! {
         "let codes = quantized_decomposed.quantize_per_tensor(randint(-300, 300, [2, 6]) / 8, 0.125, -20, -128, 127, i8); quantized_decomposed.dequantize_per_tensor(codes, 0.125, -20, -128, 127, i8)",
     }
 
-    mod unfused_swish = "rewrite.unfused_swish" {
-        "aten.silu(randn(2, 8))",
+    mod mean_square_within_range = "rewrite.mean_square_within_range" {
+        "let x = tensor([500.0, 0.0, 1.0, -2.0, 3.0, 0.0, 1.0, 2.0]); aten.mean(aten.mul.Tensor(x, x))",
+    }
+
+    mod root_within_range = "rewrite.root_within_range" {
+        "aten.sqrt(aten.add.Tensor(aten.var.dim(randn(2, 3, 8) * 900, [1, 2], true, true), 1e-5))",
+        "let x = randn(3, 8) * 900; aten.sqrt(aten.sum.dim_IntList(aten.mul.Tensor(x, x), [1]))",
+    }
+
+    mod inverse_root_within_range = "rewrite.inverse_root_within_range" {
+        "let x = randn(2, 3, 8) * 900; aten.mul.Tensor(x, aten.rsqrt(aten.add.Tensor(aten.var.dim(x, [1, 2], true, true), 1e-5)))",
     }
 }

@@ -18,6 +18,8 @@ pub enum ErrorKind {
     Malformed,
     /// PyTorch accepts the call, and the specs have no lowering for it on this target.
     Unsupported,
+    /// The vendor's SDK is missing or broken.
+    Unavailable,
 }
 
 impl Error {

@@ -17,6 +17,7 @@ mod array;
 pub mod aten;
 mod builder;
 mod error;
+mod patterns;
 #[doc(hidden)]
 pub mod qnn;
 mod registry;
@@ -33,6 +34,7 @@ pub use self::{
     arg::{Arg, Arguments, Call, FromArg, ToArg},
     array::{Constant, Stored},
     builder::{Builder, Evaluate, FiredRule, Slot},
+    patterns::{EquivalentForm, Fault, Rewrite},
     qnn::Tensor,
-    registry::{Form, Gap, OpDef, Rewrite, Rule},
+    registry::{Form, Gap, OpDef, Rule},
 };

@@ -1,12 +1,13 @@
 //! The ops and SoCs that a compiler knows: the built-in ones, and perhaps a team's own.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use qnnspec_vocab::schema::Schema;
 use qnnspec_vocab::{Arch, HtpArch, Interval, Precision, SdkVersion, Soc, Target};
 
 use crate::qnn::QnnOpDef;
-use crate::{Builder, Call, Result, Tensor};
+use crate::{Call, EquivalentForm, Fault, Result, Rewrite, Tensor};
 
 /// An ATen op's spec, compiled.
 #[derive(Debug)]
@@ -97,23 +98,20 @@ impl Gap {
     }
 }
 
-/// A pattern of several QNN ops, and its replacement.
-#[derive(Debug)]
-pub struct Rewrite {
-    pub name: &'static str,
-    pub spec: &'static str,
-    /// Gives the replacement, if the pattern ends in this tensor.
-    pub apply: fn(&Builder, Tensor) -> Result<Option<Tensor>>,
-}
-
 /// Everything that the compiler knows about ops and SoCs.
+///
+/// A spec that is added takes the place of an earlier one of its name, with a warning. So a team's
+/// own specs go on working when a release ships the same names.
 #[derive(Debug, Clone, Default)]
 pub struct Registry {
     ops: BTreeMap<&'static str, (&'static OpDef, Form)>,
     qnn_ops: BTreeMap<&'static str, &'static QnnOpDef>,
     rewrites: Vec<&'static Rewrite>,
+    forms: Vec<&'static EquivalentForm>,
+    faults: Vec<&'static Fault>,
     socs: Vec<Soc>,
     archs: Vec<Arch>,
+    warnings: Vec<String>,
 }
 
 impl Registry {
@@ -121,7 +119,11 @@ impl Registry {
     #[must_use]
     pub fn with_ops(mut self, ops: &'static [OpDef]) -> Self {
         for op in ops {
-            self.ops.insert(op.name, (op, Form::Own));
+            if let Some((hidden, Form::Own)) = self.ops.insert(op.name, (op, Form::Own)) {
+                self.warnings.push(replaced("op", op.name));
+                let twins = self.ops.values_mut().filter(|(own, _)| std::ptr::eq(*own, hidden));
+                twins.for_each(|(own, _)| *own = op);
+            }
             for &(twin, form) in op.twins {
                 self.ops.entry(twin).or_insert((op, form));
             }
@@ -131,28 +133,82 @@ impl Registry {
 
     #[must_use]
     pub fn with_qnn_ops(mut self, ops: &[&'static QnnOpDef]) -> Self {
-        self.qnn_ops.extend(ops.iter().map(|&op| (op.name, op)));
+        let hidden = ops.iter().filter_map(|&op| self.qnn_ops.insert(op.name, op));
+        self.warnings.extend(hidden.map(|op| replaced("QNN op", op.name)));
         self
     }
 
     #[must_use]
     pub fn with_rewrites(mut self, rewrites: &'static [Rewrite]) -> Self {
-        self.rewrites.extend(rewrites);
+        let hidden = merge(&mut self.rewrites, rewrites, |a, b| a.name == b.name);
+        self.warnings.extend(hidden.iter().map(|own| replaced("rewrite", own.name)));
         self
     }
 
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_forms(mut self, forms: &'static [EquivalentForm]) -> Self {
+        let hidden = merge(&mut self.forms, forms, |a, b| a.pattern.name == b.pattern.name);
+        self.warnings.extend(hidden.iter().map(|own| replaced("form", own.pattern.name)));
+        self.forms.sort_by_key(|form| form.cost);
+        self
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_faults(mut self, faults: &'static [Fault]) -> Self {
+        let hidden = merge(&mut self.faults, faults, |a, b| a.pattern.name == b.pattern.name);
+        self.warnings.extend(hidden.iter().map(|own| replaced("fault", own.pattern.name)));
+        self
+    }
+
+    /// A SoC also takes its aliases from any earlier one that has them.
     #[must_use]
     pub fn with_socs(mut self, socs: impl IntoIterator<Item = Soc>) -> Self {
-        self.socs.extend(socs);
+        let socs = Vec::from_iter(socs);
+        for earlier in &mut self.socs {
+            earlier.aliases.retain(|alias| !socs.iter().any(|soc| soc.answers_to(alias)));
+        }
+        let hidden = merge(&mut self.socs, socs, |earlier, soc| soc.answers_to(&earlier.name));
+        self.warnings.extend(hidden.iter().map(|soc| replaced("SoC", &soc.name)));
         self.socs.sort_by(|a, b| a.name.cmp(&b.name));
         self
     }
 
     #[must_use]
     pub fn with_archs(mut self, archs: impl IntoIterator<Item = Arch>) -> Self {
-        self.archs.extend(archs);
+        let hidden = merge(&mut self.archs, archs, |a, b| a.name == b.name);
+        self.warnings.extend(hidden.iter().map(|arch| replaced("arch", arch.name)));
         self.archs.sort_by_key(|arch| arch.name);
         self
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_warning(mut self, warning: &str) -> Self {
+        self.warnings.push(warning.to_owned());
+        self
+    }
+
+    /// Leaves out the workarounds for the vendor's known faults, to see what it does without them.
+    #[must_use]
+    pub fn without_workarounds(mut self) -> Self {
+        self.faults.clear();
+        self
+    }
+
+    /// Leaves out the rewrites and the faults of these names.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without(mut self, names: &[&str]) -> Self {
+        self.rewrites.retain(|rewrite| !names.contains(&rewrite.name));
+        self.faults.retain(|fault| !names.contains(&fault.pattern.name));
+        self
+    }
+
+    /// A message for each built-in spec that another has replaced.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The spec that serves an op named as in `aten.relu_.default`.
@@ -177,6 +233,17 @@ impl Registry {
         &self.rewrites
     }
 
+    /// Cheapest first.
+    #[doc(hidden)]
+    pub fn forms(&self) -> &[&'static EquivalentForm] {
+        &self.forms
+    }
+
+    #[doc(hidden)]
+    pub fn faults(&self) -> &[&'static Fault] {
+        &self.faults
+    }
+
     /// The SoC with this name or alias, in any letter case.
     pub fn soc(&self, name: &str) -> Option<&Soc> {
         self.socs.iter().find(|soc| soc.answers_to(name))
@@ -190,4 +257,21 @@ impl Registry {
     pub fn archs(&self) -> &[Arch] {
         &self.archs
     }
+}
+
+/// Appends `added` to `list`, and takes out the earlier items that they hide.
+fn merge<T>(
+    list: &mut Vec<T>,
+    added: impl IntoIterator<Item = T>,
+    is_hidden_by: impl Fn(&T, &T) -> bool,
+) -> Vec<T> {
+    let added = Vec::from_iter(added);
+    let is_hidden = |earlier: &mut T| added.iter().any(|own| is_hidden_by(earlier, own));
+    let hidden = list.extract_if(.., is_hidden).collect();
+    list.extend(added);
+    hidden
+}
+
+fn replaced(kind: &str, name: impl Display) -> String {
+    format!("your own spec replaces the built-in {kind} `{name}`")
 }

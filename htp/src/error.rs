@@ -63,6 +63,18 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the library gave up on a graph, which says nothing of how it does with others.
+    #[doc(hidden)]
+    pub fn is_about_graph(&self) -> bool {
+        matches!(
+            self,
+            Self::InvalidNode { .. }
+                | Self::Finalize { .. }
+                | Self::Call { .. }
+                | Self::Crashed { .. }
+        )
+    }
+
     pub(crate) fn io(action: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Io { action: action.into(), cause }
     }

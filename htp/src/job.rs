@@ -3,6 +3,8 @@
 use qnnspec_vocab::HtpArch;
 use serde::{Deserialize, Serialize};
 
+use crate::worker::protocol::Interface;
+
 /// What a graph is compiled for. The optimization level is always the highest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -36,6 +38,8 @@ pub struct Compiled {
     /// The context binary.
     pub binary: Vec<u8>,
     pub stats: Stats,
+    pub(crate) interface: Interface,
+    pub(crate) options: Options,
 }
 
 /// The result of [`Worker::run`](crate::Worker::run).

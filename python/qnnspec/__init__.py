@@ -15,7 +15,9 @@ from qnnspec._results import (
     Output,
     Override,
     Problem,
+    Repair,
     Seconds,
+    Verification,
 )
 from qnnspec._socs import Soc
 
@@ -30,10 +32,12 @@ __all__ = [
     "Output",
     "Override",
     "Problem",
+    "Repair",
     "SdkError",
     "Seconds",
     "Soc",
     "UnsupportedError",
+    "Verification",
     "check",
     "compile",
     "debug",

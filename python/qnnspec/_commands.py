@@ -15,7 +15,9 @@ from qnnspec._results import (
     Layer,
     Output,
     Override,
+    Repair,
     Seconds,
+    Verification,
 )
 from qnnspec._signature import Sample, StrPath, is_path
 from qnnspec._socs import Soc
@@ -60,9 +62,19 @@ def compile(
     encodings: StrPath | None = None,
     save_encodings: StrPath | None = None,
     mixed_precision: StrPath | None = None,
+    input: Iterable[Sample] | StrPath | None = None,
+    no_verify: bool = False,
+    verify_budget: int | None = None,
+    no_workarounds: bool = False,
+    save_reproducers: StrPath | None = None,
 ) -> CompileResult:
-    """Writes the whole model as an ExecuTorch program (`.pte`) or a context binary (`.bin`)."""
+    """Writes the whole model as an ExecuTorch program (`.pte`) or a context binary (`.bin`).
+
+    The binary is first verified on the emulator, on the samples of `input` if there are any.
+    """
     with Workspace.of(model) as files:
+        # A generator may be given for both, and can be read only once.
+        samples = files.write_samples(calibration)
         reply = call(
             "compile",
             files.model,
@@ -72,16 +84,26 @@ def compile(
             sdk=sdk,
             sdk_root=sdk_root,
             precision=precision,
-            calibration=files.write_samples(calibration),
+            calibration=samples,
             range_method=range_method,
             encodings=encodings,
             save_encodings=save_encodings,
             mixed_precision=mixed_precision,
+            input=samples if input is calibration else files.write_samples(input),
+            no_verify=no_verify,
+            verify_budget=verify_budget,
+            no_workarounds=no_workarounds,
+            save_reproducers=save_reproducers,
         )
     _require_done(reply)
-    seconds = Seconds._of(reply.document["seconds"])
+    document = reply.document
+    found = document["verification"]
     return CompileResult._of(
-        reply.document, output=Path(output), seconds=seconds, problems=reply.problems
+        document,
+        output=Path(output),
+        seconds=Seconds._of(document["seconds"]),
+        verification=found and Verification._of(found, repairs=Repair._each_of(found["repairs"])),
+        problems=reply.problems,
     )
 
 
@@ -99,6 +121,10 @@ def run(
     encodings: StrPath | None = None,
     save_encodings: StrPath | None = None,
     mixed_precision: StrPath | None = None,
+    simulate: bool = False,
+    no_verify: bool = False,
+    no_workarounds: bool = False,
+    save_reproducers: StrPath | None = None,
 ) -> tuple[Any, ...]:
     """The model's outputs for one sample, flattened, from the emulator or the CPU reference.
 
@@ -126,6 +152,10 @@ def run(
             encodings=encodings,
             save_encodings=save_encodings,
             mixed_precision=mixed_precision,
+            simulate=simulate,
+            no_verify=no_verify,
+            no_workarounds=no_workarounds,
+            save_reproducers=save_reproducers,
         )
         _require_done(reply)
         outputs = _tensors.read(output)

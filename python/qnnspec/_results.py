@@ -63,6 +63,29 @@ class Seconds(_Document):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Repair(_Document):
+    """A node that was put in an equivalent form, because Qualcomm's library went wrong on it."""
+
+    node: str | None
+    op: str | None
+    qnn_op: str
+    rule: str
+    """The name of the form."""
+    spec: str
+    symptom: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification(_Document):
+    """Both figures are those of the worst output, against f32."""
+
+    sqnr_db: float
+    simulated_sqnr_db: float
+    samples: int
+    repairs: tuple[Repair, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class CompileResult(_Document):
     output: Path
     sdk: str
@@ -71,6 +94,8 @@ class CompileResult(_Document):
     cycles: int | None
     """The vendor's estimate for one inference, which it gives only for some SoCs."""
     seconds: Seconds
+    verification: Verification | None = None
+    """None if the binary was not verified."""
     problems: tuple[Problem, ...]
 
 

@@ -12,11 +12,5 @@ outputs:
     dtype: i32
 requires:
   - has_axis(input, axis) && size(input, axis) > 0
-fallback:
-  # The HTP compares integers here in f32, but its ReduceMax is exact.
-  - when: "!is_float(dtype(input))"
-    decompose: |
-      let is_largest = qnn.ElementWiseEqual(input, qnn.ReduceMax(input, [axis]));
-      qnn.Argmax(qnn.Cast(is_largest, f32), axis)
 support:
-  - { input: [float, q8, q16], output: i32 }
+  - { input: [float, q8, q16, i32], output: i32 }

@@ -26,23 +26,7 @@ fallback:
   - when: precision != fp16 && is_computed(bias)
     decompose: |
       plus_bias(qnn.Conv2d(input, filter, None, stride, pad_amount, dilation, group), bias)
-  # With a dilation, the HTP keeps only 8 bits of a 16-bit filter. So each tap is applied alone.
-  - when: precision == w16a16 && dilation != [1, 1]
-    decompose: |
-      let padded = zero_padded(input, pad_amount);
-      let spans = window_spans(shape(filter)[..2], dilation);
-      let terms = (0..size(filter, 0) * size(filter, 1)).map(|at| {
-        let place = [at / size(filter, 1), at % size(filter, 1)];
-        let (read, tap) = enumerate(place).fold((padded, filter), |(read, tap), (axis, index)| {
-          let start = index * dilation[axis];
-          let end = start + size(padded, axis + 1) - spans[axis] + 1;
-          let range = [start, end, stride[axis]];
-          (slice_one_axis(read, axis + 1, range), slice_one_axis(tap, axis, [index, index + 1, 1]))
-        });
-        let offset = if at == 0 { bias } else { None };
-        qnn.Conv2d(read, tap, offset, [1, 1], [[0, 0], [0, 0]], [1, 1], group)
-      });
-      terms[1..].fold(terms[0], |total, term| qnn.ElementWiseAdd(total, term))
+work: product(shape(filter)[..-1])
 quant:
   filter: weight(channel_axis = 3)
   bias: bias(input, filter)

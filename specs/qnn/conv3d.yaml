@@ -26,21 +26,10 @@ fallback:
   - when: dilation != [1, 1, 1]
     decompose: |
       qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
-  # It cannot compile a filter whose taps, at 2 KB each, overflow the VTCM. So the depth is halved.
-  - when: size(filter, 0) > 1 && product(shape(filter)[..3]) > 1024
-    decompose: |
-      let padded = zero_padded(input, [pad_amount[0], [0, 0], [0, 0]]);
-      let depth = size(filter, 0);
-      let halves = [(0, depth / 2), (depth / 2, depth)].map(|(first, end)| {
-        let read = slice_one_axis(padded, 1, [first, size(padded, 1) - depth + end, 1]);
-        let offset = if first == 0 { bias } else { None };
-        let taps = slice_one_axis(filter, 0, [first, end, 1]);
-        qnn.Conv3d(read, taps, offset, stride, pad_amount.replace(0, [0, 0]), dilation, group)
-      });
-      qnn.ElementWiseAdd(halves[0], halves[1])
   - when: precision != fp16 && is_computed(bias)
     decompose: |
       plus_bias(qnn.Conv3d(input, filter, None, stride, pad_amount, dilation, group), bias)
+work: product(shape(filter)[..-1])
 quant:
   filter: weight(channel_axis = 4)
   bias: bias(input, filter)

@@ -20,12 +20,13 @@ requires:
   - size(filter, 2) == 1 && size(input, 3) > 0 && size(filter, 3) % size(input, 3) == 0
   - is_bias_for(bias, size(filter, -1))
 fallback:
-  # With a dilation, the HTP refuses a stride and gets a multiplier wrong.
-  - when: dilation != [1, 1] && (stride != [1, 1] || size(filter, 3) != size(input, 3))
+  # With a dilation, the HTP refuses a stride.
+  - when: dilation != [1, 1] && stride != [1, 1]
     decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
   - when: precision != fp16 && is_computed(bias)
     decompose: |
       plus_bias(qnn.DepthWiseConv2d(input, filter, None, stride, pad_amount, dilation), bias)
+work: product(shape(filter)[..-1])
 quant:
   filter: weight(channel_axis = 3)
   bias: bias(input, filter)

@@ -15,14 +15,8 @@ requires:
   - zip(pad_amount, shape(input)).all(|(pad, length)| pad == [0, 0] || length > 0)
 identity_when: padded_axes(pad_amount).is_empty()
 fallback:
-  # On the last axis, the HTP pads floats with garbage.
-  - when: rank(input) > 4 || !is_float(dtype(input)) || pad_amount[-1] != [0, 0]
-    decompose: |
-      padded_axes(pad_amount).fold(input, |x, axis| {
-        let (pad, last) = (pad_amount[axis], size(x, axis) - 1);
-        let places = (-pad[0]..last + 1 + pad[1]).map(|at| clamp(at, 0, last));
-        qnn.Gather(x, vector(places), axis)
-      })
+  - when: rank(input) > 4 || !is_float(dtype(input))
+    decompose: edges_by_gathering(input, pad_amount)
 quant:
   output: same_as(input)
 support:

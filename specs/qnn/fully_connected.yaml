@@ -21,14 +21,10 @@ fallback:
     decompose: |
       let rows = qnn.MatMul(input, weights, transpose_in1 = true);
       if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
-  # The HTP cannot compile a single output for each piece of another layer's single row.
-  - when: |
-      precision == fp16 && size(weights, 0) == 1 && size(input, 0) > 1
-        && sources(input, ["Reshape"]).any(|source| size(source, -1) == numel(input) && !is_constant(source))
-    decompose: plus_bias(qnn.ReduceSum(qnn.ElementWiseMultiply(input, weights), [1]), bias)
   - when: precision != fp16 && is_computed(bias)
     decompose: |
       plus_bias(qnn.FullyConnected(input, weights, None), bias)
+work: size(weights, 1)
 quant:
   weights: weight(channel_axis = 0)
   bias: bias(input, weights)

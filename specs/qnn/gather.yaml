@@ -3,7 +3,7 @@ op: Gather
 layout: axiswise
 inputs:
   data: {}
-  indices: { rank: 1, own_layout: true }
+  indices: { rank: 1, own_layout: true, below: "[size(data, axis)]" }
 params:
   axis: { type: i32, role: axis }
 outputs:
@@ -12,14 +12,6 @@ outputs:
 requires:
   - axis >= 0 && axis < rank(data)
   - rank(indices) == 1 && holds_integers(indices)
-fallback:
-  # With computed indices on the last axis but one, the HTP writes only the first matrix of floats.
-  - when: >-
-      is_float(dtype(data)) && !is_constant(indices)
-      && axis == rank(data) - 2 && product(shape(data)[..axis]) > 1
-    decompose: |
-      let gathered = qnn.Gather(qnn.Reshape(data, shape_around(data, axis) + [1]), indices, 1);
-      qnn.Reshape(gathered, shape(data).replace(axis, numel(indices)))
 quant:
   output: same_as(data)
 support:

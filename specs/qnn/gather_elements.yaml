@@ -3,7 +3,7 @@ op: GatherElements
 layout: axiswise
 inputs:
   data: {}
-  indices: {}
+  indices: { below: "[size(data, axis)]" }
 params:
   axis: { type: u32, role: axis }
 outputs:

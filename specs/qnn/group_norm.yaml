@@ -14,19 +14,11 @@ requires:
 fallback:
   - when: beta.is_none()
     decompose: qnn.GroupNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, group)
-  # The HTP takes lower ranks too, and gets them wrong.
   - when: rank(input) != 4
     decompose: |
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
-  # On a batch of single rows with few channels, the HTP folds a constant factor that follows into
-  # the norm, wrongly. A clamp stops that.
-  - when: precision == fp16 && size(input, 0) > 1 && size(input, 1) == 1 && size(input, 2) > 1 && size(input, 3) < 32
-    decompose: |
-      let columns = qnn.Reshape(input, [size(input, 0), size(input, 2), 1, size(input, 3)]);
-      let result = qnn.Reshape(qnn.GroupNorm(columns, gamma, beta, epsilon, group), shape(input));
-      qnn.ReluMinMax(result, -65504, 65504)
   - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
     decompose: |
       let ones = full(shape(gamma), 1, dtype(gamma));

@@ -4,6 +4,7 @@ inputs:
   input: { rank: 1..=4 }
 requires:
   - is_float(dtype(input))
+fuses_after: [Conv2d, DepthWiseConv2d]
 quant:
   input: saturates(-3, inf)
 support:

@@ -75,6 +75,14 @@
   doc: A constant of rank 0 in the dtype of `x`. QNN ops do not promote.
   body: full([], value, dtype(x))
 
+- fn: "truncated(x: Tensor, margin: float) -> Tensor"
+  doc: Floats as `i32`, by way of whole numbers that lie `margin` further from zero.
+  body: |
+    let is_negative = qnn.ElementWiseLess(x, number_as(x, 0));
+    let (up, down) = (qnn.ElementWiseCeil(x), qnn.ElementWiseFloor(x));
+    let (up, down) = if margin == 0 { (up, down) } else { (up - margin, down + margin) };
+    qnn.RawCast(qnn.ElementWiseSelect(is_negative, up, down), i32)
+
 - fn: "is_computed(bias: Tensor?) -> bool"
   doc: Whether it is given and is no constant. A quantized op takes only a constant bias.
   body: bias.map(|given| !is_constant(given)).unwrap_or(false)
@@ -89,6 +97,10 @@
     numel(values) < numel(layer)
       && (computed_by(layer, "TransposeConv2d") || computed_by(layer, "TransposeConv3d"))
 
+- fn: "is_fenced(x: Tensor) -> bool"
+  doc: Whether it comes from a barrier, or from a negation, which the HTP does not fuse either.
+  body: computed_by(x, "Barrier") || computed_by(x, "ElementWiseNeg")
+
 - fn: "follows_row_broadcast(x: Tensor) -> bool"
   doc: >-
     Whether an operand on the way to `x` repeats over some of its rows only. For a norm or a
@@ -96,7 +108,7 @@
     with the wrong ones. It stops at a negation.
   body: |
     let rows = product(shape(x)[..-1]);
-    !computed_by(x, "ElementWiseNeg") && sources(x, ["elementwise", "Reshape"]).any(|source| {
+    !is_fenced(x) && sources(x, ["elementwise", "Reshape"]).any(|source| {
       numel(source) < numel(x) && ![1, rows].contains(product(shape(source)[..-1]))
     })
 
@@ -174,6 +186,14 @@
     let picked = (range[0]..range[1]).filter(|at| (at - range[0]) % range[2] == 0);
     qnn.StridedSlice(qnn.Gather(x, vector(picked), axis), ranges.replace(axis, [0, len(picked), 1]))
 
+- fn: "edges_by_gathering(x: Tensor, pads: [[int]]) -> Tensor"
+  doc: An EdgePad, as a Gather on each axis.
+  body: |
+    padded_axes(pads).fold(x, |inner, axis| {
+      let (pad, last) = (pads[axis], size(x, axis) - 1);
+      qnn.Gather(inner, vector((-pad[0]..last + 1 + pad[1]).map(|at| clamp(at, 0, last))), axis)
+    })
+
 - fn: "dilated_filter(taps: Tensor, dilation: [int]) -> Tensor"
   doc: Puts zeros between the taps on the first axes of a filter, for an op that has no dilation.
   body: |
@@ -195,3 +215,13 @@
     let merged = qnn.Reshape(x, bounds.map(|(start, end)| product(shape(x)[start..end])));
     let moved = qnn.Transpose(merged, runs.map(|start| starts.position(start)));
     qnn.Reshape(moved, perm.map(|axis| size(x, axis)))
+
+- fn: "can_absorb_clamp(x: Tensor) -> bool"
+  doc: Whether it comes from a layer that clamps its own result at no cost.
+  body: follows(x, ["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"], ["Reshape"])
+
+- fn: "clamped_in_steps(x: Tensor, low: float, high: float) -> Tensor"
+  doc: A ReluMinMax, as a maximum and a minimum.
+  body: |
+    let raised = if low > -inf { qnn.ElementWiseMaximum(x, number_as(x, low)) } else { x };
+    if high < inf { qnn.ElementWiseMinimum(raised, number_as(x, high)) } else { raised }

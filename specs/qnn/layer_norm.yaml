@@ -21,8 +21,6 @@ fallback:
     decompose: |
       let ones = full(shape(gamma), 1, dtype(gamma));
       plus_bias(qnn.ElementWiseMultiply(qnn.LayerNorm(input, ones, None, epsilon, axes), gamma), beta)
-  - when: follows_row_broadcast(input)
-    decompose: qnn.LayerNorm(qnn.ElementWiseNeg(input), qnn.ElementWiseNeg(gamma), beta, epsilon, axes)
 quant:
   gamma: symmetric(bits = 16)
   beta: bias(input, gamma)

@@ -30,6 +30,7 @@ fallback:
         qnn.Reshape(right, shape(right).insert(rank(right) - 2, 1)),
       );
       qnn.Reshape(qnn.ReduceSum(terms, [rank(terms) - 2]), shape(terms).remove(-2))
+work: matrix_sizes(lhs, transpose_in0)[1]
 quant:
   rhs: symmetric(bits = 16)
 support:

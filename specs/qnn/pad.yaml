@@ -14,18 +14,8 @@ requires:
   - is_table(pad_amount, rank(input), 2)
 identity_when: padded_axes(pad_amount).is_empty()
 fallback:
-  # If the HTP pads only the end of the last axis, any other padding leaves garbage in that end.
-  - when: >-
-      !is_float(dtype(input)) || numel(input) == 0
-      || (pad_amount[-1][0] == 0 && pad_amount[-1][1] > 0)
-      || (rank(input) > 5 && len(padded_axes(pad_amount)) > 2)
-    decompose: |
-      padded_axes(pad_amount).fold(input, |x, axis| {
-        let sides = pad_amount[axis].map(|amount| {
-          full(shape(x).replace(axis, amount), pad_constant_value, dtype(x))
-        });
-        qnn.Concat([sides[0], x, sides[1]], axis)
-      })
+  - when: "!is_float(dtype(input)) || numel(input) == 0 || (rank(input) > 5 && len(padded_axes(pad_amount)) > 2)"
+    decompose: padded_by_joining(input, pad_amount, pad_constant_value)
 quant:
   input: clips_to(output)
   # The HTP holds the constant in the input's encoding.

@@ -14,12 +14,6 @@ requires:
   - rank(input) == 5 && is_float(dtype(input))
   - windows_fit(input, filter_size, stride, pad_amount)
 identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
-fallback:
-  # The HTP miscounts the padding, and even with none it is wrong if the windows leave cells over.
-  - when: count_pad_for_edges
-    decompose: mean_with_zeros(input, filter_size, stride, pad_amount)
-  # Nor does it leave the padding out rightly for all shapes.
-  - when: "!padded_axes(pad_amount).is_empty()"
-    decompose: mean_without_zeros(input, filter_size, stride, pad_amount)
+work: product(filter_size)
 support:
   - { input: [float, q8, q16] }

@@ -13,12 +13,7 @@ requires:
   - rank(input) == 4
   - windows_fit(input, filter_size, stride, pad_amount)
 identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
-fallback:
-  # With an even window and padding before it, the HTP reads zeros past the far edge.
-  - when: zip(filter_size, pad_amount).any(|(length, pad)| length % 2 == 0 && pad[0] > 0)
-    decompose: |
-      let padded = qnn.EdgePad(input, [[0, 0]] + pad_amount + [[0, 0]]);
-      qnn.PoolMax2d(padded, filter_size, stride, repeat([0, 0], 2))
+work: product(filter_size)
 quant:
   input: clips_to(output)
   output: same_as(input)

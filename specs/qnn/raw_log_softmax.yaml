@@ -1,4 +1,4 @@
-# The HTP's own op. In floats, a logit far below the largest spoils its whole row.
+# The HTP's own op, on matrices.
 op: RawLogSoftmax
 vendor_name: LogSoftmax
 inputs:
@@ -8,4 +8,4 @@ params:
 requires:
   - rank(input) == 2 && is_float(dtype(input))
 support:
-  - { input: [q8, q16] }
+  - { input: [float, q8, q16] }

@@ -16,7 +16,5 @@ identity_when: axes.all(|axis| size(input, axis) == 1)
 fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMean(qnn.ReduceMean(input, axes[1..]), axes[..1])
-  - when: has_constant_border(input)
-    decompose: qnn.ElementWiseNeg(qnn.ReduceMean(qnn.ElementWiseNeg(input), axes))
 support:
   - { input: [float, q8, q16] }

@@ -16,15 +16,6 @@ identity_when: axes.all(|axis| size(input, axis) == 1)
 fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMin(qnn.ReduceMin(input, axes[1..]), axes[..1])
-  # These releases round large integers. So it takes the least quotient, and then its least remainder.
-  - when: "[i32, i64].contains(dtype(input))"
-    sdk: "<2.51"
-    decompose: |
-      let base = number_as(input, 65535);
-      let quotient = qnn.ElementWiseDivide(input, base);
-      let least = qnn.RawReduceMin(quotient, axes);
-      let remainder = qnn.ElementWiseSelect(quotient == least, input - quotient * base, base);
-      least * base + qnn.RawReduceMin(remainder, axes)
 quant:
   output: same_as(input)
 support:

@@ -3,7 +3,7 @@
 op: ScatterNd
 inputs:
   data: {}
-  indices: {}
+  indices: { below: "shape(data)[..size(indices, -1)]" }
   updates: { like: data }
 params:
   # 0 replaces, 1 adds and 2 multiplies.

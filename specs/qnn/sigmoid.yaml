@@ -4,12 +4,6 @@ inputs:
   input: { rank: 1..=4 }
 requires:
   - is_float(dtype(input))
-fallback:
-  # At rank 5, the HTP moves it next to the op before, where it cannot compile it.
-  - when: |
-      let is_moved = rank(input) > 4 && !computed_by(input, "ElementWiseNeg");
-      precision == fp16 && (is_moved || follows_row_broadcast(input))
-    decompose: qnn.Sigmoid(qnn.ElementWiseNeg(qnn.ElementWiseNeg(input)))
 quant:
   input: saturates(-12, 12)
   output:

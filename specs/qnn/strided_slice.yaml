@@ -17,13 +17,6 @@ fallback:
   - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: |
       sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
-  # The HTP cannot compile a stride through integers, other than on the last two axes.
-  - when: "!is_float(dtype(input)) && rank(input) > 2 && ranges[..-2].any(|range| range[2] > 1)"
-    decompose: slice_by_gathering(input, ranges, ranges.map(|range| int(range[2] > 1)).position(1))
-  # Nor can this release compile some slices of integers that start past their first row.
-  - when: "!is_float(dtype(input)) && rank(input) > 1 && ranges[-2][0] > 0"
-    sdk: ">=2.47, <2.48"
-    decompose: slice_by_gathering(input, ranges, rank(input) - 2)
 quant:
   input: clips_to(output)
   output: same_as(input)

@@ -34,6 +34,7 @@ fallback:
   - when: precision != fp16 && is_computed(bias)
     decompose: |
       plus_bias(qnn.TransposeConv2d(input, filter, None, stride, pad_amount, output_padding, group), bias)
+work: product(shape(filter)[..-1]) / product(stride)
 quant:
   filter: weight(channel_axis = 3)
   bias: bias(input, filter)

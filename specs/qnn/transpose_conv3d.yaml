@@ -19,22 +19,10 @@ requires:
   - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
   - is_bias_for(bias, size(filter, -1))
 fallback:
-  # Where the axes differ, the HTP gets the padding wrong and cannot compile the strides.
-  - when: "[flatten(pad_amount), stride, output_padding].any(|each| len(unique(each)) > 1)"
-    decompose: |
-      let spaced = dilated_filter(input, [1] + stride);
-      let flipped = (0..3).fold(filter, |taps, axis| {
-        qnn.Gather(taps, vector((0..size(taps, axis)).reversed()), axis)
-      });
-      let pads = zip(shape(filter)[..3], output_padding).map(|(taps, extra)| {
-        [taps - 1, taps - 1 + extra]
-      });
-      let whole = qnn.Conv3d(spaced, flipped, bias, [1, 1, 1], pads, [1, 1, 1]);
-      let cuts = zip([[0, 0]] + pad_amount + [[0, 0]], shape(whole));
-      qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
   - when: precision != fp16 && is_computed(bias)
     decompose: |
       plus_bias(qnn.TransposeConv3d(input, filter, None, stride, pad_amount, output_padding), bias)
+work: product(shape(filter)[..-1]) / product(stride)
 quant:
   filter: weight(channel_axis = 4)
   bias: bias(input, filter)

@@ -1,15 +1,5 @@
 # Node by node, the squares of a norm overflow fp16 in real models. The HTP's own norms do not.
 
-- rewrite: mean_square_is_positive
-  doc: Drops the guard that `rsqrt` has against zero, which would hide the norm below.
-  match: |
-    let sum = qnn.ElementWiseAdd(qnn.ReduceMean(qnn.ElementWiseMultiply(x, x), _), epsilon);
-    qnn.ElementWiseSelect(qnn.ElementWiseEqual(sum, zero), _, otherwise)
-  when: is_literal(epsilon) && item(epsilon) > 0 && is_about(zero, 0)
-  replace: expand(otherwise, shape(matched))
-  cases:
-    - let x = randn(2, 8); aten.rsqrt(aten.add.Tensor(aten.mean.dim(aten.mul.Tensor(x, x), [-1], true), 1e-6))
-
 - rewrite: rms_norm_by_rsqrt
   match: |
     let power = qnn.ReduceMean(qnn.ElementWiseMultiply(x, x), axes);

@@ -10,11 +10,3 @@
     - |
       let codes = quantized_decomposed.quantize_per_tensor(randint(-300, 300, [2, 6]) / 8, 0.125, -20, -128, 127, i8);
       quantized_decomposed.dequantize_per_tensor(codes, 0.125, -20, -128, 127, i8)
-
-- rewrite: unfused_swish
-  doc: The HTP fuses this product into a kernel that is wrong at 16 bits, and spoils other tensors.
-  match: qnn.ElementWiseMultiply(x, qnn.Sigmoid(x))
-  when: precision != fp16 && precision != w8a8
-  replace: -(-x * qnn.Sigmoid(x))
-  cases:
-    - aten.silu(randn(2, 8))

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.utils._pytree import tree_leaves
 
-from models.model import Exported
+from models.model import Exported, sqnr_db
 
 Arrays = list[NDArray[Any]]
 # A file, and the inputs of one call.
@@ -121,7 +121,6 @@ def assert_close(outputs: Sequence[Tensor], results: object, db: float, model: s
         assert found == wanted, f"{name} is {found}, not {wanted}"
         if not torch.equal(actual, expected):
             assert expected.is_floating_point(), f"{name} is {actual}, not {expected}"
-            noise = (actual.double() - expected.double()).square().sum()
-            measured = float(10 * torch.log10(expected.double().square().sum() / noise))
+            measured = sqnr_db(actual, expected)
             print(f"{model} {name}: {measured:.1f} dB".lstrip())
             assert measured >= db, f"{name} has {measured:.1f} dB, and needs {db}"

@@ -9,9 +9,9 @@ from torch import nn
 
 from models import MODELS
 from models.faults import OVERFLOW, SHARED_RANGE
-from models.model import Model, normal, of_function
+from models.model import Model, normal, of_function, sqnr_db
 from models.vision import with_statistics
-from test_models import SOC, sqnr_db
+from test_models import SOC
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
-"""Hunts for faults that the vendor library shows only on some shapes, or when it fuses ops.
+"""Faults that the vendor library shows only on some shapes, or when it fuses ops.
 
 Many short chains of layers run side by side in one model. On each, the emulator must do about as
-well as its simulation on the CPU.
+well as the CPU, with no repair.
 """
 
 import random
@@ -11,10 +11,8 @@ import pytest
 import torch
 from safetensors.torch import load_file
 from torch import nn
-from torch.nn import functional
 
-from models.model import Function, Model, as_trained
-from test_models import sqnr_db
+from models.model import Function, Model, as_trained, sqnr_db
 
 # A fault gives under 25 dB. Rounding costs the emulator a few dB, and more where both are exact.
 MARGIN_DB = 6
@@ -34,84 +32,6 @@ class WithConstant(nn.Module):
 class SideBySide(nn.ModuleList):
     def forward(self, *inputs):
         return tuple(chain(x) for chain, x in zip(self, inputs, strict=True))
-
-
-def plain(function):
-    return lambda shape: Function(function)
-
-
-def broadcast(function):
-    """The second operand has size 1 on a random set of axes."""
-    return lambda shape: WithConstant(function, [random.choice([1, size]) for size in shape])
-
-
-def spatial(kind, arguments):
-    """A layer such as `nn.Conv2d`, for as many axes as follow the channels."""
-
-    def build(shape):
-        if len(shape) < 3:
-            return nn.Identity()
-        return getattr(nn, f"{kind}{len(shape) - 2}d")(*arguments(shape[1]))
-
-    return build
-
-
-def resize(mode):
-    def double_last_axis(x):
-        images = x.reshape(x.shape[0], -1, x.shape[-2] if x.dim() > 2 else 1, x.shape[-1])
-        doubled = functional.interpolate(images, scale_factor=(1, 2), mode=mode)
-        return doubled.reshape(*x.shape[:-1], -1)
-
-    return plain(double_last_axis)
-
-
-LAYERS = {
-    "add": broadcast(torch.add),
-    "sub": broadcast(torch.sub),
-    "mul": broadcast(torch.mul),
-    "fill": broadcast(lambda x, mask: x.masked_fill(mask > 1, -2)),
-    "add_first": plain(lambda x: x + x[:1].tanh()),
-    "scale": plain(lambda x: x * 0.125),
-    "center": plain(lambda x: x - x.mean(-1, keepdim=True)),
-    "excite": plain(lambda x: x * x.mean(-2, keepdim=True).sigmoid()),
-    "relu": plain(functional.relu),
-    "gelu": plain(functional.gelu),
-    "silu": plain(functional.silu),
-    "sigmoid": plain(functional.sigmoid),
-    "hardswish": plain(functional.hardswish),
-    "softmax": plain(lambda x: x.softmax(-1)),
-    "layer_norm": lambda shape: nn.LayerNorm(shape[-1]),
-    "rms_norm": lambda shape: nn.RMSNorm(shape[-1], eps=1e-5),
-    "group_norm": lambda shape: nn.GroupNorm(2 - shape[1] % 2, shape[1]),
-    "linear": lambda shape: nn.Linear(shape[-1], shape[-1]),
-    "attention": plain(lambda x: functional.scaled_dot_product_attention(x / 2, x.flip(-1), x)),
-    "conv": spatial("Conv", lambda channels: (channels, channels, 3, 1, 1)),
-    "strided_conv": spatial("Conv", lambda channels: (channels, channels, 3, 2, 1)),
-    "pointwise_conv": spatial("Conv", lambda channels: (channels, 2 * channels, 1)),
-    "depthwise_conv": spatial("Conv", lambda channels: (channels, channels, 3, 1, 1, 1, channels)),
-    "transposed_conv": spatial("ConvTranspose", lambda channels: (channels, channels, 2, 2)),
-    "max_pool": spatial("MaxPool", lambda channels: (3, 2, 1)),
-    "avg_pool": plain(lambda x: functional.avg_pool1d(x.flatten(0, -2), 3, 1, 1).view(x.shape)),
-    "nearest": resize("nearest"),
-    "bilinear": resize("bilinear"),
-    "pad": plain(lambda x: functional.pad(x, (1, 2, 1, 0))),
-    "cat": plain(lambda x: torch.cat([x, x.tanh()], 1)),
-    "roll": plain(lambda x: x.roll(1, 1)),
-    "transpose": plain(lambda x: x.transpose(1, -1).contiguous()),
-}
-
-
-def random_chain(shape):
-    names, layers, x = random.choices(list(LAYERS), k=3), [], torch.randn(shape)
-    for name in names:
-        layers.append(LAYERS[name](x.shape))
-        x = layers[-1](x)
-    return f"{' > '.join(names)} on {shape}", nn.Sequential(*layers), shape
-
-
-def random_chains():
-    shapes = [(8, 64), (2, 12, 64), (3, 16, 20), (1, 12, 8, 32), (2, 6, 1, 32), (1, 4, 3, 4, 8)]
-    return [random_chain(shape) for shape in shapes for _ in range(12)]
 
 
 def random_pool():
@@ -138,7 +58,7 @@ def random_pools():
 
 
 def known_faults():
-    """Each of these is wrong without a fallback or a constraint of `specs/qnn/`."""
+    """Each of these is wrong without a file of `specs/faults/`, or a constraint of `specs/qnn/`."""
     chains = []
     for norm, shape in product([nn.LayerNorm, nn.RMSNorm], [(2, 12, 64), (2, 16, 64)]):
         for between in (nn.Identity(), nn.Sigmoid(), nn.Flatten(0, 1)):
@@ -173,7 +93,7 @@ def export(make_chains, seed, folder):
 def faults(qnnspec, names, exported, soc, precision):
     def scores(backend):
         output = exported.model.with_name("output.safetensors")
-        flags = ["--backend", backend, "--soc", soc, "--precision", precision]
+        flags = ["--backend", backend, "--soc", soc, "--precision", precision, "--no-verify"]
         flags += [] if precision == "fp16" else ["--calibration", exported.input]
         qnnspec("run", exported.model, *flags, "--input", exported.input, "--output", output)
         outputs = load_file(output)
@@ -186,7 +106,7 @@ def faults(qnnspec, names, exported, soc, precision):
     ]
 
 
-@pytest.fixture(scope="module", params=[known_faults, random_pools, random_chains])
+@pytest.fixture(scope="module", params=[known_faults, random_pools])
 def chains(request, tmp_path_factory):
     return export(request.param, 0, tmp_path_factory.mktemp("chains"))
 

@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import load_file
 
 from models import MODELS
-from models.model import normal, of_function
+from models.model import normal, of_function, sqnr_db
 
 SOC = "SM8750"
 
@@ -21,11 +21,6 @@ def model(request):
 @pytest.fixture(scope="module")
 def exported(model, tmp_path_factory):
     return model.export(tmp_path_factory.mktemp(model.name))
-
-
-def sqnr_db(actual, expected):
-    noise = (actual.double() - expected.double()).square().sum()
-    return float(10 * torch.log10(expected.double().square().sum() / noise))
 
 
 @pytest.mark.parametrize("backend", ["cpu", "htp"])

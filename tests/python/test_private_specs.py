@@ -10,9 +10,9 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from models.model import normal, of_function
+from models.model import normal, of_function, sqnr_db
 from test_debug import intermediates
-from test_models import SOC, sqnr_db
+from test_models import SOC
 
 SPEC = Path(__file__).parents[2] / "examples/private-specs/specs/ops/myops/swish.yaml"
 

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use qnnspec_graph::vocab::{Precision, Soc};
+use qnnspec_graph::vocab::{Precision, SdkVersion, Soc};
 use qnnspec_htp::{Worker, WorkerCommand, sdk};
 
 use crate::{REGISTRY, variable};
@@ -13,7 +13,7 @@ const DEFAULT_SOC: &str = "SM8750";
 const TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Loading the library costs ten times what a case does, so workers outlive their tests.
-static IDLE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
+static IDLE: Mutex<Vec<(Option<SdkVersion>, Worker)>> = Mutex::new(Vec::new());
 
 /// The SoC that `QNNSPEC_TEST_SOC` names, or the default.
 pub fn soc() -> Result<&'static Soc, String> {
@@ -30,17 +30,23 @@ pub fn precisions() -> Result<Vec<Precision>, String> {
 
 /// Lends a worker on the SDK that `QNNSPEC_TEST_SDK` names, or the one that qnnspec would choose.
 pub fn with_worker<T>(job: impl FnOnce(&mut Worker) -> T) -> Result<T, String> {
+    let version = variable("QNNSPEC_TEST_SDK").map(|text| text.parse()).transpose();
+    with_worker_of(version.map_err(|error| format!("QNNSPEC_TEST_SDK: {error}"))?, job)
+}
+
+pub fn with_worker_of<T>(
+    version: Option<SdkVersion>,
+    job: impl FnOnce(&mut Worker) -> T,
+) -> Result<T, String> {
     let idle = || IDLE.lock().expect("no code panics while it holds the lock");
-    let found = idle().pop();
-    let mut worker = found.map_or_else(start, Ok)?;
+    let found = idle().extract_if(.., |(own, _)| *own == version).next();
+    let mut worker = found.map_or_else(|| start(version), |(_, worker)| Ok(worker))?;
     let result = job(&mut worker);
-    idle().push(worker);
+    idle().push((version, worker));
     Ok(result)
 }
 
-fn start() -> Result<Worker, String> {
-    let version = variable("QNNSPEC_TEST_SDK").map(|text| text.parse()).transpose();
-    let version = version.map_err(|error| format!("QNNSPEC_TEST_SDK: {error}"))?;
+fn start(version: Option<SdkVersion>) -> Result<Worker, String> {
     WorkerCommand::standalone()
         .and_then(|command| sdk::find(&command.timeout(TIMEOUT), None, version))
         .map_err(|error| format!("{error}\n`cargo xtask test` sets up all that this test needs"))

@@ -216,7 +216,7 @@ impl StoredNode {
     }
 }
 
-fn argument(json: &Json) -> Option<Arg<ValueId>> {
+pub fn argument(json: &Json) -> Option<Arg<ValueId>> {
     Some(match json {
         Json::Null => Arg::None,
         Json::Bool(value) => Arg::Number(Scalar::Bool(*value)),
@@ -241,6 +241,16 @@ fn array(tensors: &SafeTensors, key: &str, ty: TensorType) -> Outcome<Array> {
     }
     let elements = tensor.data().chunks_exact(dtype.bytes());
     Ok(Array::from_scalars(ty, elements.map(|bytes| element(dtype, bytes))))
+}
+
+#[test]
+fn a_golden_of_the_first_release_is_read() {
+    const CASES: &[Case] = &[Case { text: "randn(2, 5), dim = None", rejects: None }];
+    let suite = Suite { name: "aten.var.dim", module: "", family: "", cases: CASES };
+    let bytes = include_bytes!("../released/b37b203/goldens/var_dim.safetensors");
+    let model = decode(&suite, CASES, bytes).unwrap().remove(0).call;
+    let outputs = model.lower(crate::REFERENCE).run_cpu(&model.inputs).unwrap();
+    crate::compare::Tolerance::CPU.judge(&outputs, &model.outputs).unwrap();
 }
 
 fn element(dtype: DType, bytes: &[u8]) -> Scalar {

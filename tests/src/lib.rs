@@ -7,11 +7,14 @@ mod claims;
 mod compare;
 mod emulator;
 mod golden;
+mod graphs;
 pub mod opinfo;
 mod report;
 mod rules;
 mod snapshots;
 mod steps;
+#[doc(hidden)]
+pub mod workarounds;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -60,6 +63,25 @@ pub fn cpu(suite: &Suite, case: usize) {
 /// Runs a case, counted from 0, on the emulator.
 pub fn htp(suite: &Suite, case: usize) {
     report::check(suite, Some(case), "htp", |graph| cases::on_htp(suite, case, graph));
+}
+
+/// Expands each fault and each equivalent form into a test for each tier.
+#[macro_export]
+macro_rules! workarounds {
+    ($($kind:ident $module:ident = $name:literal;)*) => {$(
+        mod $module {
+            #[test]
+            fn cpu() {
+                $crate::workarounds::check(stringify!($kind), $name, "cpu");
+            }
+
+            #[test]
+            #[ignore = "needs the QNN SDKs: run `cargo xtask test`"]
+            fn htp() {
+                $crate::workarounds::check(stringify!($kind), $name, "htp");
+            }
+        }
+    )*};
 }
 
 /// Compares a SoC's facts with its snapshot.

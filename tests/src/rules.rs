@@ -16,7 +16,7 @@ const OLDEST_MINOR: u32 = 10;
 pub fn are_reached(suite: &Suite, cases: &[Recorded]) -> Outcome {
     let op = REGISTRY.op(suite.name).map(|(op, _)| op);
     // A rewrite counts as one rule.
-    let (count, last) = op.map_or((1, Pass::Optimize), |op| (op.rules.len(), Pass::Lower));
+    let (count, last) = op.map_or((1, Pass::Legalize), |op| (op.rules.len(), Pass::Lower));
     let name = suite.name.trim_start_matches("rewrite.");
 
     let mut unreached: BTreeSet<usize> = (1..=count).collect();

@@ -52,7 +52,7 @@ fn graph(model: &Model, target: Target) -> String {
     }
 }
 
-fn assert(folder: &str, name: &str, text: &str) {
+pub fn assert(folder: &str, name: &str, text: &str) {
     let mut settings = insta::Settings::clone_current();
     settings.set_snapshot_path(crate::path("snapshots").join(folder));
     settings.set_prepend_module_to_snapshot(false);

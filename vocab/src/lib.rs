@@ -20,8 +20,8 @@ mod version;
 
 pub use dtype::{DType, DTypeKind, WireType};
 pub use precision::{Override, Precision, Selector};
-pub use qnn::{Constraint, Layout, MAX_HTP_RANK, ParamType, Port};
-pub use soc::{Arch, Basis, MinSdk, Soc, Target};
+pub use qnn::{Change, Constraint, Layout, MAX_HTP_RANK, ParamType, Port};
+pub use soc::{Arch, Basis, MinSdk, Soc, Target, Targets};
 pub use suggest::closest;
 pub use version::{HtpArch, Interval, SdkVersion};
 

@@ -1,5 +1,6 @@
 //! The terms in which a QNN op's spec describes the op.
 
+use crate::Precision;
 use crate::named::named_enum;
 
 /// No op of the HTP takes a tensor with more axes.
@@ -97,4 +98,15 @@ impl<P> Constraint<P> {
             Self::Integer => vec![Constraint::Integer],
         }
     }
+}
+
+/// What an equivalent form does to the node that it matches.
+#[doc(hidden)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    /// The form gives another tensor with the same values.
+    Replace,
+    /// The node's axes are merged, or more are added, until it has this many.
+    Rank(usize),
+    Precision(Precision),
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::named::named_enum;
-use crate::{HtpArch, Precision, SdkVersion};
+use crate::{HtpArch, Interval, Precision, SdkVersion};
 
 /// What a graph is lowered for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,23 @@ pub struct Target {
 impl Target {
     pub const fn new(arch: HtpArch, sdk: SdkVersion, precision: Precision) -> Self {
         Self { arch, sdk, precision }
+    }
+}
+
+/// Each of these precisions, on each arch and SDK in these ranges.
+#[doc(hidden)]
+#[derive(Debug, Clone, PartialEq)]
+pub struct Targets<P> {
+    pub precisions: P,
+    pub arch: Interval<HtpArch>,
+    pub sdk: Interval<SdkVersion>,
+}
+
+impl<P: AsRef<[Precision]>> Targets<P> {
+    pub fn contains(&self, target: Target) -> bool {
+        self.precisions.as_ref().contains(&target.precision)
+            && self.arch.contains(target.arch)
+            && self.sdk.contains(target.sdk)
     }
 }
 

@@ -5,6 +5,7 @@ mod bless;
 mod cargo;
 mod checkout;
 mod console;
+mod hunt;
 mod opinfo;
 mod python;
 mod regen;
@@ -37,6 +38,8 @@ enum Task {
     Test(test::Options),
     /// Run PyTorch's OpInfo samples on the CPU reference and the HTP emulator
     Opinfo(opinfo::Options),
+    /// Run random networks on the emulator, shrink those that fail, and draft their fault files
+    Hunt(hunt::Options),
     /// The benchmarks, beside ExecuTorch in the same run
     Bench(bench::Options),
 }
@@ -65,6 +68,7 @@ fn run(task: Task) -> Result<()> {
         Task::Try(options) => trial::run(&checkout, &options),
         Task::Test(options) => test::run(&checkout, &options),
         Task::Opinfo(options) => opinfo::run(&checkout, &options),
+        Task::Hunt(options) => hunt::run(&checkout, &options),
         Task::Bench(options) => bench::run(&checkout, &options),
     }
 }

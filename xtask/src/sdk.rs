@@ -12,11 +12,18 @@ pub const SOC_VARIABLE: &str = "QNNSPEC_TEST_SOC";
 pub const SDK_VARIABLE: &str = "QNNSPEC_TEST_SDK";
 /// Tells the test harness which precisions to run at.
 pub const PRECISIONS_VARIABLE: &str = "QNNSPEC_TEST_PRECISIONS";
+/// Tells the test harness on which targets to try each known fault: `all`, or a seed.
+pub const TARGETS_VARIABLE: &str = "QNNSPEC_TEST_TARGETS";
 
 /// The newest SDK that can be installed.
 pub fn newest() -> Result<Sdk> {
     provide(Some(sdk::newest_known()))?;
     Ok(sdk::install(None)?.sdk)
+}
+
+/// Installs each SDK that can be installed and is missing.
+pub fn provide_all() -> Result<()> {
+    sdk::installable().into_iter().try_for_each(|version| provide(Some(version)))
 }
 
 /// Installs `version`, or the newest, if it is missing. `QNN_SDK_ROOT` stands in for the newest

@@ -15,7 +15,7 @@ use crate::cargo::{self, Built, CLI};
 use crate::checkout::{Checkout, Run, golden_of};
 use crate::console::{self, counted};
 use crate::python::{Needs, Python};
-use crate::{No, bless, opinfo, regen, sdk};
+use crate::{No, bless, hunt, opinfo, regen, sdk};
 
 /// Without `--all`, each other SoC and SDK runs one in this many of a family's cases.
 const SAMPLING: usize = 8;
@@ -27,7 +27,7 @@ pub struct Options {
     /// Run the Python tier instead: goldens against PyTorch, whole models and OpInfo samples
     #[arg(long)]
     python: bool,
-    /// Run every case on the other archs and SDKs, and not a seeded part
+    /// Run every case and every known fault on the other archs and SDKs, and not a seeded part
     #[arg(long, conflicts_with = "python")]
     all: bool,
     /// Chooses that part
@@ -72,14 +72,15 @@ fn rust_tiers(checkout: &Checkout, options: &Options, steps: &mut Steps) -> Resu
     let lints = ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"];
     steps.run("lints", |name| cargo().args(lints).passes(name));
 
-    let sdks = qnnspec_htp::sdk::installable();
-    sdks.iter().try_for_each(|&version| sdk::provide(Some(version)))?;
+    sdk::provide_all()?;
     let built = cargo::build(checkout, &["--tests", "--bins"])?;
     let references = tempfile::NamedTempFile::new()?;
     steps.run("tests", |name| {
         let mut tests = cargo();
         tests.args(["test", "--workspace", "--lib", "--bins", "--tests", "--no-fail-fast"]);
         tests.args(["--", "--quiet", "--include-ignored"]).env("INSTA_UPDATE", "no");
+        let targets = if options.all { "all".to_owned() } else { options.seed.to_string() };
+        tests.env(sdk::TARGETS_VARIABLE, targets);
         tests.env("INSTA_SNAPSHOT_REFERENCES_FILE", references.path()).passes(name)
     });
     // Apart, because `--include-ignored` would also run the examples that are marked `ignore`.
@@ -90,6 +91,7 @@ fn rust_tiers(checkout: &Checkout, options: &Options, steps: &mut Steps) -> Resu
     let socs = one_fp16_soc_per_arch(checkout, &built.binary(CLI)?)?;
     let socs = socs.into_iter().map(|soc| (sdk::SOC_VARIABLE, soc, "fp16"));
     let without_fp16 = (sdk::SOC_VARIABLE, SOC_WITHOUT_FP16.to_owned(), "w8a8");
+    let sdks = qnnspec_htp::sdk::installable();
     let sdks = sdks.iter().map(SdkVersion::to_string).map(|sdk| (sdk::SDK_VARIABLE, sdk, "fp16"));
     for (variable, value, precision) in socs.chain([without_fp16]).chain(sdks) {
         let setting = (variable, value.as_str());
@@ -121,10 +123,11 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
     // pytest leaves a core idle.
     let mut beside = Steps::default();
     thread::scope(|scope| {
-        let sample = |_: &str| opinfo::run(checkout, &opinfo::Options::default());
-        let beside = &mut beside;
-        scope.spawn(move || beside.run("OpInfo samples", sample));
-        steps.run("pytest", |name| tool("pytest").env("QNNSPEC_BINARY", binary).passes(name));
+        scope.spawn(|| {
+            beside.run("OpInfo samples", |_| opinfo::run(checkout, &opinfo::Options::default()));
+            beside.run("hunt", |_| hunt::with(checkout, &python, &binary, &hunt::Options::QUICK));
+        });
+        steps.run("pytest", |name| tool("pytest").env("QNNSPEC_BINARY", &binary).passes(name));
     });
     steps.failed.extend(beside.failed);
     Ok(())

@@ -1,14 +1,13 @@
 use std::path::PathBuf;
 
-use qnnspec_compiler::{Product, pt2};
+use qnnspec_compiler::{Compiler, Problem, Product, pt2};
 use qnnspec_graph::Registry;
 use serde_json::json;
 
 use crate::failure::{Failure, Result, Status};
-use crate::problem::{self, Problem};
 use crate::quantization::MixedArgs;
 use crate::target::{TargetArgs, load_products};
-use crate::{console, session};
+use crate::{console, problem};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,18 +46,14 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
 }
 
 struct Verdict {
-    name: Option<String>,
     product: Product,
     problems: Vec<Problem>,
 }
 
 fn check(args: &Args, registry: &Registry) -> Result<Vec<Verdict>> {
     let products = match &args.products {
-        Some(path) => {
-            let products = load_products(path, registry)?;
-            products.into_iter().map(|(name, product)| (Some(name), product)).collect()
-        }
-        None => vec![(None, args.target.product(registry)?)],
+        Some(path) => load_products(path, registry)?,
+        None => vec![args.target.product(registry)?],
     };
     // A model that is sound but not static is one more problem of each product.
     let (model, refusal) = match args.model.as_deref().map(pt2::read).transpose() {
@@ -69,14 +64,11 @@ fn check(args: &Args, registry: &Registry) -> Result<Vec<Verdict>> {
 
     let overrides =
         model.as_ref().map(|model| args.mixed.overrides(model)).transpose()?.unwrap_or_default();
-    let judge = |(name, product): (Option<String>, Product)| {
-        let mut problems = match &model {
-            Some(model) => session::lower(model, &product, &overrides, registry).1,
-            None => session::target_problems(&product, registry),
-        };
-        problems.extend(refusal.iter().map(|refusal| Problem::new(Status::No, refusal)));
-        let problems = problems.into_iter().map(|problem| problem.of_product(name.as_deref()));
-        Verdict { problems: problems.collect(), name, product }
+    let judge = |product: Product| {
+        let compiler = Compiler::new(registry, product.clone()).with_overrides(overrides.clone());
+        let mut problems = compiler.check(model.as_ref());
+        problems.extend(refusal.iter().map(|refusal| Problem::error(refusal.kind, refusal)));
+        Verdict { problems: problem::of_product(problems, product.name.as_deref()), product }
     };
     Ok(products.into_iter().map(judge).collect())
 }
@@ -93,7 +85,7 @@ impl Verdict {
             Some(soc) => format!("{} ({})", soc.name, target.arch),
             None => target.arch.to_string(),
         };
-        let name = self.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        let name = self.product.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
         [answer.to_owned(), format!("{name}{chip}, SDK {}, {}", target.sdk, target.precision)]
     }
 }

@@ -2,7 +2,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use qnnspec_compiler::{Product, Pte, pt2};
+use qnnspec_compiler::{Problem, Product, Verified, Verify, pt2};
 use qnnspec_graph::vocab::SdkVersion;
 use qnnspec_graph::{Registry, aten};
 use rayon::ThreadPoolBuilder;
@@ -10,13 +10,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::console;
+use crate::console::{self, Meter};
 use crate::destination::{self, Destination};
 use crate::failure::{Failure, Result, Status};
-use crate::problem::{self, Problem};
 use crate::quantization::QuantArgs;
-use crate::session::{SdkArgs, Session};
 use crate::target::{TargetArgs, load_products};
+use crate::vendor::SdkArgs;
+use crate::verification::{VerifyArgs, with_reproducer};
+use crate::{problem, samples};
 
 #[derive(clap::Args)]
 #[command(mut_arg("soc", |soc| soc.required_unless_present("products")))]
@@ -42,6 +43,15 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     quant: QuantArgs,
+    #[command(flatten)]
+    verify: VerifyArgs,
+    /// Samples to verify on: tensor files, or folders of them [default: a calibration sample, or a
+    /// seeded one]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    input: Vec<PathBuf>,
+    /// The most that the emulator may do to verify, in billions of multiply-adds
+    #[arg(long, value_name = "N", default_value_t = Verify::default().budget)]
+    verify_budget: u64,
 }
 
 pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
@@ -82,7 +92,8 @@ fn compile_each(args: &Args, path: &Path, registry: &Registry) -> Result<Vec<Out
     let products = load_products(path, registry)?;
     let model = pt2::read(&args.model)?;
     destination::create_folder(&args.output)?;
-    let build = |(name, product): (String, Product)| {
+    let build = |product: Product| {
+        let name = product.name.clone().unwrap_or_default();
         let output = args.output.join(format!("{name}.pte"));
         (name, compile(&model, product, &output, Instant::now(), args, registry))
     };
@@ -105,28 +116,37 @@ fn compile(
     registry: &Registry,
 ) -> Result<Outcome> {
     let (format, destination) = (Format::of(output)?, Destination::probe(output)?);
-    let Session { program, soc, mut worker, warnings } =
-        Session::start(model, product, &args.sdk, &args.quant, registry)?;
-    let compiled = program.compile(&mut worker, &soc)?;
+    let mut verify = Verify::default();
+    (verify.is_enabled, verify.budget) = (!args.verify.no_verify, args.verify_budget);
+    verify.samples = samples::of(&args.input)?;
+    // Calibration can take minutes, so what is quick to refuse is tried first.
+    verify.samples.iter().try_for_each(|sample| sample.load(model).map(drop))?;
+
+    let meter = Meter::new();
+    let show = |progress| meter.show(progress);
+    let compiler = args.quant.compiler(model, product, registry)?.with_progress(&show);
+    let quantized = args.sdk.prepare(compiler, model)?;
+    args.quant.save(quantized.encodings())?;
+    let binary = quantized.compile(&verify).map_err(|error| with_reproducer(error, output))?;
+    args.verify.save(binary.repairs(), output)?;
     match format {
         Format::Pte => {
-            let pte = Pte::new(&program, &soc, &compiled.binary)?;
+            let pte = binary.pte()?;
             destination.write_with(|file| pte.write_to(file))?;
         }
-        Format::ContextBinary => destination.write(&compiled.binary)?,
+        Format::ContextBinary => destination.write(binary.context_binary())?,
     }
+    let (total, vendor) = (started.elapsed().as_secs_f64(), binary.stats().vendor_seconds);
     Ok(Outcome {
         ok: true,
         product: None,
         output: Some(output.display().to_string()),
-        sdk: Some(worker.version()),
-        nodes: Some(program.graph().live_nodes().len()),
-        cycles: compiled.stats.cycles,
-        seconds: Some(Seconds {
-            total: started.elapsed().as_secs_f64(),
-            vendor: compiled.stats.vendor_seconds,
-        }),
-        problems: warnings,
+        sdk: Some(binary.sdk()),
+        nodes: Some(binary.program().graph().live_nodes().len()),
+        cycles: binary.stats().cycles,
+        seconds: Some(Seconds { total, vendor }),
+        verification: binary.verified().cloned(),
+        problems: binary.warnings().to_vec(),
     })
 }
 
@@ -158,6 +178,7 @@ struct Outcome {
     nodes: Option<usize>,
     cycles: Option<u64>,
     seconds: Option<Seconds>,
+    verification: Option<Verified>,
     problems: Vec<Problem>,
 }
 
@@ -173,8 +194,7 @@ impl Outcome {
         let failed =
             |failure: Failure| Self { problems: failure.into_problems(), ..Self::default() };
         let outcome = outcome.unwrap_or_else(failed);
-        let problems = outcome.problems.into_iter();
-        let problems = problems.map(|problem| problem.of_product(product.as_deref())).collect();
+        let problems = problem::of_product(outcome.problems, product.as_deref());
         let outcome = Self { product, problems, ..outcome };
 
         problem::note(&outcome.problems);
@@ -188,6 +208,10 @@ impl Outcome {
         let (output, sdk, seconds) = (self.output.as_ref()?, self.sdk?, self.seconds.as_ref()?);
         let nodes = console::count(self.nodes?, "node");
         let cycles = self.cycles.map(|cycles| format!(", {cycles} cycles")).unwrap_or_default();
-        Some(format!("{output}: SDK {sdk}, {nodes}{cycles}, {:.2} s", seconds.total))
+        let verdict = match &self.verification {
+            Some(found) => format!("verified at {:.1} dB", found.sqnr_db),
+            None => "not verified".to_owned(),
+        };
+        Some(format!("{output}: SDK {sdk}, {nodes}{cycles}, {verdict}, {:.2} s", seconds.total))
     }
 }

@@ -1,19 +1,19 @@
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use itertools::Itertools;
-use qnnspec_compiler::{pt2, tensors};
+use qnnspec_compiler::{Problem, pt2, tensors};
 use qnnspec_debugger::{Criterion, Debugger, Error, Layer, Report, Sample, Values};
 use qnnspec_graph::{Registry, aten};
 use serde_json::json;
 
-use crate::console::{self, ERROR, HEADING, count};
+use crate::console::{self, ERROR, HEADING, Meter, count};
 use crate::destination::{self, Destination};
 use crate::failure::{Failure, Result, Status};
-use crate::problem::{self, Problem};
 use crate::quantization::QuantArgs;
-use crate::samples;
-use crate::session::{SdkArgs, Session};
 use crate::target::TargetArgs;
+use crate::vendor::SdkArgs;
+use crate::{problem, samples};
 
 /// How many layers the terminal's table lists.
 const SHOWN_LAYERS: usize = 10;
@@ -107,14 +107,19 @@ fn debug(args: &Args, registry: &Registry) -> Result<(Report, Vec<Problem>)> {
         Destination::probe(folder.join("report.html"))?;
     }
 
-    let Session { program, soc, mut worker, warnings } =
-        Session::start(&model, product, &args.sdk, &args.quant, registry)?;
-    let mut debugger = Debugger::new(&program, &soc, args.criterion()).keeping_values(args.dump);
-    let bar = console::progress("debugging", inputs.len());
+    let meter = Meter::new();
+    let show = |progress| meter.show(progress);
+    let compiler = args.quant.compiler(&model, product, registry)?.with_progress(&show);
+    let mut quantized = args.sdk.prepare(compiler, &model)?;
+    args.quant.save(quantized.encodings())?;
+    let warnings = quantized.warnings().to_vec();
+    let (program, soc, worker) = quantized.parts();
+    let mut debugger = Debugger::new(program, soc, args.criterion()).keeping_values(args.dump);
     for batch in (0..inputs.len()).collect_vec().chunks(debugger.batch_size()) {
+        meter.count("debugging", batch[0], inputs.len());
         let read = |&at: &usize| sample(&model, &inputs[at], references.get(at));
         let samples: Vec<Sample> = batch.iter().map(read).try_collect()?;
-        let values = debugger.observe(&mut worker, &samples).map_err(|error| match error {
+        let values = debugger.observe(worker, &samples).map_err(|error| match error {
             Error::Reference { sample, message } => {
                 Failure::bad_input(format!("{}: {message}", references[batch[sample]].display()))
             }
@@ -126,10 +131,9 @@ fn debug(args: &Args, registry: &Registry) -> Result<(Report, Vec<Problem>)> {
         {
             dump(folder, at, values)?;
         }
-        bar.inc(batch.len() as u64);
     }
     let report = debugger.report();
-    args.output.iter().try_for_each(|folder| write_files(&report, &args.model, folder))?;
+    args.output.iter().try_for_each(|folder| write_files(&report, args, folder))?;
     Ok((report, warnings))
 }
 
@@ -160,21 +164,35 @@ fn dump(folder: &Path, sample: usize, values: &Values) -> Result<()> {
     Ok(())
 }
 
-fn write_files(report: &Report, model: &Path, folder: &Path) -> Result<()> {
-    let title = model.file_name().unwrap_or_default().to_string_lossy();
+fn write_files(report: &Report, args: &Args, folder: &Path) -> Result<()> {
+    let title = args.model.file_name().unwrap_or_default().to_string_lossy();
     let mut files = vec![
         ("layers.csv", report.to_csv()),
         ("graph.svg", report.to_svg()),
         ("report.html", report.to_html(&title)),
     ];
-    // An earlier suggestion stays, since it may be the very file that this run was given.
-    files.extend(
-        (!report.suggested_overrides.is_empty())
-            .then(|| (SUGGESTION_FILE, report.to_mixed_precision())),
-    );
+    if report.suggested_overrides.is_empty() {
+        remove_stale(&folder.join(SUGGESTION_FILE), args.quant.mixed_precision())?;
+    } else {
+        files.push((SUGGESTION_FILE, report.to_mixed_precision()));
+    }
     files
         .iter()
         .try_for_each(|(name, text)| Destination::probe(folder.join(name))?.write(text.as_bytes()))
+}
+
+/// An earlier run's suggestion would pass for this one's. It stays only if this run was `given` it.
+fn remove_stale(suggestion: &Path, given: Option<&Path>) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok();
+    if given.and_then(real) == real(suggestion) {
+        return Ok(());
+    }
+    match fs::remove_file(suggestion) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            Err(Failure::bad_input(format!("cannot remove {}: {cause}", suggestion.display())))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn summary(report: &Report, folder: Option<&Path>) -> String {

@@ -4,8 +4,7 @@ use qnnspec_graph::vocab::{Constraint, HtpArch, Interval, Port, SdkVersion, clos
 use qnnspec_graph::{Form, Gap, OpDef, Registry, Rule};
 
 use crate::console::{self, HEADING};
-use crate::failure::{Result, Status};
-use crate::problem::Problem;
+use crate::failure::{Failure, Result, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +25,7 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
             None => "`qnnspec ops` lists the ops that have one".to_owned(),
         };
         let message = format!("there is no spec for `{}`", args.op);
-        return Err(Problem::new(Status::BadInput, message).with_fix(fix).into());
+        return Err(Failure::with_fix(message, Some(fix)));
     }
     console::print(text)?;
     Ok(Status::Done)

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use qnnspec_codegen::Specs;
+use qnnspec_compiler::Problem;
 
-use crate::console;
 use crate::failure::{Result, Status};
+use crate::{console, problem};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,6 +14,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    console::print(Specs::load(&args.specs)?.summary())?;
+    let specs = Specs::load(&args.specs)?;
+    problem::note(&Vec::from_iter(specs.warnings().iter().map(Problem::warning)));
+    console::print(specs.summary())?;
     Ok(Status::Done)
 }

@@ -23,7 +23,16 @@ const EXIT_STATUS: &str = "Exit status: 0 done, 1 the answer is no, 2 bad input 
 /// Run PyTorch models on Qualcomm's NPU, from declarative op and SoC specs
 #[derive(clap::Parser)]
 #[command(name = "qnnspec", version, after_help = EXIT_STATUS)]
-pub enum Cli {
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Leave out the workarounds for the vendor's known faults
+    #[arg(long, global = true, hide_short_help = true, help_heading = "Specs")]
+    no_workarounds: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
     /// Say whether a model runs on a SoC or on each product, with no SDK
     Check(check::Args),
     /// Compile a model for the HTP
@@ -49,12 +58,19 @@ pub enum Cli {
     Diff(diff::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
-    #[command(name = crate::session::WORKER, hide = true)]
+    #[command(name = crate::vendor::WORKER, hide = true)]
     Worker,
 }
 
 impl Cli {
-    pub fn run(&self, registry: &Registry) -> Result<Status> {
+    pub fn run(&self, registry: Registry) -> Result<Status> {
+        let registry = if self.no_workarounds { registry.without_workarounds() } else { registry };
+        self.command.run(&registry)
+    }
+}
+
+impl Command {
+    fn run(&self, registry: &Registry) -> Result<Status> {
         match self {
             Self::Check(args) => check::run(args, registry),
             Self::Compile(args) => compile::run(args, registry),

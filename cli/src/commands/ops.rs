@@ -1,11 +1,12 @@
 use itertools::Itertools;
+use qnnspec_compiler::Compiler;
 use qnnspec_graph::Registry;
 use qnnspec_graph::vocab::{Precision, Target};
 use serde::Serialize;
 
 use crate::failure::{Result, Status};
 use crate::target::TargetArgs;
-use crate::{console, problem, session};
+use crate::{console, problem};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +30,7 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
     let (mut targets, mut problems) = (Vec::new(), Vec::new());
     for &precision in asked {
         product.precision = precision;
-        problems = session::target_problems(&product, registry);
+        problems = Compiler::new(registry, product.clone()).check(None);
         if problem::status(&problems) == Status::Done {
             targets.push(product.target(registry));
         }

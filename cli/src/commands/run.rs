@@ -1,16 +1,17 @@
 use std::path::PathBuf;
 
 use qnnspec_compiler::tensors::{self, OutputEncoder};
-use qnnspec_compiler::{Product, pt2};
+use qnnspec_compiler::{Problem, Product, Program, pt2};
 use qnnspec_graph::{Array, Registry, aten};
 
-use crate::console;
+use crate::console::{self, Meter};
 use crate::destination::Destination;
-use crate::failure::{Result, Status};
+use crate::failure::{Failure, Result, Status};
 use crate::problem;
 use crate::quantization::QuantArgs;
-use crate::session::{self, SdkArgs, Session};
 use crate::target::TargetArgs;
+use crate::vendor::SdkArgs;
+use crate::verification::{VerifyArgs, with_reproducer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,8 +32,13 @@ pub struct Args {
     /// A .safetensors, .npz or .npy file for output_0, output_1, …
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// On the CPU, round as the HTP does: in fp16 too, and not inside the kernels that it fuses
+    #[arg(long)]
+    simulate: bool,
     #[command(flatten)]
     quant: QuantArgs,
+    #[command(flatten)]
+    verify: VerifyArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -50,20 +56,37 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
     let encoder = OutputEncoder::new(&args.output, &model)?;
     let destination = Destination::probe(&args.output)?;
 
-    let outputs = match (args.backend, args.target.precision) {
-        (Backend::Cpu, None) if !args.quant.is_given() => {
-            qnnspec_compiler::lower(&model, registry, product.target(registry)).run_cpu(&inputs)?
+    let (outputs, warnings) = match (args.backend, args.target.precision) {
+        (Backend::Cpu, None) if !args.quant.is_given() && !args.simulate => {
+            let program = qnnspec_compiler::lower(&model, registry, product.target(registry));
+            (program.run_cpu(&inputs)?, Vec::new())
         }
-        (Backend::Cpu, _) => {
-            let (program, warnings) =
-                session::lower_to_run(&model, &product, &args.quant, registry)?;
-            problem::note(&warnings);
-            args.quant.apply(program)?.run_legalized(&inputs)?
+        (Backend::Cpu, _) => round(&model, product, &inputs, args, registry)?,
+        (Backend::Htp, _) if args.simulate => {
+            return Err(Failure::bad_input("--simulate is for --backend cpu"));
         }
         (Backend::Htp, _) => emulate(&model, product, &inputs, args, registry)?,
     };
+    problem::note(&warnings);
     destination.write(&encoder.encode(&outputs)?)?;
     Ok(Status::Done)
+}
+
+/// Runs the graph that the HTP would get on the CPU.
+fn round(
+    model: &aten::Graph,
+    product: Product,
+    inputs: &[Array],
+    args: &Args,
+    registry: &Registry,
+) -> Result<(Vec<Array>, Vec<Problem>)> {
+    let meter = Meter::new();
+    let show = |progress| meter.show(progress);
+    let compiler = args.quant.compiler(model, product, registry)?.with_progress(&show);
+    let quantized = compiler.lower_for_cpu(model)?.quantize()?;
+    args.quant.save(quantized.encodings())?;
+    let run = if args.simulate { Program::simulate } else { Program::run_legalized };
+    Ok((run(quantized.program(), inputs)?, quantized.warnings().to_vec()))
 }
 
 fn emulate(
@@ -72,15 +95,20 @@ fn emulate(
     inputs: &[Array],
     args: &Args,
     registry: &Registry,
-) -> Result<Vec<Array>> {
+) -> Result<(Vec<Array>, Vec<Problem>)> {
     let most_capable =
         registry.socs().iter().max_by_key(|soc| (soc.fp16, soc.htp_arch, soc.vtcm_mb));
     if let (None, Some(soc)) = (&product.soc, most_capable) {
         console::note(format!("note: emulating {}; choose another SoC with --soc", soc.name));
         product.soc = Some(soc.clone());
     }
-    let Session { program, soc, mut worker, warnings } =
-        Session::start(model, product, &args.sdk, &args.quant, registry)?;
-    problem::note(&warnings);
-    Ok(program.run_htp(&mut worker, &soc, inputs)?)
+    let meter = Meter::new();
+    let show = |progress| meter.show(progress);
+    let compiler = args.quant.compiler(model, product, registry)?.with_progress(&show);
+    let quantized = args.sdk.prepare(compiler, model)?;
+    args.quant.save(quantized.encodings())?;
+    let run = quantized.run(inputs, !args.verify.no_verify);
+    let run = run.map_err(|error| with_reproducer(error, &args.output))?;
+    args.verify.save(&run.repairs, &args.output)?;
+    Ok((run.outputs, run.warnings))
 }

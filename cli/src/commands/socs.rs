@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::console;
 use crate::failure::{Result, Status};
-use crate::session::SdkArgs;
 use crate::target::find_soc;
+use crate::vendor::SdkArgs;
 
 #[derive(clap::Args)]
 #[command(mut_arg("sdk_root", |root| root.requires("verify")))]

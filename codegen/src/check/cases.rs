@@ -9,9 +9,9 @@ use serde_json::{Map, Value, json};
 use super::one_line;
 use crate::Diagnostics;
 use crate::diagnostic::Span;
-use crate::lang::library::{FunctionId, FunctionKind, Library};
+use crate::lang::library::{FunctionId, FunctionKind, Library, Param};
 use crate::lang::syntax::{self, Argument, At, Call, Expr, Kind, Operator, Pattern, Program};
-use crate::lang::{Binder, Type};
+use crate::lang::{Binder, Type, tree};
 use crate::load::Text;
 use crate::load::raw::{self, TextOr};
 use crate::model::Case;
@@ -38,12 +38,32 @@ pub(super) fn check(
     library: &Library,
     report: &mut Diagnostics,
 ) -> Vec<Case> {
+    let written = written.iter().map(|case| match case {
+        TextOr::Text(text) => (text, None),
+        TextOr::Full(full) => (&full.args, full.rejects.as_ref()),
+    });
+    read(written, op, FunctionKind::Aten, library, report)
+}
+
+/// Cases whose results come from the CPU reference, and not from PyTorch.
+pub(super) fn of_qnn_ops(
+    written: &[Text],
+    library: &Library,
+    report: &mut Diagnostics,
+) -> Vec<Case> {
+    read(written.iter().map(|text| (text, None)), None, FunctionKind::Qnn, library, report)
+}
+
+/// Each case comes with the message that it must be refused with.
+fn read<'a>(
+    written: impl Iterator<Item = (&'a Text, Option<&'a Text>)>,
+    op: Option<FunctionId>,
+    kind: FunctionKind,
+    library: &Library,
+    report: &mut Diagnostics,
+) -> Vec<Case> {
     let mut places: HashMap<String, Span> = HashMap::new();
-    let each = |case: &TextOr<raw::Case>| {
-        let (text, rejects) = match case {
-            TextOr::Text(text) => (text, None),
-            TextOr::Full(full) => (&full.args, full.rejects.as_ref().map(one_line)),
-        };
+    let each = |(text, rejects): (&Text, Option<&Text>)| {
         if let Some(first) = places.insert(one_line(text), text.span) {
             report
                 .error(text.span, "this case is repeated")
@@ -53,14 +73,17 @@ pub(super) fn check(
         let program = syntax::parse_program(text.as_str())
             .map_err(|error| error.report(text, report))
             .ok()?;
-        let program = Reader { text, library, report, names: HashMap::new() }.program(&program, op);
-        Some(Case { text: one_line(text), program, rejects })
+        let mut reader = Reader { text, kind, library, report, names: HashMap::new() };
+        let program = reader.program(&program, op);
+        Some(Case { text: one_line(text), program, rejects: rejects.map(one_line) })
     };
-    written.iter().filter_map(each).collect()
+    written.filter_map(each).collect()
 }
 
 struct Reader<'a> {
     text: &'a Text,
+    /// Of the ops that it may call.
+    kind: FunctionKind,
     library: &'a Library,
     report: &'a mut Diagnostics,
     names: HashMap<String, Type>,
@@ -89,6 +112,15 @@ impl Reader<'_> {
         let (root, _) = match (op, &program.arguments[..]) {
             (Some(op), arguments) => self.op(op, arguments, &whole),
             (None, [Argument { name: None, value }]) if is_op_call(value) => self.value(value),
+            (None, [Argument { name: None, value }]) if self.kind == FunctionKind::Qnn => {
+                let (results, ty) = self.value(value);
+                if ty.fits(&Type::Tensor.list()) && !ty.is_number() {
+                    (results, ty)
+                } else {
+                    let help = "end with a call such as `qnn.Relu(…)`, or with a list of them";
+                    self.fail(&value.at, "this is no result of a QNN op".to_owned(), help)
+                }
+            }
             (None, _) => self.fail(
                 &whole,
                 "a rewrite's case is one call of an ATen op".to_owned(),
@@ -117,11 +149,13 @@ impl Reader<'_> {
         let given = binder
             .finish(|report| report.within(self.text, at.clone()), self.report)
             .unwrap_or_default();
-        let named = function
-            .params
-            .iter()
-            .zip(given)
-            .filter_map(|(param, value)| Some((param.name.clone(), value?)));
+        // PyTorch knows the defaults of its own ops.
+        let default = |param: &Param| {
+            param.default.as_ref().filter(|_| function.kind == FunctionKind::Qnn).and_then(literal)
+        };
+        let named = function.params.iter().zip(given).filter_map(|(param, value)| {
+            Some((param.name.clone(), value.or_else(|| default(param))?))
+        });
         (
             json!({ "op": function.name, "args": named.collect::<Map<_, _>>() }),
             function.result.clone(),
@@ -216,8 +250,9 @@ impl Reader<'_> {
                 |report| report.within(self.text, at.start..call.name.at.end),
                 self.report,
             ) {
-                Some(id) if self.library[id].kind == FunctionKind::Aten => {
-                    self.op(id, &call.arguments, at)
+                Some(id) if self.library[id].kind == self.kind => self.op(id, &call.arguments, at),
+                Some(_) if self.kind == FunctionKind::Qnn => {
+                    self.fail(at, "this case is a graph of QNN ops".to_owned(), "call a QNN op")
                 }
                 Some(_) => {
                     self.fail(at, "PyTorch cannot run a QNN op".to_owned(), "call an ATen op")
@@ -254,6 +289,18 @@ impl Reader<'_> {
     fn fail(&mut self, at: &At, message: String, help: &str) -> Typed {
         self.report.error(self.report.within(self.text, at.clone()), message).help(help);
         (Value::Null, Type::Invalid)
+    }
+}
+
+fn literal(default: &tree::Expr) -> Option<Value> {
+    match &default.kind {
+        tree::Kind::None => Some(Value::Null),
+        tree::Kind::Bool(value) => Some(json!(value)),
+        tree::Kind::Int(value) => Some(json!(value)),
+        tree::Kind::Float(value) => Some(float(*value).0),
+        tree::Kind::Widen(inner) => literal(inner),
+        tree::Kind::List(items) => items.iter().map(literal).collect(),
+        _ => None,
     }
 }
 

@@ -23,6 +23,9 @@ pub(super) struct Declarations {
     library: Library,
     places: Vec<Span>,
     rust_names: HashMap<(FunctionKind, String), FunctionId>,
+    /// A function before this one gives way to a later one of its name.
+    layer_start: FunctionId,
+    warnings: Vec<String>,
 }
 
 impl Declarations {
@@ -31,12 +34,22 @@ impl Declarations {
             library: Library { archs, ..Library::default() },
             places: Vec::new(),
             rust_names: HashMap::new(),
+            layer_start: FunctionId(0),
+            warnings: Vec::new(),
         }
     }
 
-    /// The library, and where each of its functions is declared.
-    pub fn finish(self) -> (Library, Vec<Span>) {
-        (self.library, self.places)
+    pub fn start_layer(&mut self) {
+        self.layer_start = FunctionId(self.library.functions.len());
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// The library, where each of its functions is declared, and the warnings.
+    pub fn finish(self) -> (Library, Vec<Span>, Vec<String>) {
+        (self.library, self.places, self.warnings)
     }
 
     pub fn qnn_op(&mut self, spec: &raw::QnnOp, report: &mut Diagnostics) -> (FunctionId, Head) {
@@ -53,7 +66,12 @@ impl Declarations {
         )
     }
 
-    pub fn helper(&mut self, spec: &raw::Helper, report: &mut Diagnostics) -> Option<FunctionId> {
+    pub fn helper(
+        &mut self,
+        home: &Home,
+        spec: &raw::Helper,
+        report: &mut Diagnostics,
+    ) -> Option<FunctionId> {
         let text = &spec.signature;
         let signature = match parse_signature(text.as_str(), false) {
             Ok(signature) => signature,
@@ -67,9 +85,16 @@ impl Declarations {
             }
         };
         let (name, span) = (signature.name.text, report.within(text, signature.name.at));
-        if name == "Some" || BUILTINS.iter().any(|builtin| builtin.name == name) {
+        if name == "Some" {
             report.error(span, format!("`{name}` is a built-in")).help("choose another name");
             return None;
+        }
+        if self.library.by_name.get(&name).is_some_and(|&id| id < self.layer_start)
+            || BUILTINS.iter().any(|builtin| builtin.name == name)
+        {
+            let spec = &home.path;
+            self.warnings
+                .push(format!("{spec} hides the built-in function `{name}` from your specs"));
         }
         for (repeated, _) in signature.params.iter().duplicates_by(|(name, _)| &name.text) {
             let span = report.within(text, repeated.at.clone());
@@ -142,11 +167,13 @@ impl Declarations {
 
     fn add(&mut self, function: Function, span: Span, report: &mut Diagnostics) -> FunctionId {
         let (id, name) = (FunctionId(self.library.functions.len()), &function.name);
+        let rust_name = (function.kind, function.rust_name.to_lowercase());
+        if self.library.by_name.get(name).is_some_and(|&hidden| hidden < self.layer_start) {
+            self.library.by_name.remove(name);
+            self.rust_names.remove(&rust_name);
+        }
         let first = *self.library.by_name.entry(name.clone()).or_insert(id);
-        let namesake = *self
-            .rust_names
-            .entry((function.kind, function.rust_name.to_lowercase()))
-            .or_insert(id);
+        let namesake = *self.rust_names.entry(rust_name).or_insert(id);
         if first != id {
             let error = report.error(span, format!("there are two specs for `{name}`"));
             error.also(self.places[first.0], "the other is here").help("keep one of the two");

@@ -3,6 +3,7 @@
 mod cases;
 mod cycles;
 mod declare;
+mod fault;
 mod op;
 pub(crate) mod overrides;
 pub(crate) mod products;
@@ -27,47 +28,21 @@ use crate::model::{Helper, Model};
 
 pub(crate) fn check(loaded: Loaded, mut report: Diagnostics) -> Result<Model, Diagnostics> {
     let archs = soc::archs(&loaded.archs, &mut report);
-    let socs = soc::socs(
-        &loaded.socs,
-        &archs.iter().map(|(_, arch)| arch.clone()).collect_vec(),
-        &mut report,
-    );
+    let known = archs.iter().map(|(_, arch)| arch.clone()).collect_vec();
+    let socs = soc::socs(&loaded.socs, &known, &mut report);
 
-    let mut declarations = Declarations::new(archs.iter().map(|(_, arch)| arch.name).collect());
-    let qnn_ops = loaded
-        .qnn_ops
-        .iter()
-        .map(|(home, spec)| (home, spec, declarations.qnn_op(spec, &mut report)))
-        .collect_vec();
-    let helpers = loaded
-        .helpers
-        .iter()
-        .filter_map(|(home, spec)| Some((home, spec, declarations.helper(spec, &mut report)?)))
-        .collect_vec();
-    let ops = loaded
-        .ops
-        .iter()
-        .filter_map(|(home, spec)| Some((home, spec, declarations.op(home, spec, &mut report)?)))
-        .collect_vec();
-    let (library, places) = declarations.finish();
+    let mut declarations = Declarations::new(known.iter().map(|arch| arch.name).collect());
+    let mut model = Model { socs, archs, ..Model::default() };
+    // The built-in specs are checked before a team's own are declared, so that they go on calling
+    // each other even if the team's have the same names.
+    for is_built_in in [true, false] {
+        declarations.start_layer();
+        add_layer(&mut model, &loaded, is_built_in, &mut declarations, &mut report);
+    }
+    let places;
+    (model.library, places, model.warnings) = declarations.finish();
+    model.catalog = loaded.catalog;
 
-    let qnn_ops = qnn_ops
-        .into_iter()
-        .map(|(home, spec, head)| qnn::check(home, spec, head, &library, &mut report))
-        .collect_vec();
-    let helpers = helpers
-        .into_iter()
-        .map(|(home, spec, id)| helper(home, spec, id, &library, &mut report))
-        .collect_vec();
-    let context = op::Context::new(&library, &qnn_ops, &loaded.twins);
-    let ops = ops
-        .into_iter()
-        .map(|(home, spec, (id, schema))| op::check(home, spec, id, schema, &context, &mut report))
-        .collect_vec();
-    let rewrites = rewrite::check_all(&loaded.rewrites, &library, &mut report);
-
-    let mut model =
-        Model { library, ops, qnn_ops, helpers, rewrites, socs, archs, catalog: loaded.catalog };
     cycles::check(&model, &places, &mut report);
     report.or(|| {
         support::derive(&mut model);
@@ -75,6 +50,56 @@ pub(crate) fn check(loaded: Loaded, mut report: Diagnostics) -> Result<Model, Di
         model.qnn_ops.sort_by(|a, b| a.name.cmp(&b.name));
         model
     })
+}
+
+fn add_layer(
+    model: &mut Model,
+    loaded: &Loaded,
+    is_built_in: bool,
+    declarations: &mut Declarations,
+    report: &mut Diagnostics,
+) {
+    fn layer<T>(
+        specs: &[(Home, T)],
+        is_built_in: bool,
+    ) -> impl Iterator<Item = &(Home, T)> + Clone {
+        specs.iter().filter(move |(home, _)| home.is_built_in == is_built_in)
+    }
+    let qnn_ops = layer(&loaded.qnn_ops, is_built_in)
+        .map(|(home, spec)| (home, spec, declarations.qnn_op(spec, report)))
+        .collect_vec();
+    let helpers = layer(&loaded.helpers, is_built_in)
+        .filter_map(|(home, spec)| Some((home, spec, declarations.helper(home, spec, report)?)))
+        .collect_vec();
+    let ops = layer(&loaded.ops, is_built_in)
+        .filter_map(|(home, spec)| Some((home, spec, declarations.op(home, spec, report)?)))
+        .collect_vec();
+
+    let library = declarations.library();
+    for (home, spec, head) in qnn_ops {
+        model.qnn_ops.push(qnn::check(home, spec, head, library, report));
+    }
+    for (home, spec, id) in helpers {
+        model.helpers.push(helper(home, spec, id, library, report));
+    }
+    let context = op::Context::new(library, &model.qnn_ops, &loaded.twins);
+    for (home, spec, (id, schema)) in ops {
+        model.ops.push(op::check(home, spec, id, schema, &context, report));
+    }
+
+    let rewrites = layer(&loaded.rewrites, is_built_in);
+    rewrite::check_names("rewrites", rewrites.clone().map(|(_, spec)| &spec.rewrite), report);
+    model
+        .rewrites
+        .extend(rewrites.map(|(home, spec)| rewrite::rewrite(home, spec, library, report)));
+    let forms = layer(&loaded.forms, is_built_in);
+    rewrite::check_names("forms", forms.clone().map(|(_, spec)| &spec.form), report);
+    model.forms.extend(forms.map(|(home, spec)| fault::form(home, spec, library, report)));
+    let faults = layer(&loaded.faults, is_built_in);
+    rewrite::check_names("faults", faults.clone().map(|(_, spec)| &spec.fault), report);
+    for (home, spec) in faults {
+        model.faults.push(fault::fault(home, spec, &model.forms, library, report));
+    }
 }
 
 fn helper(

@@ -9,10 +9,10 @@ use crate::load::raw;
 
 const MAX_NAME_BYTES: usize = 200;
 
-/// Something that a team ships, pinned to a SoC and an SDK.
+/// An entry of a products file, whose SoC is still to be looked up.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Product {
+pub struct ProductEntry {
     /// Unique in any letter case, and safe as the stem of a file name.
     pub name: String,
     /// A name, an alias, or the path of a spec.
@@ -24,7 +24,7 @@ pub struct Product {
     pub hexagon_sdk: Option<SdkVersion>,
 }
 
-pub(crate) fn check(file: &raw::Products, report: &mut Diagnostics) -> Vec<Product> {
+pub(crate) fn check(file: &raw::Products, report: &mut Diagnostics) -> Vec<ProductEntry> {
     if file.products.is_empty() && report.count() == 0 {
         report
             .error(file.span.first_byte(), "there are no products")
@@ -45,7 +45,7 @@ pub(crate) fn check(file: &raw::Products, report: &mut Diagnostics) -> Vec<Produ
                 .also(first, "the other is here")
                 .help("rename one of the two");
         }
-        Product {
+        ProductEntry {
             name: name.value.clone(),
             soc: spec.soc.value.clone(),
             soc_place: report.place(spec.soc.span),

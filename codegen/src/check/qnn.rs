@@ -120,6 +120,11 @@ pub(super) fn check(
         requires.map(|text| (scope.check(text, Some(&Type::Bool)), one_line(text))).collect();
     let identity_when =
         spec.identity_when.as_ref().map(|text| scope.check(text, Some(&Type::Bool)));
+    let work = spec.work.as_ref().map(|text| scope.check(text, Some(&Type::Int)));
+    let limits = spec.inputs.iter().enumerate().filter_map(|(at, (_, input))| {
+        Some((at, scope.check(input.below.as_ref()?, Some(&Type::Int.list()))))
+    });
+    let index_limits = limits.collect();
     scope.declare(UNSUPPORTED, Type::Bool);
     let (fallback, _) = rules::partial(&spec.fallback, &function.result, &mut scope);
 
@@ -153,7 +158,15 @@ pub(super) fn check(
         fallback,
         quant: quant::check(&spec.quant, &ports, report).finish(),
         support,
+        index_limits,
+        work,
+        fuses_after: spec.fuses_after.iter().map(|name| op_name(name, library, report)).collect(),
     }
+}
+
+fn op_name(name: &Text, library: &Library, report: &mut Diagnostics) -> String {
+    library.resolve(&["qnn", name.as_str()], |_| name.span, report);
+    name.value.clone()
 }
 
 fn check_names(spec: &raw::QnnOp, report: &mut Diagnostics) {

@@ -14,51 +14,96 @@ use crate::load::{Home, Text, raw};
 use crate::model::{Outcome, Rewrite, Rule, Step};
 use crate::{Diagnostics, names};
 
-pub(super) fn check_all(
-    written: &[(Home, raw::Rewrite)],
+/// The keys that rewrites, forms and faults share.
+pub(super) struct Written<'a> {
+    pub name: &'a Text,
+    pub doc: Option<&'a Text>,
+    /// With none, every node matches.
+    pub pattern: Option<&'a Text>,
+    pub lets: &'a raw::Map<Text>,
+    pub when: Option<&'a Text>,
+    /// With none, the result is the matched tensor.
+    pub replace: Option<&'a Text>,
+    pub span: Span,
+}
+
+pub(super) fn rewrite(
+    home: &Home,
+    spec: &raw::Rewrite,
     library: &Library,
     report: &mut Diagnostics,
-) -> Vec<Rewrite> {
+) -> Rewrite {
+    let written = Written {
+        name: &spec.rewrite,
+        doc: spec.doc.as_ref(),
+        pattern: Some(&spec.pattern),
+        lets: &spec.lets,
+        when: spec.when.as_ref(),
+        replace: Some(&spec.replace),
+        span: spec.span,
+    };
+    let is_damaged = report.any_within(spec.span);
+    let rewrite = check(home, &written, library, report);
+    if spec.cases.is_empty() && !is_damaged {
+        report
+            .error(spec.rewrite.span, format!("`{}` has no cases", spec.rewrite))
+            .help("add `cases:` with a little model that it applies to");
+    }
+    let cases = cases::check(&spec.cases, None, library, report);
+    Rewrite { cases, is_late: spec.late, ..rewrite }
+}
+
+/// Reports the names that are no identifiers, or that two of these `kinds` have.
+pub(super) fn check_names<'a>(
+    kinds: &str,
+    written: impl Iterator<Item = &'a Text>,
+    report: &mut Diagnostics,
+) {
     let mut places = HashMap::new();
-    let each = |(home, spec): &(Home, raw::Rewrite)| {
-        let name = &spec.rewrite;
+    for name in written {
         check_identifier(name, report);
         if let Some(first) = places.insert(names::function(name.as_str()), name.span) {
             report
-                .error(name.span, format!("there are two rewrites named `{name}`"))
+                .error(name.span, format!("there are two {kinds} named `{name}`"))
                 .also(first, "the other is here")
                 .help("rename one of the two");
         }
-        check(home, spec, library, report)
-    };
-    written.iter().map(each).collect()
+    }
 }
 
-fn check(home: &Home, spec: &raw::Rewrite, library: &Library, report: &mut Diagnostics) -> Rewrite {
+/// All but the cases.
+pub(super) fn check(
+    home: &Home,
+    spec: &Written<'_>,
+    library: &Library,
+    report: &mut Diagnostics,
+) -> Rewrite {
     let is_damaged = report.any_within(spec.span);
     let mut scope = Scope::new(library, report);
     scope.is_incomplete = is_damaged;
     scope.declare(Rewrite::ROOT, Type::Tensor);
     let mut matcher = Matcher {
-        text: &spec.pattern,
+        text: spec.pattern.unwrap_or(spec.name),
         scope: &mut scope,
         named: HashMap::new(),
         steps: Vec::new(),
         equalities: Vec::new(),
         bound: Vec::new(),
     };
-    matcher.whole();
+    if spec.pattern.is_some() {
+        matcher.whole();
+    }
     let Matcher { steps, equalities, bound, .. } = matcher;
 
     let (mistakes, is_pattern_broken) = (scope.report.count(), scope.is_incomplete && !is_damaged);
-    let lets = rules::lets(&spec.lets, &mut scope);
-    let condition = spec.when.as_ref().map(|text| scope.check(text, Some(&Type::Bool)));
-    let outcome = Outcome::Value(scope.check(&spec.replace, Some(&Type::Tensor)));
+    let lets = rules::lets(spec.lets, &mut scope);
+    let condition = spec.when.map(|text| scope.check(text, Some(&Type::Bool)));
+    let replacement = spec.replace.map(|text| scope.check(text, Some(&Type::Tensor)));
     if is_pattern_broken {
         // The names that it would have bound are all unknown.
         scope.report.rewind(mistakes);
     }
-    rules::check_lets_are_used(&spec.lets, &mut scope);
+    rules::check_lets_are_used(spec.lets, &mut scope);
     for (name, span) in bound {
         if !scope.is_used(&name) && !scope.is_incomplete {
             scope
@@ -67,25 +112,22 @@ fn check(home: &Home, spec: &raw::Rewrite, library: &Library, report: &mut Diagn
                 .help("use it, or write `_` if it cannot change the result");
         }
     }
-    if spec.cases.is_empty() && !is_damaged {
-        report
-            .error(spec.rewrite.span, format!("`{}` has no cases", spec.rewrite))
-            .help("add `cases:` with a little model that it applies to");
-    }
+    let matched = || Expr::variable(Rewrite::ROOT, Type::Tensor);
     Rewrite {
-        name: spec.rewrite.value.clone(),
+        name: spec.name.value.clone(),
         home: home.clone(),
-        doc: spec.doc.as_ref().map(one_line),
+        doc: spec.doc.map(one_line),
         steps,
         lets,
         equalities: equalities.into_iter().reduce(Expr::and),
         rule: Rule {
             condition,
-            outcome,
-            when: spec.when.as_ref().map(one_line),
-            then: one_line(&spec.replace),
+            outcome: Outcome::Value(replacement.unwrap_or_else(matched)),
+            when: spec.when.map(one_line),
+            then: spec.replace.map(one_line).unwrap_or_default(),
         },
-        cases: cases::check(&spec.cases, None, library, report),
+        is_late: true,
+        cases: Vec::new(),
     }
 }
 

@@ -15,11 +15,14 @@ const MAX_NAME_LENGTH: usize = 64;
 
 pub(super) fn archs(written: &[(Home, raw::Arch)], report: &mut Diagnostics) -> Vec<(Home, Arch)> {
     let mut places: HashMap<HtpArch, Span> = HashMap::new();
-    let mut archs = Vec::new();
+    let mut archs: Vec<(Home, Arch)> = Vec::new();
     for (home, spec) in written {
         let min_sdk = spec.min_sdk.as_ref().and_then(|written| min_sdk(written, report));
         let hexagon_sdk = spec.hexagon_sdk.as_ref().and_then(|text| report.parse(text));
         let Some(name) = report.parse(&spec.name) else { continue };
+        if archs.extract_if(.., |(home, arch)| home.is_built_in && arch.name == name).count() > 0 {
+            places.remove(&name);
+        }
         match places.insert(name, spec.name.span) {
             Some(first) => {
                 report

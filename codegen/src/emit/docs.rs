@@ -3,16 +3,18 @@
 use std::ops::Bound;
 
 use itertools::Itertools;
-use qnnspec_vocab::{Basis, MinSdk, Precision};
+use qnnspec_vocab::{Basis, MinSdk, Precision, Targets};
 use serde_json::{Value, json};
 use tera::{Context, Tera};
 
 use crate::files::HEADER;
 use crate::lang::builtins::BUILTINS;
-use crate::model::{Gap, Model, Op};
+use crate::model::{Gap, Model, Op, Rewrite};
 use crate::suites;
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 8] = [
+    ("faults", include_str!("../../templates/faults.md.tera")),
+    ("fault_tests", include_str!("../../templates/fault_tests.rs.tera")),
     ("support", include_str!("../../templates/support.md.tera")),
     ("socs", include_str!("../../templates/socs.md.tera")),
     ("python_socs", include_str!("../../templates/socs.py.tera")),
@@ -34,6 +36,8 @@ pub(super) fn pages(model: &Model) -> Vec<(String, String)> {
         render("socs", "docs/socs.md", socs(model)),
         render("python_socs", "python/qnnspec/_socs.py", socs(model)),
         render("functions", "docs/functions.md", functions(model)),
+        render("faults", "docs/faults.md", faults(model)),
+        render("fault_tests", "generated/tests/vendor-faults.rs", faults(model)),
         render("soc_tests", "generated/tests/socs.rs", soc_tests(model)),
     ];
     for (family, suites) in
@@ -138,6 +142,35 @@ fn functions(model: &Model) -> Value {
         json!({ "path": markdown(path), "helpers": helpers.collect_vec() })
     });
     json!({ "builtins": builtins.collect_vec(), "files": files.collect_vec() })
+}
+
+fn faults(model: &Model) -> Value {
+    let entry = |rewrite: &Rewrite| {
+        json!({
+            "name": rewrite.name, "module": crate::names::function(&rewrite.name), "spec": link(&rewrite.home.path),
+            "doc": prose(rewrite.doc.as_deref().unwrap_or_default()),
+        })
+    };
+    let faults = model.faults.iter().map(|fault| {
+        let mut entry = entry(&fault.rewrite);
+        entry["occurs"] = markdown(&fault.occurs.iter().map(targets).join("; ")).into();
+        entry
+    });
+    let forms = model.forms.iter().sorted_by_key(|form| form.cost).map(|form| entry(&form.rewrite));
+    json!({ "faults": faults.collect_vec(), "forms": forms.collect_vec() })
+}
+
+fn targets(targets: &Targets<Vec<Precision>>) -> String {
+    let quantized = Precision::ALL.iter().copied().filter(|it| it.is_quantized());
+    let precisions = match &targets.precisions {
+        all if all == Precision::ALL => None,
+        some if quantized.eq(some.iter().copied()) => Some("quantized".to_owned()),
+        some => Some(some.iter().join(", ")),
+    };
+    let arch = (!targets.arch.is_all()).then(|| format!("arch {}", targets.arch));
+    let sdk = (!targets.sdk.is_all()).then(|| format!("SDK {}", targets.sdk));
+    let limits = [precisions, arch, sdk].into_iter().flatten().reduce(|a, b| format!("{a}, {b}"));
+    limits.unwrap_or("all".to_owned())
 }
 
 fn soc_tests(model: &Model) -> Value {

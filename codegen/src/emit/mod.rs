@@ -73,6 +73,12 @@ fn rust_files(model: &Model) -> Vec<RustFile> {
     let rewrites =
         model.rewrites.iter().map(|rewrite| rewrites::function(rewrite, library)).collect();
     leaf("rewrites", "Patterns of QNN ops, and what replaces them.", rewrites);
+    leaf("forms", "Other ways to compute a node.", forms(model).collect());
+    leaf(
+        "faults",
+        "What the vendor's library gets wrong, and the ways around it.",
+        faults(model).collect(),
+    );
     leaf("socs", "The SoCs.", vec![socs::chipset(model.socs.iter())]);
     leaf(
         "registry",
@@ -93,6 +99,15 @@ fn rust_files(model: &Model) -> Vec<RustFile> {
     files
 }
 
+fn forms(model: &Model) -> impl Iterator<Item = TokenStream> {
+    let own = model.forms.iter().filter(|form| !form.rewrite.home.is_built_in);
+    own.map(|form| rewrites::function(&form.rewrite, &model.library))
+}
+
+fn faults(model: &Model) -> impl Iterator<Item = TokenStream> {
+    model.faults.iter().map(|fault| rewrites::function(&fault.rewrite, &model.library))
+}
+
 fn reexports(modules: impl Iterator<Item = impl AsRef<str>>) -> Vec<TokenStream> {
     let modules = modules.map(|name| ident(name.as_ref())).sorted().collect_vec();
     vec![quote! { #(mod #modules;)* }, quote! { #(pub use self::#modules::*;)* }]
@@ -101,6 +116,8 @@ fn reexports(modules: impl Iterator<Item = impl AsRef<str>>) -> Vec<TokenStream>
 fn crate_root() -> Vec<TokenStream> {
     let modules = quote! {
         pub mod aten;
+        pub mod faults;
+        pub mod forms;
         pub mod helpers;
         pub mod qnn;
         mod registry;
@@ -115,12 +132,14 @@ fn crate_root() -> Vec<TokenStream> {
         /// The names that generated code uses.
         #[doc(hidden)]
         pub mod prelude {
-            pub use crate::{Chipset, aten, helpers, qnn, rewrites};
+            pub use crate::{Chipset, aten, faults, forms, helpers, qnn, rewrites};
             pub use qnnspec_graph::qnn::{Entry, InputDef, ParamDef, QnnOp, QnnOpDef, Role, SupportRow};
             pub use qnnspec_graph::vocab::*;
             pub use qnnspec_graph::{self as graph, *};
             pub use qnnspec_macros::{Arguments, Socs, aten};
             pub use std::ops::Bound;
+            /// `include_specs!` hides this with its own.
+            pub const BUILT_IN: bool = true;
         }
     };
     vec![modules, exports, prelude]
@@ -142,7 +161,8 @@ pub(crate) fn private_registry(model: &Model) -> TokenStream {
         .filter(|helper| !helper.home.is_built_in)
         .map(|helper| functions::helper(helper, library));
     let rewrites = model.rewrites.iter().map(|rewrite| rewrites::function(rewrite, library));
-    let chipset = socs::chipset(model.socs.iter().filter(|(home, _)| !home.is_built_in));
+    let (forms, faults) = (forms(model), faults(model));
+    let chipset = socs::chipset(model.socs.iter());
     let registry = registry::items(model, quote!(built_in::registry()));
     quote! {{
         #[allow(dead_code, unused_imports, reason = "a folder of specs need not hold every kind")]
@@ -150,10 +170,14 @@ pub(crate) fn private_registry(model: &Model) -> TokenStream {
         mod specs {
             use ::qnnspec::__private::generated::{self as built_in, prelude::*};
 
+            const BUILT_IN: bool = false;
+
             mod aten { pub use super::built_in::aten::*; use super::*; #(#ops)* }
             mod qnn { pub use super::built_in::qnn::*; use super::*; #(#qnn_ops)* }
             mod helpers { pub use super::built_in::helpers::*; use super::*; #(#helpers)* }
             mod rewrites { use super::*; #(#rewrites)* }
+            mod forms { use super::*; #(#forms)* }
+            mod faults { use super::*; #(#faults)* }
             #chipset
             #(#registry)*
         }
@@ -164,6 +188,8 @@ pub(crate) fn private_registry(model: &Model) -> TokenStream {
 fn schemas() -> impl Iterator<Item = (String, String)> {
     let schemas = [
         ("archs", json_schema::<Vec<raw::Arch>>()),
+        ("fault", json_schema::<raw::Fault>()),
+        ("forms", json_schema::<Vec<raw::Form>>()),
         ("helpers", json_schema::<Vec<raw::Helper>>()),
         ("mixed-precision", json_schema::<raw::Overrides>()),
         ("ops", json_schema::<Vec<raw::Op>>()),
@@ -184,18 +210,8 @@ fn schemas() -> impl Iterator<Item = (String, String)> {
 
 /// The built-in specs that private ones are checked against, without comments or cases.
 fn catalog(model: &Model) -> String {
-    let mut files = model.catalog.clone();
-    for (home, soc) in &model.socs {
-        let identity = serde_json::json!({
-            "name": soc.name, "aliases": soc.aliases, "soc_model": soc.soc_model, "htp_arch": soc.htp_arch, "fp16": soc.fp16,
-        });
-        files.insert(
-            home.path.replacen("specs/", "", 1),
-            serde_yaml::to_value(identity).expect("JSON is YAML"),
-        );
-    }
     format!(
         "# {HEADER}\n{}",
-        serde_yaml::to_string(&files).expect("it holds only maps, lists and text")
+        serde_yaml::to_string(&model.catalog).expect("it holds only maps, lists and text")
     )
 }

@@ -47,6 +47,8 @@ pub(super) fn op(op: &QnnOp, library: &Library) -> Vec<TokenStream> {
         Some(infer(op, function, &writer)),
         is_identity(op, function, &writer),
         fallback(op, function, &writer),
+        work(op, function, &writer),
+        index_limits(op, function, &writer),
     ];
     let methods = methods.into_iter().flatten();
     vec![constructor, definition, quote!(impl #name #elided { #(#methods)* })]
@@ -69,6 +71,10 @@ fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
             .map(|_| quote!(|call| #constructor::bind(call)?.is_identity(call.builder()))),
     );
     let fallback = optional(op.fallback.first().map(|_| quote!(|call, unsupported| #constructor::bind(call)?.fallback(call.builder(), unsupported))));
+    let method = |name: TokenStream| quote!(|call| #constructor::bind(call)?.#name(call.builder()));
+    let work = optional(op.work.as_ref().map(|_| method(quote!(work))));
+    let index_limits = optional(op.index_limits.first().map(|_| method(quote!(index_limits))));
+    let fuses_after = &op.fuses_after;
     let fallback_rules = count(op.fallback.len());
     let quant = op.quant.iter().map(|quant| {
         let (own, constraint) = (port(quant.port), constraint(quant.constraint, port));
@@ -79,6 +85,7 @@ fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
             name: #name,
             vendor_name: #vendor_name,
             spec: #spec,
+            is_built_in: BUILT_IN,
             layout: Layout::#layout,
             commutative: #commutative,
             inputs: &[#(#inputs),*],
@@ -91,6 +98,9 @@ fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
             fallback_rules: #fallback_rules,
             quant: &[#(#quant),*],
             support: &[#(#rows),*],
+            work: #work,
+            index_limits: #index_limits,
+            fuses_after: &[#(#fuses_after),*],
         }
     }
 }
@@ -177,6 +187,26 @@ fn is_identity(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<T
     let (fields, builder) =
         (unpack(function, writer, op.identity_when.iter()), builder_param(&body));
     Some(quote!(fn is_identity(self, #builder: &Builder) -> Result<bool> { #fields #body }))
+}
+
+fn work(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<TokenStream> {
+    let body = writer.result(op.work.as_ref()?);
+    let (fields, builder) = (unpack(function, writer, op.work.iter()), builder_param(&body));
+    Some(quote!(fn work(self, #builder: &Builder) -> Result<i64> { #fields #body }))
+}
+
+fn index_limits(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<TokenStream> {
+    op.index_limits.first()?;
+    let limits = op.index_limits.iter().map(|(at, sizes)| {
+        let (at, sizes) = (count(*at), writer.value(sizes));
+        quote!((#at, Vec::from(#sizes)))
+    });
+    let body = quote!(Ok(vec![#(#limits),*]));
+    let fields = unpack(function, writer, op.index_limits.iter().map(|(_, sizes)| sizes));
+    let builder = builder_param(&body);
+    Some(quote! {
+        fn index_limits(self, #builder: &Builder) -> Result<graph::qnn::IndexLimits> { #fields #body }
+    })
 }
 
 fn fallback(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<TokenStream> {

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 use proc_macro2::TokenStream;
+use qnnspec_vocab::{Change, Precision};
 use quote::quote;
 
 use super::functions::write_back_name;
 use super::socs;
-use super::types::{arch, ident, interval, optional, variant, version};
+use super::types::{arch, count, ident, interval, optional, variant, version};
 use crate::lang::library::Library;
-use crate::model::{Gap, Model, Op, Rewrite, Rule};
+use crate::model::{Fault, Form, Gap, Model, Op, Rewrite, Rule};
 use crate::names;
 
 /// `base` is an expression for the registry that these specs are added to.
@@ -25,16 +26,20 @@ pub(super) fn items(model: &Model, base: TokenStream) -> Vec<TokenStream> {
         .filter(|(home, _)| !home.is_built_in)
         .map(|(_, own)| socs::arch_value(own));
     let ops = model.ops.iter().filter(|op| !op.home.is_built_in).map(|own| op(own, library));
-    let rewrites = model.rewrites.iter().map(|Rewrite { name, home, .. }| {
-        let (spec, function) = (&home.path, ident(&names::function(name)));
-        quote!(Rewrite { name: #name, spec: #spec, apply: rewrites::#function })
-    });
+    let rewrites = model.rewrites.iter().map(|own| rewrite(own, quote!(rewrites)));
+    let forms = model.forms.iter().filter(|form| !form.rewrite.home.is_built_in).map(form);
+    // The workaround for one pattern comes before that for a whole kind of node.
+    let faults = model.faults.iter().sorted_by_key(|it| it.rewrite.steps.is_empty()).map(fault);
+    let warnings = &model.warnings;
     let registry = quote! {
-        /// Every op, rewrite, SoC and arch of the specs.
+        /// All that the specs hold.
         pub fn registry() -> Registry {
             #base
                 .with_ops(OPS)
                 .with_rewrites(REWRITES)
+                .with_forms(FORMS)
+                .with_faults(FAULTS)
+                #(.with_warning(#warnings))*
                 .with_socs(Chipset::all().map(Chipset::soc))
                 .with_archs([#(#archs),*])
                 .with_qnn_ops(&[#(qnn::#qnn_ops::def()),*])
@@ -43,8 +48,47 @@ pub(super) fn items(model: &Model, base: TokenStream) -> Vec<TokenStream> {
     vec![
         registry,
         quote!(static REWRITES: &[Rewrite] = &[#(#rewrites),*];),
+        quote!(static FORMS: &[EquivalentForm] = &[#(#forms),*];),
+        quote!(static FAULTS: &[Fault] = &[#(#faults),*];),
         quote!(static OPS: &[OpDef] = &[#(#ops),*];),
     ]
+}
+
+fn rewrite(Rewrite { name, home, is_late, .. }: &Rewrite, module: TokenStream) -> TokenStream {
+    let (spec, function) = (&home.path, ident(&names::function(name)));
+    quote!(Rewrite { name: #name, spec: #spec, apply: #module::#function, is_late: #is_late })
+}
+
+fn form(form: &Form) -> TokenStream {
+    let change = match form.change {
+        Change::Replace => quote!(Replace),
+        Change::Rank(rank) => {
+            let rank = count(rank);
+            quote!(Rank(#rank))
+        }
+        Change::Precision(precision) => {
+            let precision = variant(precision);
+            quote!(Precision(Precision::#precision))
+        }
+    };
+    let (pattern, cost) = (rewrite(&form.rewrite, quote!(forms)), count(form.cost as usize));
+    quote!(EquivalentForm { pattern: #pattern, change: Change::#change, cost: #cost })
+}
+
+fn fault(fault: &Fault) -> TokenStream {
+    let occurs = fault.occurs.iter().map(|targets| {
+        let precisions = targets.precisions.iter().map(variant);
+        let precisions = if targets.precisions == Precision::ALL {
+            quote!(Precision::ALL)
+        } else {
+            quote!(&[#(Precision::#precisions),*])
+        };
+        let (archs, sdks) = (interval(targets.arch, arch), interval(targets.sdk, version));
+        quote!(Targets { precisions: #precisions, arch: #archs, sdk: #sdks })
+    });
+    let pattern = rewrite(&fault.rewrite, quote!(faults));
+    let form = optional(fault.form.as_ref().map(|name| quote!(#name)));
+    quote!(Fault { pattern: #pattern, form: #form, occurs: &[#(#occurs),*] })
 }
 
 fn op(op: &Op, library: &Library) -> TokenStream {

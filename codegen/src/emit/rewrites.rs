@@ -1,9 +1,9 @@
-//! A rewrite as a function that walks back from a tensor.
+//! A rewrite, a form or a fault as a function that walks back from a tensor.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::expr::Writer;
+use super::expr::{Writer, builder_param};
 use super::rules::{self, Coverage};
 use super::types::{heading, ident};
 use crate::lang::library::Library;
@@ -16,7 +16,11 @@ pub(super) fn function(rewrite: &Rewrite, library: &Library) -> TokenStream {
     let (tested, used) = (rules::bindings(&writer, tested), rules::bindings(&writer, used));
     let (statements, result) = rules::outcome(&writer, &rewrite.rule, Coverage::Partial);
     let tests = rewrite.equalities.iter().map(|test| writer.value(test));
-    let taken = quote!(#used #statements return #result;);
+    let is_sure = rewrite.rule.condition.is_none() && rewrite.equalities.is_none();
+    let is_total = is_sure && rewrite.steps.is_empty();
+    let (result, otherwise) =
+        if is_total { (result, quote!()) } else { (quote!(return #result;), quote!(Ok(None))) };
+    let taken = quote!(#used #statements #result);
     let taken = rewrite
         .rule
         .condition
@@ -34,9 +38,12 @@ pub(super) fn function(rewrite: &Rewrite, library: &Library) -> TokenStream {
         ident(&names::function(&rewrite.name)),
         ident(Rewrite::ROOT),
     );
-    let is_sure = rewrite.rule.condition.is_none() && rewrite.equalities.is_none();
-    let allow = is_sure.then(|| quote!(#[allow(clippy::never_loop)]));
-    quote!(#heading #allow pub fn #name(b: &Builder, #root: Tensor) -> Result<Option<Tensor>> { #body Ok(None) })
+    let allow = (is_sure && !is_total).then(|| quote!(#[allow(clippy::never_loop)]));
+    let builder = builder_param(&body);
+    quote! {
+        #heading #allow
+        pub fn #name(#builder: &Builder, #root: Tensor) -> Result<Option<Tensor>> { #body #otherwise }
+    }
 }
 
 fn pattern(step: &Step, library: &Library, writer: &Writer<'_>) -> TokenStream {

@@ -25,7 +25,8 @@ use crate::Diagnostics;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const LAYOUT: &str = "specs are `ops/<family>/<name>.yaml`, `qnn/<name>.yaml`, `socs/<name>.yaml`, \
-                      `rewrites/<name>.yaml`, `archs.yaml` and `helpers.yaml`";
+                      `rewrites/<name>.yaml`, `faults/<name>.yaml`, `forms/<name>.yaml`, \
+                      `archs.yaml` and `helpers.yaml`";
 
 /// Where a spec is.
 #[derive(Debug, Clone)]
@@ -45,6 +46,8 @@ pub(crate) struct Loaded {
     pub qnn_ops: Vec<(Home, raw::QnnOp)>,
     pub helpers: Vec<(Home, raw::Helper)>,
     pub rewrites: Vec<(Home, raw::Rewrite)>,
+    pub forms: Vec<(Home, raw::Form)>,
+    pub faults: Vec<(Home, raw::Fault)>,
     pub socs: Vec<(Home, raw::Soc)>,
     pub archs: Vec<(Home, raw::Arch)>,
     pub twins: raw::Map<raw::Twins>,
@@ -132,6 +135,8 @@ impl<'a> Loader<'a> {
             ["ops", _, _] => self.list(&home, &node, |loaded| &mut loaded.ops),
             ["archs"] => self.list(&home, &node, |loaded| &mut loaded.archs),
             ["rewrites", _] => return self.list(&home, &node, |loaded| &mut loaded.rewrites),
+            ["forms", _] => self.list(&home, &node, |loaded| &mut loaded.forms),
+            ["faults", _] => return self.single(home, &node, text, |loaded| &mut loaded.faults),
             ["qnn", _] => self.single(home, &node, text, |loaded| &mut loaded.qnn_ops),
             ["socs", _] => return self.single(home, &node, text, |loaded| &mut loaded.socs),
             ["twins"] => return self.loaded.twins = self.conform(&node).unwrap_or_default(),

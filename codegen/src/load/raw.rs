@@ -177,7 +177,7 @@ specs! {
         requires: Option<TextOr<Vec<Text>>>,
         /// Where this holds, the result is the first input.
         identity_when: Option<Text>,
-        /// Rules for nodes that the HTP lacks or gets wrong.
+        /// Rules for nodes that the HTP lacks. What it gets wrong goes in `specs/faults/`.
         #[serde(default)]
         fallback: Vec<Rule>,
         /// Quant constraints on inputs and outputs.
@@ -186,6 +186,11 @@ specs! {
         /// Rows of the types that the HTP runs, each perhaps with `arch`, `sdk` and `source`.
         #[serde(default)]
         support: Vec<Map<TextOr<Vec<Text>>>>,
+        /// An expression for the steps that each element of the output takes. By default 1.
+        work: Option<Text>,
+        /// The ops that the HTP runs as one kernel with this one, with no rounding in between.
+        #[serde(default)]
+        fuses_after: Vec<Text>,
     }
 
     Input {
@@ -204,6 +209,8 @@ specs! {
         /// It stays as it is when the op's axes are permuted or merged.
         #[serde(default)]
         own_layout: bool,
+        /// For indices: an expression for the list of sizes that they must be below, in turn.
+        below: Option<Text>,
     }
 
     Param {
@@ -253,9 +260,75 @@ specs! {
         when: Option<Text>,
         /// An expression for the same value.
         replace: Text,
+        /// Apply it once, after all others, and not for the CPU reference. It may then use `matched`.
+        #[serde(default)]
+        late: bool,
         /// Small models of ATen ops to test it with.
         #[serde(default)]
         cases: Vec<TextOr<Case>>,
+    }
+
+    /// Another way to compute a node, which the compiler tries where the HTP gets that wrong.
+    Form {
+        /// Its name.
+        form: Text,
+        /// What it does.
+        doc: Text,
+        /// Forms are tried cheapest first. By default 0.
+        #[serde(default)]
+        cost: u32,
+        /// Nested QNN ops, whose arguments are names to bind. By default any node.
+        #[serde(rename = "match")]
+        pattern: Option<Text>,
+        /// Named expressions for the condition and the replacement.
+        #[serde(default, rename = "let")]
+        lets: Map<Text>,
+        /// A condition on what was bound.
+        when: Option<Text>,
+        /// An expression for the same value.
+        replace: Option<Text>,
+        /// The number of axes to run the node with.
+        rank: Option<Text>,
+        /// The precision to run the node at.
+        precision: Option<Text>,
+        /// Small graphs of QNN ops to test it with.
+        #[serde(default)]
+        cases: Vec<Text>,
+    }
+
+    /// Something that Qualcomm's library accepts and then gets wrong.
+    Fault {
+        /// Its name.
+        fault: Text,
+        /// What goes wrong.
+        doc: Text,
+        /// The targets that have it. By default all.
+        #[serde(default)]
+        occurs: Vec<Targets>,
+        /// Nested QNN ops, whose arguments are names to bind. By default any node.
+        #[serde(rename = "match")]
+        pattern: Option<Text>,
+        /// Named expressions for the condition and the workaround.
+        #[serde(default, rename = "let")]
+        lets: Map<Text>,
+        /// A condition on what was bound.
+        when: Option<Text>,
+        /// An expression for the same value, which the library gets right.
+        workaround: Option<Text>,
+        /// The name of an equivalent form that serves as the workaround.
+        form: Option<Text>,
+        /// Small graphs of QNN ops. On each target that has the fault, one of them shows it.
+        #[serde(default)]
+        reproducers: Vec<Text>,
+    }
+
+    Targets {
+        /// One precision, a list, or `quantized`. By default all.
+        precision: Option<TextOr<Vec<Text>>>,
+        /// A range of archs, such as "<V73".
+        arch: Option<Text>,
+        /// A range of SDKs, such as "<2.50".
+        sdk: Option<Text>,
     }
 
     /// The ops that PyTorch derives from one op.

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use half::f16;
-use qnnspec_graph::qnn::Value;
+use qnnspec_graph::qnn::{Graph, Value};
 use qnnspec_graph::vocab::DType;
-use qnnspec_graph::{Array, Elements};
+use qnnspec_graph::{Array, Elements, Tensor};
 use qnnspec_htp::DeviceType;
 
 /// `None` for a dtype that no op of the HTP reads or writes.
@@ -22,8 +22,27 @@ pub(crate) fn device_type(dtype: DType) -> Option<DeviceType> {
     }
 }
 
+/// The data of each of the graph's inputs that has any.
+pub(crate) fn encode_inputs(graph: &Graph, inputs: &[Array]) -> Vec<Vec<u8>> {
+    let filled = graph.inputs.iter().zip(inputs).filter(|(_, array)| array.ty().numel() > 0);
+    filled.map(|(&input, array)| encode(&graph[input], array).into_owned()).collect()
+}
+
+/// The graph's outputs, from the data of those that have any.
+pub(crate) fn decode_outputs(graph: &Graph, data: Vec<Vec<u8>>) -> Vec<Array> {
+    let mut data = data.into_iter();
+    let output = |&output: &Tensor| {
+        let bytes = (graph[output].ty.numel() > 0).then(|| data.next()).flatten();
+        decode(&graph[output], &bytes.unwrap_or_default())
+    };
+    graph.outputs.iter().map(output).collect()
+}
+
 /// For a dtype that has a [`device_type`].
-pub(crate) fn encode(array: &Array) -> Cow<'_, [u8]> {
+pub(super) fn encode<'a>(value: &Value, array: &'a Array) -> Cow<'a, [u8]> {
+    if let Some(encoding) = &value.encoding {
+        return super::fixed_point::codes(array, encoding).into();
+    }
     match array.elements() {
         Elements::Floats(floats) if array.dtype() == DType::F16 => {
             floats.iter().flat_map(|&float| f16::from_f32(float).to_le_bytes()).collect()
@@ -37,7 +56,7 @@ pub(crate) fn encode(array: &Array) -> Cow<'_, [u8]> {
 }
 
 /// For as many bytes as `value` needs. Unless that is none, its dtype has a [`device_type`].
-pub(crate) fn decode(value: &Value, bytes: &[u8]) -> Array {
+fn decode(value: &Value, bytes: &[u8]) -> Array {
     fn widened<T: bytemuck::Pod, U: From<T>>(bytes: &[u8]) -> Vec<U> {
         pod_collect_to_vec::<u8, T>(bytes).into_iter().map(U::from).collect()
     }

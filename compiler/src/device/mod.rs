@@ -6,13 +6,14 @@ mod params;
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use qnnspec_generated::qnn;
 use qnnspec_graph::qnn::{Graph, Origin, QnnOp, QnnOpDef, Source};
 use qnnspec_graph::vocab::DType;
 use qnnspec_graph::{Tensor, aten};
 use qnnspec_htp::{self as htp, DeviceGraph, TensorId, TensorKind, Weights};
 
-pub(crate) use self::bytes::{decode, device_type, encode};
+pub(crate) use self::bytes::{decode_outputs, device_type, encode_inputs};
 use crate::Error;
 use crate::draft::BOUNDARY;
 
@@ -31,10 +32,16 @@ impl Device {
     pub fn new(graph: &Graph, model: &aten::Graph) -> Result<Self, Error> {
         let (weights, origins) = (Weights::new()?, Vec::new());
         let device = Self { graph: DeviceGraph::new(GRAPH_NAME), weights, origins };
-        let mut writer = Writer { graph, model, device, ids: HashMap::new() };
+        let (ends, ids) = (reshaped_ends(graph), HashMap::new());
+        let mut writer = Writer { graph, model, device, ends, ids };
         writer.add_inputs()?;
         let copies = writer.add_outputs()?;
         for node in graph.live_nodes().into_iter().map(|id| &graph[id]) {
+            if node.operands().any(|it| writer.ends.get(&it) == Some(&node.outputs[0]))
+                || writer.ends.contains_key(&node.outputs[0])
+            {
+                continue;
+            }
             let inputs = node.operands().map(|it| writer.id(it)).collect::<Result<_, _>>()?;
             let outputs = node.outputs.iter().map(|&it| writer.id(it)).collect::<Result<_, _>>()?;
             writer.add_node(node.op, node.origin, inputs, outputs, params::of(graph, node));
@@ -44,10 +51,32 @@ impl Device {
     }
 }
 
+/// For each float input or output that is only reshaped for its conversion, the tensor in that
+/// shape, which takes its place. A SoC without fp16 could not reshape it.
+pub(crate) fn reshaped_ends(graph: &Graph) -> HashMap<Tensor, Tensor> {
+    let nodes = graph.live_nodes().into_iter().map(|id| &graph[id]).collect_vec();
+    let readers = nodes.iter().flat_map(|node| node.operands());
+    let readers = readers.chain(graph.outputs.iter().copied()).counts();
+    let reshaped = |tensor: Tensor| {
+        graph.producer(tensor).filter(|node| node.op == qnn::Reshape::def())?.operands().next()
+    };
+    let quantized =
+        nodes.iter().filter(|node| node.op == qnn::Quantize::def()).flat_map(|it| it.operands());
+    let inputs = quantized.filter_map(|tensor| Some((reshaped(tensor)?, tensor)));
+    let inputs = inputs.filter(|(input, _)| graph.inputs.contains(input) && readers[input] == 1);
+    let outputs = graph.outputs.iter().filter_map(|&output| Some((output, reshaped(output)?)));
+    let is_dequantized =
+        |it: Tensor| graph.producer(it).is_some_and(|node| node.op == qnn::Dequantize::def());
+    let outputs = outputs
+        .filter(|(output, inner)| is_dequantized(*inner) && readers[inner] + readers[output] == 2);
+    inputs.chain(outputs).collect()
+}
+
 struct Writer<'g> {
     graph: &'g Graph,
     model: &'g aten::Graph,
     device: Device,
+    ends: HashMap<Tensor, Tensor>,
     ids: HashMap<Tensor, TensorId>,
 }
 
@@ -59,6 +88,7 @@ impl Writer<'_> {
             {
                 // ExecuTorch takes `mutbuf_` anywhere in a name for its mark of a mutable buffer.
                 let name = name.replace("mutbuf_", "mut_buf_");
+                let input = *self.ends.get(&input).unwrap_or(&input);
                 let id = self.add_tensor(input, format!("input_{at}_{name}"), TensorKind::Input)?;
                 self.ids.insert(input, id);
             }
@@ -73,6 +103,7 @@ impl Writer<'_> {
             if self.graph[output].ty.numel() == 0 {
                 continue;
             }
+            let output = *self.ends.get(&output).unwrap_or(&output);
             let id = self.add_tensor(output, format!("output_{at}"), TensorKind::Output)?;
             if self.graph[output].is_constant || self.ids.contains_key(&output) {
                 copies.push((output, id));
@@ -103,10 +134,7 @@ impl Writer<'_> {
         }
         let kind = if self.graph[tensor].is_constant {
             let array = qnnspec_cpu::evaluate(self.graph, tensor)?;
-            let bytes = match &self.graph[tensor].encoding {
-                Some(encoding) => fixed_point::codes(&array, encoding).into(),
-                None => encode(&array),
-            };
+            let bytes = bytes::encode(&self.graph[tensor], &array);
             TensorKind::Static(self.device.weights.append(&bytes)?)
         } else {
             TensorKind::Native

@@ -27,6 +27,27 @@ pub(crate) fn run(graph: &Graph, target: Target) -> Vec<Finding> {
     refused.into_iter().map(finding).collect()
 }
 
+/// As [`run`], for a graph whose tensors have their encodings and so their final types.
+pub(crate) fn run_encoded(graph: &Graph, target: Target) -> Vec<Finding> {
+    let finding = |node: &Node| {
+        let has_types = |row: &SupportRow| {
+            tensors(node).filter(|&(_, it)| graph[it].ty.dtype.is_float()).all(|(port, it)| {
+                let bits = graph[it].encoding.as_ref().map(|encoding| encoding.bits);
+                let wanted = row_type(node, row, port);
+                wanted.is_real() && wanted.quantized_bits() == bits
+            })
+        };
+        let is_typed = node.op.support.iter().any(|row| row.holds_on(target) && has_types(row));
+        let reason =
+            (!is_typed).then(|| "does not take these encodings".to_owned()).or_else(|| {
+                tensors(node).find_map(|(port, it)| tensor_objection(graph, node, port, it))
+            })?;
+        let message = format!("the HTP's {} {reason} ({})", node.op.name, node.op.spec);
+        Some(Finding::new(node.origin, Error::unsupported(message)))
+    };
+    graph.live_nodes().into_iter().filter_map(|id| finding(&graph[id])).collect()
+}
+
 /// The values that the outputs need and that could not be lowered.
 pub(crate) fn refusals(graph: &Graph) -> Vec<Finding> {
     let finding = |tensor: Tensor| match &graph[tensor].source {

@@ -39,7 +39,7 @@ fn replace(
     rewrites: &[&'static Rewrite],
     fired: &mut BTreeSet<FiredRule>,
 ) -> Result<Tensor> {
-    for rewrite in rewrites {
+    for rewrite in rewrites.iter().filter(|rewrite| !rewrite.is_late) {
         if let Some(replacement) = (rewrite.apply)(b, tensor)?.filter(|&new| new != tensor) {
             fired.insert(FiredRule { op: rewrite.name, rule: 1 });
             keep_origin(b, tensor, replacement);

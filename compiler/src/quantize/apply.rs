@@ -4,18 +4,25 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use qnnspec_generated::qnn;
-use qnnspec_graph::qnn::{Encoding, Graph, Node, NodeId, Origin, Port, QnnOp, Source, Value};
-use qnnspec_graph::vocab::Constraint;
-use qnnspec_graph::{Arg, Array, Result, Tensor};
+use qnnspec_graph::qnn::{
+    Encoding, Graph, Node, NodeId, Origin, Port, QnnOp, QnnOpDef, Source, Value,
+};
+use qnnspec_graph::vocab::{Constraint, Target};
+use qnnspec_graph::{Arg, Array, Error, Result, Tensor, TensorType};
 
 use super::range::{Extent, Range};
 use super::{Plan, Step, given, weights};
-use crate::draft::{BOUNDARY, try_mapped};
+use crate::draft::{BOUNDARY, mapped, try_mapped};
+use crate::passes::judge;
+use crate::passes::legalize::{self, Workaround};
 
 /// Every tensor keeps its id, so traces stay valid.
-pub(super) fn run(plan: &Plan<'_>, chosen: HashMap<Tensor, Encoding>) -> Result<Graph> {
+pub(super) fn run(plan: &Plan<'_>, chosen: &HashMap<Tensor, Encoding>) -> Result<Graph> {
     let graph = Graph { nodes: Vec::new(), ..plan.graph.clone() };
-    let mut writer = Writer { old: plan.graph, graph, chosen, conversions: HashMap::new() };
+    let (target, workarounds) =
+        (plan.lowering.target, Workaround::of_faults(&plan.lowering.registry));
+    let conversions = HashMap::new();
+    let mut writer = Writer { old: plan.graph, graph, target, workarounds, chosen, conversions };
     let mut steps = plan.steps.iter().peekable();
     for (at, node) in plan.graph.nodes.iter().enumerate() {
         match steps.next_if(|step| step.id == NodeId(at)) {
@@ -23,14 +30,17 @@ pub(super) fn run(plan: &Plan<'_>, chosen: HashMap<Tensor, Encoding>) -> Result<
             None => writer.push(node.clone()),
         }
     }
-    writer.graph.outputs = plan.graph.outputs.iter().map(|&output| writer.output(output)).collect();
+    writer.graph.outputs =
+        plan.graph.outputs.iter().map(|&output| writer.output(output)).try_collect()?;
     Ok(writer.graph)
 }
 
 struct Writer<'p> {
     old: &'p Graph,
     graph: Graph,
-    chosen: HashMap<Tensor, Encoding>,
+    target: Target,
+    workarounds: Vec<Workaround>,
+    chosen: &'p HashMap<Tensor, Encoding>,
     /// What each tensor has been converted to so far.
     conversions: HashMap<Tensor, Vec<Tensor>>,
 }
@@ -57,7 +67,7 @@ impl Writer<'_> {
         derive_biases(step, &constants, &mut wanted);
 
         let inputs = try_mapped(node, |at, tensor| {
-            Ok(self.converted(tensor, wanted.get(&(Port::Input(at), tensor)), node.origin))
+            self.converted(tensor, wanted.get(&(Port::Input(at), tensor)), node.origin)
         })?;
         for (_, output, _) in step.quantized().filter(|(port, ..)| matches!(port, Port::Output(_)))
         {
@@ -131,48 +141,84 @@ impl Writer<'_> {
     }
 
     /// A model's output, in floats. Each gets a node of its own, as not every SoC can copy floats.
-    fn output(&mut self, tensor: Tensor) -> Tensor {
+    fn output(&mut self, tensor: Tensor) -> Result<Tensor> {
         let is_computed_in_floats = self.graph[tensor].encoding.is_none()
             && !self.old[tensor].is_constant
             && self.old.producer(tensor).is_some();
-        let Some(encoding) = self.chosen.get(&tensor).filter(|_| !is_computed_in_floats).cloned()
-        else {
-            return tensor;
+        let Some(encoding) = self.chosen.get(&tensor).filter(|_| !is_computed_in_floats) else {
+            return Ok(tensor);
         };
-        let quantized = self.converted(tensor, Some(&encoding), BOUNDARY);
-        let output = self.convert(quantized, None, BOUNDARY);
-        self.graph.values[output.0].is_constant = false;
-        output
+        let quantized = self.converted(tensor, Some(encoding), BOUNDARY)?;
+        self.convert(quantized, None, BOUNDARY)
     }
 
     /// `tensor` in an encoding, or with none in floats.
-    fn converted(&mut self, tensor: Tensor, encoding: Option<&Encoding>, origin: Origin) -> Tensor {
+    fn converted(
+        &mut self,
+        tensor: Tensor,
+        encoding: Option<&Encoding>,
+        origin: Origin,
+    ) -> Result<Tensor> {
         let mut forms = [tensor]
             .into_iter()
             .chain(self.conversions.get(&tensor).into_iter().flatten().copied());
         if let Some(form) = forms.find(|&form| self.graph[form].encoding.as_ref() == encoding) {
-            return form;
+            return Ok(form);
         }
-        let form = self.convert(tensor, encoding.cloned(), origin);
+        let form = if self.graph[tensor].is_constant {
+            let value = Value { encoding: encoding.cloned(), ..self.graph[tensor].clone() };
+            self.add(qnn::Quantize::def(), vec![Arg::Tensor(tensor)], Vec::new(), value, origin)
+        } else {
+            self.convert(tensor, encoding, origin)?
+        };
         self.conversions.entry(tensor).or_default().push(form);
-        form
+        Ok(form)
     }
 
-    fn convert(&mut self, input: Tensor, encoding: Option<Encoding>, origin: Origin) -> Tensor {
-        let op = match (&self.graph[input].encoding, &encoding) {
+    /// Adds the nodes that a conversion is legalized to. Those beside the conversion itself only
+    /// move data, and so keep the encoding that they are given.
+    fn convert(&mut self, input: Tensor, to: Option<&Encoding>, origin: Origin) -> Result<Tensor> {
+        let op = match (&self.graph[input].encoding, to) {
             (None, _) => qnn::Quantize::def(),
             (_, None) => qnn::Dequantize::def(),
             _ => qnn::Convert::def(),
         };
+        let TensorType { dtype, shape } = self.graph[input].ty.clone();
+        let legal = legalize::alone(op, &shape, origin, self.target, &self.workarounds)?;
+        if let Some(refusal) = judge::refusals(&legal).pop() {
+            return Err(refusal.error);
+        }
+        let mut last = input;
+        for node in legal.live_nodes().into_iter().map(|id| &legal[id]) {
+            if node.op != op && !(node.op.moves_data() && node.operands().count() == 1) {
+                let message = format!("the workaround for a {} may only move its data", op.name);
+                return Err(Error::malformed(message));
+            }
+            let encoding = if node.op == op { to } else { self.graph[last].encoding.as_ref() };
+            let mut value = Value { encoding: encoding.cloned(), ..legal[node.outputs[0]].clone() };
+            value.ty.dtype = dtype;
+            last = self.add(
+                node.op,
+                mapped(&node.inputs, |_| last),
+                node.params.clone(),
+                value,
+                origin,
+            );
+        }
+        Ok(last)
+    }
+
+    fn add(
+        &mut self,
+        op: &'static QnnOpDef,
+        inputs: Vec<Arg>,
+        params: Vec<Arg>,
+        value: Value,
+        origin: Origin,
+    ) -> Tensor {
         let output = Tensor(self.graph.values.len());
-        self.graph.values.push(Value { encoding, is_number: false, ..self.graph[input].clone() });
-        self.push(Node {
-            op,
-            inputs: vec![Arg::Tensor(input)],
-            params: Vec::new(),
-            outputs: vec![output],
-            origin,
-        });
+        self.graph.values.push(Value { is_number: false, ..value });
+        self.push(Node { op, inputs, params, outputs: vec![output], origin });
         output
     }
 

@@ -41,7 +41,8 @@ impl<'p> Calibrator<'p> {
 
     /// `inputs` are in the model's order.
     pub fn observe(&mut self, inputs: &[Array]) -> Result<(), Error> {
-        let (model, on_device) = (&self.program.model, self.program.device_inputs(inputs)?);
+        let (model, on_device) =
+            (&self.program.lowering.model, self.program.device_inputs(inputs)?);
         for (&id, input) in model.inputs.iter().zip(inputs) {
             if matches!(input.elements(), Elements::Floats(floats) if floats.iter().any(|value| value.is_nan()))
             {
@@ -106,8 +107,6 @@ impl<'p> Calibrator<'p> {
                 }
             }
         }
-        let explain =
-            |finding: Finding| finding.explain(&self.program.model, &self.program.registry);
-        crate::execute::refuse_if_any(&Vec::from_iter(findings.into_iter().map(explain)))
+        crate::execute::refuse_if_any(&self.program.lowering.explain(findings))
     }
 }

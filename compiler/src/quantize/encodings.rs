@@ -17,16 +17,32 @@ const VERSION: u32 = 1;
 #[serde(deny_unknown_fields)]
 pub struct Encodings {
     version: u32,
-    tensors: Vec<Entry>,
+    pub(super) tensors: Vec<Entry>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
-    name: String,
+pub(super) struct Entry {
+    pub name: String,
     bits: u8,
     scale: f32,
     zero_point: i32,
+}
+
+impl Entry {
+    /// Refuses an encoding that no tensor of this width could have.
+    pub fn encoding(&self, width: u8) -> Result<Encoding, Error> {
+        let Self { name, bits, scale, zero_point } = self;
+        let encoding = Encoding::unsigned(width, *scale, *zero_point);
+        let codes = encoding.codes();
+        Err(Error::Input(if *bits != width {
+            format!("`{name}` has {bits} bits, and the precision gives it {width}")
+        } else if !(scale.is_normal() && *scale > 0.0 && codes.contains(&(*zero_point).into())) {
+            format!("`{name}` needs a finite scale above 0, and a zero point in {codes:?}")
+        } else {
+            return Ok(encoding);
+        }))
+    }
 }
 
 impl Encodings {
@@ -77,7 +93,7 @@ impl Encodings {
             .map(|(&tensor, own)| (own.name.as_str(), (tensor, own.bits)))
             .collect();
         let mut encodings = HashMap::new();
-        for Entry { name, bits, scale, zero_point } in &self.tensors {
+        for entry @ Entry { name, .. } in &self.tensors {
             let fail = |cause: String| Err(Error::Input(format!("`{name}` {cause}")));
             let Some((tensor, wanted)) = open.remove(name.as_str()) else {
                 return fail(match closest(name, plan.activations.values().map(|own| &own.name)) {
@@ -88,19 +104,7 @@ impl Encodings {
                     None => format!("is not a quantized tensor: {OTHER_MODEL}"),
                 });
             };
-            let encoding = Encoding::unsigned(wanted, *scale, *zero_point);
-            if *bits != wanted {
-                return fail(format!("has {bits} bits, and the precision gives it {wanted}"));
-            } else if !(scale.is_normal()
-                && *scale > 0.0
-                && encoding.codes().contains(&(*zero_point).into()))
-            {
-                return fail(format!(
-                    "needs a finite scale above 0, and a zero point in {:?}",
-                    encoding.codes()
-                ));
-            }
-            encodings.insert(tensor, encoding);
+            encodings.insert(tensor, entry.encoding(wanted)?);
         }
         if let Some(name) = open.keys().next() {
             return Err(Error::Input(format!("`{name}` has no encoding: {OTHER_MODEL}")));

@@ -12,7 +12,10 @@ mod encodings;
 mod extents;
 mod given;
 mod histogram;
+mod migrate;
 mod range;
+mod screening;
+mod transfer;
 mod weights;
 
 use std::collections::{BTreeMap, HashMap};
@@ -25,26 +28,48 @@ pub use histogram::RangeMethod;
 use qnnspec_graph::Tensor;
 use qnnspec_graph::qnn::{Encoding, Graph, Node, NodeId, Port, Source};
 use qnnspec_graph::vocab::Constraint;
+pub(crate) use screening::Screening;
 
 use crate::passes::judge;
+use crate::program::{Lowering, Unquantized};
 use crate::{Error, Pass, Program};
 
 impl Program {
     /// Whether some node is quantized, and [`Program::quantize`] is still to be called.
     pub fn needs_encodings(&self) -> bool {
-        self.unquantized.is_none() && !Plan::of(self).activations.is_empty()
+        self.quantized_from.is_none() && !Plan::of(self).activations.is_empty()
     }
 
     /// Gives each quantized tensor its encoding, with conversions where the HTP needs them.
+    ///
+    /// Encodings that an earlier release saved serve too, even where it lowered the model otherwise.
     pub fn quantize(&self, encodings: &Encodings) -> Result<Self, Error> {
-        self.check_is_quantizable()?;
-        let plan = Plan::of(self);
-        let graph = apply::run(&plan, encodings.for_tensors(&plan)?)?;
-        Ok(Self { graph, unquantized: Some(Arc::new(self.clone())), ..self.clone() })
+        Ok(migrate::quantize(self, encodings)?.0)
+    }
+
+    /// As [`Program::quantize`], with the nodes whose inner encodings had to be estimated.
+    pub(crate) fn quantize_noting(
+        &self,
+        encodings: &Encodings,
+    ) -> Result<(Self, Vec<String>), Error> {
+        migrate::quantize(self, encodings)
+    }
+
+    fn with_encodings(self, encodings: HashMap<Tensor, Encoding>) -> Result<Self, Error> {
+        let graph = apply::run(&Plan::of(&self), &encodings)?;
+        let problems = self.lowering.explain(judge::run_encoded(&graph, self.lowering.target));
+        Ok(Self {
+            graph,
+            problems,
+            lowering: self.lowering.clone(),
+            traces: self.traces.clone(),
+            fired_rules: self.fired_rules.clone(),
+            quantized_from: Some(Arc::new(Unquantized { program: self, encodings })),
+        })
     }
 
     fn check_is_quantizable(&self) -> Result<(), Error> {
-        if self.last != Pass::Legalize || self.unquantized.is_some() {
+        if self.lowering.last != Pass::Legalize || self.quantized_from.is_some() {
             return Err(Error::Target(
                 "only a model that was lowered to the end can be quantized, and only once".into(),
             ));
@@ -55,6 +80,7 @@ impl Program {
 
 /// Which tensors of a legal graph are quantized, and how wide.
 struct Plan<'p> {
+    lowering: &'p Lowering,
     graph: &'p Graph,
     steps: Vec<Step<'p>>,
     /// The tensors that are not constant, and that some node writes or reads quantized.
@@ -80,7 +106,7 @@ impl<'p> Plan<'p> {
         let graph = &program.graph;
         let step = |id: NodeId| {
             let node = &graph[id];
-            let row = judge::row(graph, node, program.target);
+            let row = judge::row(graph, node, program.lowering.target);
             let bits = |port| Some((port, judge::row_type(node, row?, port).quantized_bits()?));
             Step { id, node, bits: node.op.ports().filter_map(bits).collect() }
         };
@@ -92,8 +118,10 @@ impl<'p> Plan<'p> {
             let own = (matches!(port, Port::Output(_)), bits);
             widths.entry(tensor).and_modify(|known| *known = own.max(*known)).or_insert(own);
         }
+        // A returned constant is an activation, whatever a layer that reads it makes of it.
+        widths.retain(|&tensor, (_, bits)| !graph[tensor].is_constant || [8, 16].contains(bits));
         // An input that is only returned is quantized too, since some SoCs cannot copy floats.
-        if let Some(bits) = program.target.precision.activations().quantized_bits() {
+        if let Some(bits) = program.lowering.target.precision.activations().quantized_bits() {
             let returned = graph.outputs.iter().filter(|&&output| {
                 graph[output].ty.dtype.is_float() && graph[output].ty.numel() > 0
             });
@@ -111,7 +139,7 @@ impl<'p> Plan<'p> {
                 (Source::Input(name), _) => name.clone(),
                 (_, Some(node)) => format!(
                     "{}/{}",
-                    node.origin.node.map_or("", |id| &program.model[id].name),
+                    node.origin.node.map_or("", |id| &program.lowering.model[id].name),
                     node.op.name
                 ),
                 _ => "/constant".to_owned(),
@@ -125,7 +153,8 @@ impl<'p> Plan<'p> {
                 },
             )
         };
-        Self { graph, steps, activations: widths.into_iter().map(activation).collect() }
+        let activations = widths.into_iter().map(activation).collect();
+        Self { lowering: &program.lowering, graph, steps, activations }
     }
 }
 

@@ -9,7 +9,7 @@ use qnnspec_graph::{Array, Elements};
 const ENDLESS: f32 = 1e30;
 /// The lowest number of fp16. At or below it, values that stand apart are a mask's fill.
 const LOWEST_FP16: f32 = -65504.0;
-/// They stand apart if no other value is below this.
+/// They stand apart if no other value is below this, nor as large in proportion to them.
 const APART: f32 = -4096.0;
 /// Keeps the products of scales within `f32`.
 const MIN_SCALE: f32 = 1e-12;
@@ -35,7 +35,7 @@ impl Range {
     }
 
     /// NaNs are passed over. Plain comparisons in lanes vectorize, where `f32::min` would not.
-    fn spanning(values: &[f32]) -> Self {
+    pub fn spanning(values: &[f32]) -> Self {
         let (chunks, rest) = values.as_chunks::<16>();
         let (mut mins, mut maxes) = ([Self::EMPTY.min; 16], [Self::EMPTY.max; 16]);
         for chunk in chunks {
@@ -140,8 +140,10 @@ impl Extent {
 
     /// The values that are not fills.
     pub fn real(&self) -> Range {
-        let stand_apart = self.ordinary != Range::EMPTY && self.ordinary.min > APART;
-        if stand_apart { self.ordinary } else { self.ordinary.hull(self.low) }
+        let Self { ordinary, low, .. } = *self;
+        let is_dwarfed = low == Range::EMPTY || ordinary.max < low.max * APART / -LOWEST_FP16;
+        let stand_apart = ordinary != Range::EMPTY && ordinary.min > APART && is_dwarfed;
+        if stand_apart { ordinary } else { ordinary.hull(low) }
     }
 
     /// `range`, with room for the fills to saturate in, far enough out that a softmax gives them no
@@ -189,6 +191,7 @@ mod tests {
     fn large_values_that_do_not_stand_apart_are_real() {
         assert_eq!(range(&[-1e5, -3e4, 5.0], 8), [-1e5, 5.0]);
         assert_eq!(range(&[-1e9], 8), [-1e9, 0.0]);
+        assert_eq!(range(&[-8e6, 100.0, 7e6], 8), [-8e6, 7e6]);
         assert_eq!(range(&[1.0, 1e9], 8), [0.0, 1e9]);
     }
 

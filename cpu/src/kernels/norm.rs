@@ -11,7 +11,10 @@ pub fn find(name: &str) -> Option<Kernel> {
         "Softmax" => |op| single(by_rows(op, softmax)),
         "LogSoftmax" | "RawLogSoftmax" => |op| single(by_rows(op, log_softmax)),
         "LayerNorm" => layer_norm,
-        "RmsNorm" => rms_norm,
+        "RmsNorm" => |op| affine(unit_rms_norm(op), op.elements("gamma"), None),
+        "BiasedRmsNorm" => {
+            |op| affine(unit_rms_norm(op), op.elements("gamma"), op.optional("beta"))
+        }
         "GroupNorm" => group_norm,
         _ => return None,
     })
@@ -42,13 +45,12 @@ fn layer_norm(op: &Op) -> Outputs {
     affine(standard, op.elements("gamma"), op.optional("beta"))
 }
 
-fn rms_norm(op: &Op) -> Outputs {
+fn unit_rms_norm(op: &Op) -> Vec<f32> {
     let epsilon = op.number("epsilon").float();
-    let standard = by_rows(op, |row| {
+    by_rows(op, |row| {
         let scale = (mean(row.iter().map(|x| x.widen().powi(2))) + epsilon).sqrt().recip();
         row.iter_mut().for_each(|x| *x = (x.widen() * scale) as f32);
-    });
-    affine(standard, op.elements("gamma"), None)
+    })
 }
 
 fn group_norm(op: &Op) -> Outputs {

@@ -10,7 +10,7 @@ use crate::op::Op;
 
 pub fn find(name: &str) -> Option<Kernel> {
     Some(match name {
-        "Cast" | "RawCast" | "Quantize" | "Dequantize" | "Convert" => {
+        "Cast" | "RawCast" | "Quantize" | "Dequantize" | "Convert" | "Barrier" => {
             |op| Ok(vec![op.input("input").cast(op.output().dtype).elements().clone()])
         }
 

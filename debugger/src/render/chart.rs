@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::Report;
-use crate::statistics::MAX_DB;
+use qnnspec_compiler::inspect::MAX_DB;
 
 /// The plot's edges, in the units of its `viewBox`.
 const LEFT: f64 = 40.0;

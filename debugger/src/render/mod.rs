@@ -10,8 +10,8 @@ use tera::{Context, Tera};
 
 use crate::criterion::default_db;
 use crate::names::Number;
-use crate::statistics::MAX_DB;
 use crate::{Layer, Report};
+use qnnspec_compiler::inspect::MAX_DB;
 
 /// Tera escapes all values in a template whose name ends so.
 const TEMPLATES: [(&str, &str); 2] = [

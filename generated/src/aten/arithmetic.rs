@@ -597,19 +597,8 @@ pub fn round(b: &Builder, input: Tensor) -> Result<Tensor> {
 /// From `specs/ops/arithmetic/rsqrt.yaml`.
 #[aten("aten::rsqrt(Tensor self) -> Tensor")]
 pub fn rsqrt(b: &Builder, input: Tensor) -> Result<Tensor> {
-    if b.precision() == Precision::Fp16 {
-        b.rule(1);
-        let x = helpers::as_float(b, input)?;
-        return helpers::choose(
-            b,
-            helpers::equal(b, x, b.number(Scalar::Int(0)))?,
-            b.number(Scalar::Float(f64::INFINITY)),
-            b.add(qnn::ElementWiseRsqrt { input: x })?,
-        );
-    }
-    b.rule(2);
-    let x = helpers::as_float(b, input)?;
-    b.add(qnn::ElementWiseRsqrt { input: x })
+    b.rule(1);
+    b.add(qnn::ElementWiseRsqrt { input: helpers::as_float(b, input)? })
 }
 
 /// From `specs/ops/arithmetic/rsub.yaml`.

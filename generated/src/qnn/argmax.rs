@@ -18,6 +18,7 @@ impl QnnOp<'_> for Argmax {
             name: "Argmax",
             vendor_name: "Argmax",
             spec: "specs/qnn/argmax.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -26,16 +27,18 @@ impl QnnOp<'_> for Argmax {
             outputs: &["output"],
             infer: |call| Argmax::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                Argmax::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::I32]),
                 SupportRow::of(&[WireType::Q8, WireType::I32]),
                 SupportRow::of(&[WireType::Q16, WireType::I32]),
+                SupportRow::of(&[WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -50,22 +53,5 @@ impl Argmax {
         )?;
         let output_shape = helpers::shape_with_ones(b, input, b.list([axis]))?;
         Ok(vec![TensorType::new(DType::I32, output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input, axis } = self;
-        b.fall_back::<Tensor>("Argmax", || {
-            if !b.dtype(input).is_float() {
-                b.rule(1);
-                let is_largest = b.add(qnn::ElementWiseEqual {
-                    lhs: input,
-                    rhs: b.add(qnn::ReduceMax { input, axes: &[axis] })?,
-                })?;
-                return Ok(Some(b.add(qnn::Argmax {
-                    input: b.add(qnn::Cast { input: is_largest, dtype: DType::F32 })?,
-                    axis,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

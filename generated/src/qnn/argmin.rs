@@ -18,6 +18,7 @@ impl QnnOp<'_> for Argmin {
             name: "Argmin",
             vendor_name: "Argmin",
             spec: "specs/qnn/argmin.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -36,6 +37,9 @@ impl QnnOp<'_> for Argmin {
                 SupportRow::of(&[WireType::Q8, WireType::I32]),
                 SupportRow::of(&[WireType::Q16, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

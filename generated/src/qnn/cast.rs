@@ -18,6 +18,7 @@ impl QnnOp<'_> for Cast {
             name: "Cast",
             vendor_name: "Cast",
             spec: "specs/qnn/cast.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -29,21 +30,28 @@ impl QnnOp<'_> for Cast {
             fallback: Some(|call, unsupported| {
                 Cast::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 6,
+            fallback_rules: 5,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
+                SupportRow::of(&[WireType::Float, WireType::I32]),
                 SupportRow::of(&[WireType::I32, WireType::Float]),
                 SupportRow::of(&[WireType::I32, WireType::I32]),
                 SupportRow::of(&[WireType::I32, WireType::I64]),
                 SupportRow::of(&[WireType::I64, WireType::I32]),
                 SupportRow::of(&[WireType::U8, WireType::I32]),
+                SupportRow::of(&[WireType::U8, WireType::Float]),
+                SupportRow::of(&[WireType::Float, WireType::Bool]),
+                SupportRow::of(&[WireType::I32, WireType::Bool]),
                 SupportRow::of(&[WireType::Bool, WireType::Float]),
                 SupportRow::of(&[WireType::Bool, WireType::I32]),
                 SupportRow::of(&[WireType::Bool, WireType::U8]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -59,18 +67,11 @@ impl Cast {
         let Self { input, dtype } = self;
         Ok(dtype == b.dtype(input))
     }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
+    fn fallback(self, b: &Builder, unsupported: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, dtype } = self;
         b.fall_back::<Tensor>("Cast", || {
-            if dtype == DType::Bool {
-                b.rule(1);
-                return Ok(Some(b.add(qnn::ElementWiseNotEqual {
-                    lhs: input,
-                    rhs: helpers::number_as(b, input, Scalar::Int(0))?,
-                })?));
-            }
             if dtype == DType::U8 && b.dtype(input) != DType::Bool {
-                b.rule(2);
+                b.rule(1);
                 return Ok(Some(b.add(qnn::RawCast {
                     input: b.add(qnn::ElementWiseMod {
                         lhs: b.add(qnn::Cast { input, dtype: DType::I32 })?,
@@ -79,46 +80,25 @@ impl Cast {
                     dtype: DType::U8,
                 })?));
             }
-            if dtype != DType::I32
+            if unsupported
+                && dtype != DType::I32
                 && b.dtype(input) != DType::I32
                 && (dtype == DType::I64 || b.contains(&[DType::I64, DType::U8], b.dtype(input)))
             {
-                b.rule(3);
+                b.rule(2);
                 return Ok(Some(b.add(qnn::Cast {
                     input: b.add(qnn::Cast { input, dtype: DType::I32 })?,
                     dtype,
                 })?));
             }
-            if dtype == DType::I32 && b.dtype(input).is_float() {
-                b.rule(4);
-                let is_negative = b.add(qnn::ElementWiseLess {
-                    lhs: input,
-                    rhs: helpers::number_as(b, input, Scalar::Int(0))?,
-                })?;
-                let (up, down) = (
-                    b.add(qnn::ElementWiseCeil { input })?,
-                    b.add(qnn::ElementWiseFloor { input })?,
-                );
-                let (up, down) = if b.precision() == Precision::Fp16 {
-                    (up, down)
-                } else {
-                    (
-                        helpers::subtract(b, up, b.number(Scalar::Float(0.25)))?,
-                        helpers::add(b, down, b.number(Scalar::Float(0.25)))?,
-                    )
-                };
-                return Ok(Some(b.add(qnn::RawCast {
-                    input: b.add(qnn::ElementWiseSelect {
-                        condition: is_negative,
-                        then: up,
-                        otherwise: down,
-                    })?,
-                    dtype: DType::I32,
-                })?));
+            if b.precision() != Precision::Fp16 && dtype == DType::I32 && b.dtype(input).is_float()
+            {
+                b.rule(3);
+                return Ok(Some(helpers::truncated(b, input, 0.25)?));
             }
             if b.precision() != Precision::Fp16 && b.dtype(input) == DType::Bool && dtype.is_float()
             {
-                b.rule(5);
+                b.rule(4);
                 return Ok(Some(b.add(qnn::ElementWiseSelect {
                     condition: input,
                     then: b.full(&[], Scalar::Int(1), dtype)?,
@@ -127,7 +107,7 @@ impl Cast {
             }
             if b.precision() != Precision::Fp16 && b.dtype(input) == DType::I32 && dtype.is_float()
             {
-                b.rule(6);
+                b.rule(5);
                 return Ok(Some(b.add(qnn::RawCast { input, dtype: DType::F32 })?));
             }
             Ok(None)

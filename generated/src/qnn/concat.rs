@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for Concat<'b> {
             name: "Concat",
             vendor_name: "Concat",
             spec: "specs/qnn/concat.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef::named("inputs")],
@@ -26,10 +27,8 @@ impl<'b> QnnOp<'b> for Concat<'b> {
             outputs: &["output"],
             infer: |call| Concat::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| Concat::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
-                Concat::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 2,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[
                 (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
                 (Port::Output(0), Constraint::SameAs(Port::Input(0))),
@@ -41,6 +40,9 @@ impl<'b> QnnOp<'b> for Concat<'b> {
                 SupportRow::of(&[WireType::I32, WireType::I32]),
                 SupportRow::of(&[WireType::Bool, WireType::Bool]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -70,45 +72,5 @@ impl Concat<'_> {
     fn is_identity(self, b: &Builder) -> Result<bool> {
         let Self { inputs, axis } = self;
         b.all(b.skip(inputs, 1), |part| Ok(b.size(part, axis)? == 0))
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { inputs, axis } = self;
-        b.fall_back::<Tensor>("Concat", || {
-            if b.precision() != Precision::Fp16
-                && b.dtype(b.at(inputs, 0)?).is_float()
-                && b.rank(b.at(inputs, 0)?) > 4
-            {
-                b.rule(1);
-                let joined = b.add(qnn::Concat {
-                    inputs: b.map(inputs, |part| {
-                        b.add(qnn::Reshape {
-                            input: part,
-                            shape: helpers::shape_around(b, part, axis)?,
-                        })
-                    })?,
-                    axis: 1,
-                })?;
-                return Ok(Some(b.add(qnn::Reshape {
-                    input: joined,
-                    shape: b.replace(b.shape(b.at(inputs, 0)?), axis, b.size(joined, 1)?)?,
-                })?));
-            }
-            if !b.dtype(b.at(inputs, 0)?).is_float()
-                && axis > 0
-                && axis == b.rank(b.at(inputs, 0)?) - 1
-                && b.map(inputs, |part| Ok(b.is_constant(part)))? == b.list([false, true])
-            {
-                b.rule(2);
-                let (own, added) =
-                    (b.size(b.at(inputs, 0)?, axis)?, b.size(b.at(inputs, 1)?, axis)?);
-                let order = b.concat(b.range(added, added + own)?, b.range(0, added)?);
-                return Ok(Some(b.add(qnn::Gather {
-                    data: b.add(qnn::Concat { inputs: b.reversed(inputs), axis })?,
-                    indices: b.int_vector(order),
-                    axis,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

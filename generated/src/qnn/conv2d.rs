@@ -23,6 +23,7 @@ impl<'b> QnnOp<'b> for Conv2d<'b> {
             name: "Conv2d",
             vendor_name: "Conv2d",
             spec: "specs/qnn/conv2d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -43,7 +44,7 @@ impl<'b> QnnOp<'b> for Conv2d<'b> {
             fallback: Some(|call, unsupported| {
                 Conv2d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 1,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(3) }),
                 (
@@ -70,6 +71,9 @@ impl<'b> QnnOp<'b> for Conv2d<'b> {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q32, WireType::Q16])
                 },
             ],
+            work: Some(|call| Conv2d::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -136,44 +140,11 @@ impl Conv2d<'_> {
                     bias,
                 )?));
             }
-            if b.precision() == Precision::W16A16 && dilation != b.list([1, 1]) {
-                b.rule(2);
-                let padded = helpers::zero_padded(b, input, pad_amount)?;
-                let spans = helpers::window_spans(b, b.take(b.shape(filter), 2), dilation)?;
-                let terms = b.map(b.range(0, b.size(filter, 0)? * b.size(filter, 1)?)?, |at| {
-                    let place = b.list([
-                        b.quotient(at, b.size(filter, 1)?)?,
-                        b.remainder(at, b.size(filter, 1)?)?,
-                    ]);
-                    let (read, tap) = b.fold(
-                        b.enumerate(place),
-                        (padded, filter),
-                        |(read, tap), (axis, index)| {
-                            let start = index * b.at(dilation, axis)?;
-                            let end = start + b.size(padded, axis + 1)? - b.at(spans, axis)? + 1;
-                            let range = b.list([start, end, b.at(stride, axis)?]);
-                            Ok((
-                                helpers::slice_one_axis(b, read, axis + 1, range)?,
-                                helpers::slice_one_axis(b, tap, axis, &[index, index + 1, 1])?,
-                            ))
-                        },
-                    )?;
-                    let offset = if at == 0 { bias } else { None };
-                    b.add(qnn::Conv2d {
-                        input: read,
-                        filter: tap,
-                        bias: offset,
-                        stride: &[1, 1],
-                        pad_amount: &[&[0, 0], &[0, 0]],
-                        dilation: &[1, 1],
-                        group,
-                    })
-                })?;
-                return Ok(Some(b.fold(b.skip(terms, 1), b.at(terms, 0)?, |total, term| {
-                    b.add(qnn::ElementWiseAdd { lhs: total, rhs: term })
-                })?));
-            }
             Ok(None)
         })
+    }
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { filter, .. } = self;
+        Ok(b.product(b.take(b.shape(filter), -1)))
     }
 }

@@ -23,6 +23,7 @@ impl<'b> QnnOp<'b> for Conv3d<'b> {
             name: "Conv3d",
             vendor_name: "Conv3d",
             spec: "specs/qnn/conv3d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -43,7 +44,7 @@ impl<'b> QnnOp<'b> for Conv3d<'b> {
             fallback: Some(|call, unsupported| {
                 Conv3d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 3,
+            fallback_rules: 2,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(4) }),
                 (
@@ -61,6 +62,9 @@ impl<'b> QnnOp<'b> for Conv3d<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q32, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q32, WireType::Q16]),
             ],
+            work: Some(|call| Conv3d::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -123,39 +127,8 @@ impl Conv3d<'_> {
                     group,
                 })?));
             }
-            if b.size(filter, 0)? > 1 && b.product(b.take(b.shape(filter), 3)) > 1024 {
-                b.rule(2);
-                let padded =
-                    helpers::zero_padded(b, input, &[b.at(pad_amount, 0)?, &[0, 0], &[0, 0]])?;
-                let depth = b.size(filter, 0)?;
-                let halves = b.map(
-                    &[(0, b.quotient(depth, 2)?), (b.quotient(depth, 2)?, depth)],
-                    |(first, end)| {
-                        let read = helpers::slice_one_axis(
-                            b,
-                            padded,
-                            1,
-                            &[first, b.size(padded, 1)? - depth + end, 1],
-                        )?;
-                        let offset = if first == 0 { bias } else { None };
-                        let taps = helpers::slice_one_axis(b, filter, 0, &[first, end, 1])?;
-                        b.add(qnn::Conv3d {
-                            input: read,
-                            filter: taps,
-                            bias: offset,
-                            stride,
-                            pad_amount: b.replace(pad_amount, 0, b.list([0, 0]))?,
-                            dilation,
-                            group,
-                        })
-                    },
-                )?;
-                return Ok(Some(
-                    b.add(qnn::ElementWiseAdd { lhs: b.at(halves, 0)?, rhs: b.at(halves, 1)? })?,
-                ));
-            }
             if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
-                b.rule(3);
+                b.rule(2);
                 return Ok(Some(helpers::plus_bias(
                     b,
                     b.add(qnn::Conv3d {
@@ -172,5 +145,9 @@ impl Conv3d<'_> {
             }
             Ok(None)
         })
+    }
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { filter, .. } = self;
+        Ok(b.product(b.take(b.shape(filter), -1)))
     }
 }

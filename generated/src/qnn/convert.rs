@@ -17,6 +17,7 @@ impl QnnOp<'_> for Convert {
             name: "Convert",
             vendor_name: "Convert",
             spec: "specs/qnn/convert.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -34,6 +35,9 @@ impl QnnOp<'_> for Convert {
                 SupportRow::of(&[WireType::Q16, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -18,6 +18,7 @@ impl QnnOp<'_> for CumulativeSum {
             name: "CumulativeSum",
             vendor_name: "CumulativeSum",
             spec: "specs/qnn/cumulative_sum.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -29,10 +30,8 @@ impl QnnOp<'_> for CumulativeSum {
             outputs: &["output"],
             infer: |call| CumulativeSum::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| CumulativeSum::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
-                CumulativeSum::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -40,6 +39,9 @@ impl QnnOp<'_> for CumulativeSum {
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -55,28 +57,5 @@ impl CumulativeSum {
     fn is_identity(self, b: &Builder) -> Result<bool> {
         let Self { input, axis } = self;
         Ok(b.size(input, axis)? == 1)
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input, axis } = self;
-        b.fall_back::<Tensor>("CumulativeSum", || {
-            if b.precision() == Precision::W8A8
-                && b.dtype(input).is_float()
-                && axis < b.rank(input) - 1
-            {
-                b.rule(1);
-                let rows = helpers::transposed_matrices(
-                    b,
-                    b.add(qnn::Reshape { input, shape: helpers::shape_around(b, input, axis)? })?,
-                )?;
-                return Ok(Some(b.add(qnn::Reshape {
-                    input: helpers::transposed_matrices(
-                        b,
-                        b.add(qnn::CumulativeSum { input: rows, axis: 2 })?,
-                    )?,
-                    shape: b.shape(input),
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

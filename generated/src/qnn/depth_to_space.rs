@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for DepthToSpace<'b> {
             name: "DepthToSpace",
             vendor_name: "DepthToSpace",
             spec: "specs/qnn/depth_to_space.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 4..=4, ..InputDef::named("input") }],
@@ -34,6 +35,9 @@ impl<'b> QnnOp<'b> for DepthToSpace<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

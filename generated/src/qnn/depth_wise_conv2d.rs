@@ -22,6 +22,7 @@ impl<'b> QnnOp<'b> for DepthWiseConv2d<'b> {
             name: "DepthWiseConv2d",
             vendor_name: "DepthWiseConv2d",
             spec: "specs/qnn/depthwise_conv2d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -68,6 +69,9 @@ impl<'b> QnnOp<'b> for DepthWiseConv2d<'b> {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q32, WireType::Q16])
                 },
             ],
+            work: Some(|call| DepthWiseConv2d::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -114,9 +118,7 @@ impl DepthWiseConv2d<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, filter, bias, stride, pad_amount, dilation } = self;
         b.fall_back::<Tensor>("DepthWiseConv2d", || {
-            if dilation != b.list([1, 1])
-                && (stride != b.list([1, 1]) || b.size(filter, 3)? != b.size(input, 3)?)
-            {
+            if dilation != b.list([1, 1]) && stride != b.list([1, 1]) {
                 b.rule(1);
                 return Ok(Some(b.add(qnn::Conv2d {
                     input,
@@ -145,5 +147,9 @@ impl DepthWiseConv2d<'_> {
             }
             Ok(None)
         })
+    }
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { filter, .. } = self;
+        Ok(b.product(b.take(b.shape(filter), -1)))
     }
 }

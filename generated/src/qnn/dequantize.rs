@@ -17,6 +17,7 @@ impl QnnOp<'_> for Dequantize {
             name: "Dequantize",
             vendor_name: "Dequantize",
             spec: "specs/qnn/dequantize.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -32,6 +33,9 @@ impl QnnOp<'_> for Dequantize {
                 SupportRow::of(&[WireType::Q8, WireType::Float]),
                 SupportRow::of(&[WireType::Q16, WireType::Float]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for EdgePad<'b> {
             name: "EdgePad",
             vendor_name: "Pad",
             spec: "specs/qnn/edge_pad.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -40,6 +41,9 @@ impl<'b> QnnOp<'b> for EdgePad<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -68,23 +72,9 @@ impl EdgePad<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, pad_amount } = self;
         b.fall_back::<Tensor>("EdgePad", || {
-            if b.rank(input) > 4
-                || !b.dtype(input).is_float()
-                || b.at(pad_amount, -1)? != b.list([0, 0])
-            {
+            if b.rank(input) > 4 || !b.dtype(input).is_float() {
                 b.rule(1);
-                return Ok(Some(b.fold(
-                    helpers::padded_axes(b, pad_amount)?,
-                    input,
-                    |x, axis| {
-                        let (pad, last) = (b.at(pad_amount, axis)?, b.size(x, axis)? - 1);
-                        let places = b
-                            .map(b.range(-b.at(pad, 0)?, last + 1 + b.at(pad, 1)?)?, |at| {
-                                Ok(b.clamp(at, 0, last))
-                            })?;
-                        b.add(qnn::Gather { data: x, indices: b.int_vector(places), axis })
-                    },
-                )?));
+                return Ok(Some(helpers::edges_by_gathering(b, input, pad_amount)?));
             }
             Ok(None)
         })

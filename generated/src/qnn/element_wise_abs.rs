@@ -17,6 +17,7 @@ impl QnnOp<'_> for ElementWiseAbs {
             name: "ElementWiseAbs",
             vendor_name: "ElementWiseAbs",
             spec: "specs/qnn/abs.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -34,6 +35,9 @@ impl QnnOp<'_> for ElementWiseAbs {
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseAdd {
             name: "ElementWiseAdd",
             vendor_name: "ElementWiseAdd",
             spec: "specs/qnn/add.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: true,
             inputs: &[InputDef::named("lhs"), InputDef { like: Some(0), ..InputDef::named("rhs") }],
@@ -26,10 +27,8 @@ impl QnnOp<'_> for ElementWiseAdd {
             outputs: &["output"],
             infer: |call| ElementWiseAdd::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                ElementWiseAdd::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
@@ -37,6 +36,9 @@ impl QnnOp<'_> for ElementWiseAdd {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -47,22 +49,5 @@ impl ElementWiseAdd {
         let Self { lhs, rhs } = self;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(b.dtype(lhs), output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { lhs, rhs } = self;
-        b.fall_back::<Tensor>("ElementWiseAdd", || {
-            if b.precision() != Precision::Fp16
-                && (helpers::acts_as_bias(b, rhs, lhs)? || helpers::acts_as_bias(b, lhs, rhs)?)
-            {
-                b.rule(1);
-                let (layer, bias) =
-                    if helpers::acts_as_bias(b, rhs, lhs)? { (lhs, rhs) } else { (rhs, lhs) };
-                return Ok(Some(b.add(qnn::ElementWiseSubtract {
-                    lhs: layer,
-                    rhs: b.add(qnn::ElementWiseNeg { input: bias })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for ElementWiseAtan {
             name: "ElementWiseAtan",
             vendor_name: "ElementWiseAtan",
             spec: "specs/qnn/atan.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -25,16 +26,17 @@ impl QnnOp<'_> for ElementWiseAtan {
             outputs: &["output"],
             infer: |call| ElementWiseAtan::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                ElementWiseAtan::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -46,21 +48,5 @@ impl ElementWiseAtan {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input } = self;
-        b.fall_back::<Tensor>("ElementWiseAtan", || {
-            if b.precision() == Precision::Fp16 {
-                b.rule(1);
-                return Ok(Some(b.add(qnn::RawAtan {
-                    input: b.add(qnn::ReluMinMax {
-                        input,
-                        min_value: -32000.0,
-                        max_value: 32000.0,
-                    })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for ElementWiseCeil {
             name: "ElementWiseCeil",
             vendor_name: "ElementWiseCeil",
             spec: "specs/qnn/ceil.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -33,6 +34,9 @@ impl QnnOp<'_> for ElementWiseCeil {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

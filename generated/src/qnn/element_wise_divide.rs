@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseDivide {
             name: "ElementWiseDivide",
             vendor_name: "ElementWiseDivide",
             spec: "specs/qnn/divide.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("lhs"), InputDef { like: Some(0), ..InputDef::named("rhs") }],
@@ -26,10 +27,8 @@ impl QnnOp<'_> for ElementWiseDivide {
             outputs: &["output"],
             infer: |call| ElementWiseDivide::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                ElementWiseDivide::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 2,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
@@ -37,6 +36,9 @@ impl QnnOp<'_> for ElementWiseDivide {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -47,42 +49,5 @@ impl ElementWiseDivide {
         let Self { lhs, rhs } = self;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(b.dtype(lhs), output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { lhs, rhs } = self;
-        b.fall_back::<Tensor>("ElementWiseDivide", || {
-            if b.precision() == Precision::Fp16 && b.dtype(lhs).is_float() && !b.is_constant(rhs) {
-                b.rule(1);
-                let is_large = b.add(qnn::ElementWiseGreater {
-                    lhs: b.add(qnn::ElementWiseAbs { input: rhs })?,
-                    rhs: helpers::number_as(b, rhs, Scalar::Int(16384))?,
-                })?;
-                let scale = b.add(qnn::ElementWiseSelect {
-                    condition: is_large,
-                    then: helpers::number_as(b, rhs, Scalar::Float(0.25))?,
-                    otherwise: helpers::number_as(b, rhs, Scalar::Int(1))?,
-                })?;
-                return Ok(Some(b.add(qnn::RawDivide {
-                    lhs: b.add(qnn::ElementWiseMultiply { lhs, rhs: scale })?,
-                    rhs: b.add(qnn::ElementWiseMultiply { lhs: rhs, rhs: scale })?,
-                })?));
-            }
-            if b.contains(&[DType::I8, DType::I16, DType::I32, DType::I64], b.dtype(lhs))
-                && b.is_constant(rhs)
-                && b.numel(rhs) == 1
-                && b.any(b.range(1, 31)?, |bits| {
-                    Ok(b.item(rhs)?.float() == f64::powf(2.0, bits as f64))
-                })?
-            {
-                b.rule(2);
-                return Ok(Some(b.add(qnn::ElementWiseNeg {
-                    input: b.add(qnn::ElementWiseDivide {
-                        lhs,
-                        rhs: b.add(qnn::ElementWiseNeg { input: rhs })?,
-                    })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for ElementWiseExp {
             name: "ElementWiseExp",
             vendor_name: "ElementWiseExp",
             spec: "specs/qnn/exp.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -25,16 +26,17 @@ impl QnnOp<'_> for ElementWiseExp {
             outputs: &["output"],
             infer: |call| ElementWiseExp::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                ElementWiseExp::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -46,17 +48,5 @@ impl ElementWiseExp {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input } = self;
-        b.fall_back::<Tensor>("ElementWiseExp", || {
-            if b.precision() == Precision::Fp16 {
-                b.rule(1);
-                return Ok(Some(b.add(qnn::RawExp {
-                    input: b.add(qnn::ReluMinMax { input, min_value: -87.0, max_value: 88.0 })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

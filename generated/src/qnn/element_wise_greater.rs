@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseGreater {
             name: "ElementWiseGreater",
             vendor_name: "ElementWiseGreater",
             spec: "specs/qnn/greater.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("lhs"), InputDef { like: Some(0), ..InputDef::named("rhs") }],
@@ -35,6 +36,9 @@ impl QnnOp<'_> for ElementWiseGreater {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Bool]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::Bool]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseGreaterEqual {
             name: "ElementWiseGreaterEqual",
             vendor_name: "ElementWiseGreaterEqual",
             spec: "specs/qnn/greater_equal.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("lhs"), InputDef { like: Some(0), ..InputDef::named("rhs") }],
@@ -26,10 +27,8 @@ impl QnnOp<'_> for ElementWiseGreaterEqual {
             outputs: &["output"],
             infer: |call| ElementWiseGreaterEqual::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                ElementWiseGreaterEqual::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[(Port::Input(1), Constraint::SameAs(Port::Input(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Bool]),
@@ -37,6 +36,9 @@ impl QnnOp<'_> for ElementWiseGreaterEqual {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Bool]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::Bool]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -47,19 +49,5 @@ impl ElementWiseGreaterEqual {
         let Self { lhs, rhs } = self;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(DType::Bool, output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { lhs, rhs } = self;
-        b.fall_back::<Tensor>("ElementWiseGreaterEqual", || {
-            if b.sdk().compare_to(SdkVersion::new([2, 50])).is_lt()
-                && (b.precision() == Precision::Fp16 && b.dtype(lhs).is_float())
-            {
-                b.rule(1);
-                return Ok(Some(b.add(qnn::ElementWiseNot {
-                    input: b.add(qnn::ElementWiseLess { lhs, rhs })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for ElementWiseLog {
             name: "ElementWiseLog",
             vendor_name: "ElementWiseLog",
             spec: "specs/qnn/log.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -28,12 +29,15 @@ impl QnnOp<'_> for ElementWiseLog {
             fallback: Some(|call, unsupported| {
                 ElementWiseLog::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 1,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -49,20 +53,8 @@ impl ElementWiseLog {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input } = self;
         b.fall_back::<Tensor>("ElementWiseLog", || {
-            if b.precision() == Precision::Fp16 {
+            if b.precision() != Precision::Fp16 && b.precision() != Precision::W8A8 {
                 b.rule(1);
-                let is_zero = b.add(qnn::ElementWiseEqual {
-                    lhs: input,
-                    rhs: helpers::number_as(b, input, Scalar::Int(0))?,
-                })?;
-                return Ok(Some(b.add(qnn::ElementWiseSelect {
-                    condition: is_zero,
-                    then: helpers::number_as(b, input, Scalar::Float(-f64::INFINITY))?,
-                    otherwise: b.add(qnn::RawLog { input })?,
-                })?));
-            }
-            if b.precision() != Precision::W8A8 {
-                b.rule(2);
                 return Ok(Some(b.add(qnn::RawLog { input })?));
             }
             Ok(None)

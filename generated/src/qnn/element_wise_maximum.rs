@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseMaximum {
             name: "ElementWiseMaximum",
             vendor_name: "ElementWiseMaximum",
             spec: "specs/qnn/maximum.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: true,
             inputs: &[
@@ -41,6 +42,9 @@ impl QnnOp<'_> for ElementWiseMaximum {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

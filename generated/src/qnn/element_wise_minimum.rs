@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseMinimum {
             name: "ElementWiseMinimum",
             vendor_name: "ElementWiseMinimum",
             spec: "specs/qnn/minimum.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: true,
             inputs: &[
@@ -41,6 +42,9 @@ impl QnnOp<'_> for ElementWiseMinimum {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

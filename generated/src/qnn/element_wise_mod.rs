@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseMod {
             name: "ElementWiseMod",
             vendor_name: "ElementWiseMod",
             spec: "specs/qnn/mod.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[
@@ -33,6 +34,9 @@ impl QnnOp<'_> for ElementWiseMod {
             fallback_rules: 0,
             quant: &[],
             support: &[SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32])],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseMultiply {
             name: "ElementWiseMultiply",
             vendor_name: "ElementWiseMultiply",
             spec: "specs/qnn/multiply.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: true,
             inputs: &[InputDef::named("lhs"), InputDef { like: Some(0), ..InputDef::named("rhs") }],
@@ -35,6 +36,9 @@ impl QnnOp<'_> for ElementWiseMultiply {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

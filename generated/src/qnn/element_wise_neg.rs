@@ -17,6 +17,7 @@ impl QnnOp<'_> for ElementWiseNeg {
             name: "ElementWiseNeg",
             vendor_name: "ElementWiseNeg",
             spec: "specs/qnn/neg.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -35,6 +36,9 @@ impl QnnOp<'_> for ElementWiseNeg {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for ElementWiseNot {
             name: "ElementWiseNot",
             vendor_name: "ElementWiseNot",
             spec: "specs/qnn/not.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -29,6 +30,9 @@ impl QnnOp<'_> for ElementWiseNot {
             fallback_rules: 0,
             quant: &[],
             support: &[SupportRow::of(&[WireType::Bool, WireType::Bool])],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

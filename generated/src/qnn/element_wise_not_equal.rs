@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseNotEqual {
             name: "ElementWiseNotEqual",
             vendor_name: "ElementWiseNotEqual",
             spec: "specs/qnn/not_equal.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: true,
             inputs: &[InputDef::named("lhs"), InputDef { like: Some(0), ..InputDef::named("rhs") }],
@@ -26,10 +27,8 @@ impl QnnOp<'_> for ElementWiseNotEqual {
             outputs: &["output"],
             infer: |call| ElementWiseNotEqual::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                ElementWiseNotEqual::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[(Port::Input(1), Constraint::SameAs(Port::Input(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Bool]),
@@ -37,6 +36,9 @@ impl QnnOp<'_> for ElementWiseNotEqual {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Bool]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::Bool]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -47,20 +49,5 @@ impl ElementWiseNotEqual {
         let Self { lhs, rhs } = self;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(DType::Bool, output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { lhs, rhs } = self;
-        b.fall_back::<Tensor>("ElementWiseNotEqual", || {
-            if b.sdk().compare_to(SdkVersion::new([2, 50])).is_lt()
-                && (b.precision() == Precision::Fp16 && b.dtype(lhs).is_float())
-            {
-                b.rule(1);
-                return Ok(Some(b.add(qnn::ElementWiseOr {
-                    lhs: b.add(qnn::ElementWiseLess { lhs, rhs })?,
-                    rhs: b.add(qnn::ElementWiseGreater { lhs, rhs })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseOr {
             name: "ElementWiseOr",
             vendor_name: "ElementWiseOr",
             spec: "specs/qnn/or.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: true,
             inputs: &[
@@ -33,6 +34,9 @@ impl QnnOp<'_> for ElementWiseOr {
             fallback_rules: 0,
             quant: &[],
             support: &[SupportRow::of(&[WireType::Bool, WireType::Bool, WireType::Bool])],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

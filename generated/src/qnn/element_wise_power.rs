@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWisePower {
             name: "ElementWisePower",
             vendor_name: "ElementWisePower",
             spec: "specs/qnn/power.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[
@@ -29,16 +30,17 @@ impl QnnOp<'_> for ElementWisePower {
             outputs: &["output"],
             infer: |call| ElementWisePower::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                ElementWisePower::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 2,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -50,42 +52,5 @@ impl ElementWisePower {
         b.require(b.dtype(lhs) != DType::Bool, "dtype(lhs) != bool")?;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(b.dtype(lhs), output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { lhs, rhs } = self;
-        b.fall_back::<Tensor>("ElementWisePower", || {
-            if b.precision() == Precision::Fp16 && b.dtype(lhs).is_float() {
-                b.rule(1);
-                let (zero, one) = (
-                    helpers::number_as(b, lhs, Scalar::Int(0))?,
-                    helpers::number_as(b, lhs, Scalar::Int(1))?,
-                );
-                let at_zero = b.add(qnn::ElementWiseSelect {
-                    condition: b.add(qnn::ElementWiseGreater { lhs: rhs, rhs: zero })?,
-                    then: zero,
-                    otherwise: b.add(qnn::ElementWiseSelect {
-                        condition: b.add(qnn::ElementWiseEqual { lhs: rhs, rhs: zero })?,
-                        then: one,
-                        otherwise: helpers::number_as(b, lhs, Scalar::Float(f64::INFINITY))?,
-                    })?,
-                })?;
-                return Ok(Some(b.add(qnn::ElementWiseSelect {
-                    condition: b.add(qnn::ElementWiseEqual { lhs, rhs: zero })?,
-                    then: at_zero,
-                    otherwise: b.add(qnn::RawPower { lhs, rhs })?,
-                })?));
-            }
-            if b.precision() != Precision::Fp16 && b.numel(lhs) == 1 && b.numel(rhs) > 1 {
-                b.rule(2);
-                return Ok(Some(b.add(qnn::ElementWisePower {
-                    lhs: b.add(qnn::ElementWiseAdd {
-                        lhs,
-                        rhs: b.full(b.shape(rhs), Scalar::Int(0), b.dtype(lhs))?,
-                    })?,
-                    rhs,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

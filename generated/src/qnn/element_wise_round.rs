@@ -17,6 +17,7 @@ impl QnnOp<'_> for ElementWiseRound {
             name: "ElementWiseRound",
             vendor_name: "ElementWiseRound",
             spec: "specs/qnn/round.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -25,16 +26,17 @@ impl QnnOp<'_> for ElementWiseRound {
             outputs: &["output"],
             infer: |call| ElementWiseRound::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| ElementWiseRound::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
-                ElementWiseRound::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -49,23 +51,5 @@ impl ElementWiseRound {
     fn is_identity(self, b: &Builder) -> Result<bool> {
         let Self { input } = self;
         Ok(!b.dtype(input).is_float())
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input } = self;
-        b.fall_back::<Tensor>("ElementWiseRound", || {
-            if b.precision() == Precision::Fp16 {
-                b.rule(1);
-                let is_whole = b.add(qnn::ElementWiseEqual {
-                    lhs: b.add(qnn::ElementWiseFloor { input })?,
-                    rhs: input,
-                })?;
-                return Ok(Some(b.add(qnn::ElementWiseSelect {
-                    condition: is_whole,
-                    then: input,
-                    otherwise: b.add(qnn::RawRound { input })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

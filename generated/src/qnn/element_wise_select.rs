@@ -19,6 +19,7 @@ impl QnnOp<'_> for ElementWiseSelect {
             name: "ElementWiseSelect",
             vendor_name: "ElementWiseSelect",
             spec: "specs/qnn/select.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[
@@ -31,10 +32,8 @@ impl QnnOp<'_> for ElementWiseSelect {
             outputs: &["output"],
             infer: |call| ElementWiseSelect::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                ElementWiseSelect::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[
                 (Port::Input(1), Constraint::ClipsTo(Port::Output(0))),
                 (Port::Input(2), Constraint::ClipsTo(Port::Output(0))),
@@ -50,6 +49,9 @@ impl QnnOp<'_> for ElementWiseSelect {
                 SupportRow::of(&[WireType::Bool, WireType::Q16, WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::Bool, WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -62,26 +64,5 @@ impl ElementWiseSelect {
         let output_shape =
             b.broadcast(b.broadcast(b.shape(condition), b.shape(then))?, b.shape(otherwise))?;
         Ok(vec![TensorType::new(b.dtype(then), output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { condition, then, otherwise } = self;
-        b.fall_back::<Tensor>("ElementWiseSelect", || {
-            if b.sdk().compare_to(SdkVersion::new([2, 48])).is_lt()
-                && (!b.dtype(then).is_float()
-                    && b.any(&[then, otherwise], |it| Ok(b.shape(it) != b.shape(condition)))?)
-            {
-                b.rule(1);
-                let sizes = b.broadcast(
-                    b.shape(condition),
-                    b.broadcast(b.shape(then), b.shape(otherwise))?,
-                )?;
-                return Ok(Some(b.add(qnn::ElementWiseSelect {
-                    condition: helpers::expand(b, condition, sizes)?,
-                    then: helpers::expand(b, then, sizes)?,
-                    otherwise: helpers::expand(b, otherwise, sizes)?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

@@ -18,6 +18,7 @@ impl QnnOp<'_> for ElementWiseSubtract {
             name: "ElementWiseSubtract",
             vendor_name: "ElementWiseSubtract",
             spec: "specs/qnn/subtract.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("lhs"), InputDef { like: Some(0), ..InputDef::named("rhs") }],
@@ -35,6 +36,9 @@ impl QnnOp<'_> for ElementWiseSubtract {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -18,6 +18,7 @@ impl QnnOp<'_> for Elu {
             name: "Elu",
             vendor_name: "Elu",
             spec: "specs/qnn/elu.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -34,6 +35,9 @@ impl QnnOp<'_> for Elu {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

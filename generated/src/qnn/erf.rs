@@ -17,6 +17,7 @@ impl QnnOp<'_> for Erf {
             name: "Erf",
             vendor_name: "Erf",
             spec: "specs/qnn/erf.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -31,6 +32,9 @@ impl QnnOp<'_> for Erf {
             fallback_rules: 1,
             quant: &[],
             support: &[],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

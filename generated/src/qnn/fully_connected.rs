@@ -19,6 +19,7 @@ impl QnnOp<'_> for FullyConnected {
             name: "FullyConnected",
             vendor_name: "FullyConnected",
             spec: "specs/qnn/fully_connected.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -34,7 +35,7 @@ impl QnnOp<'_> for FullyConnected {
             fallback: Some(|call, unsupported| {
                 FullyConnected::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 4,
+            fallback_rules: 3,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(0) }),
                 (
@@ -61,6 +62,9 @@ impl QnnOp<'_> for FullyConnected {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q32, WireType::Q16])
                 },
             ],
+            work: Some(|call| FullyConnected::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -113,25 +117,8 @@ impl FullyConnected {
                     rows
                 }));
             }
-            if b.precision() == Precision::Fp16
-                && b.size(weights, 0)? == 1
-                && b.size(input, 0)? > 1
-                && b.any(b.sources(input, b.list(["Reshape"])), |source| {
-                    Ok(b.size(source, -1)? == b.numel(input) && !b.is_constant(source))
-                })?
-            {
-                b.rule(3);
-                return Ok(Some(helpers::plus_bias(
-                    b,
-                    b.add(qnn::ReduceSum {
-                        input: b.add(qnn::ElementWiseMultiply { lhs: input, rhs: weights })?,
-                        axes: &[1],
-                    })?,
-                    bias,
-                )?));
-            }
             if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
-                b.rule(4);
+                b.rule(3);
                 return Ok(Some(helpers::plus_bias(
                     b,
                     b.add(qnn::FullyConnected { input, weights, bias: None })?,
@@ -140,5 +127,9 @@ impl FullyConnected {
             }
             Ok(None)
         })
+    }
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { weights, .. } = self;
+        b.size(weights, 1)
     }
 }

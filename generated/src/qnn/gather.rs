@@ -19,6 +19,7 @@ impl QnnOp<'_> for Gather {
             name: "Gather",
             vendor_name: "Gather",
             spec: "specs/qnn/gather.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[
@@ -30,10 +31,8 @@ impl QnnOp<'_> for Gather {
             outputs: &["output"],
             infer: |call| Gather::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                Gather::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::I32, WireType::Float]),
@@ -41,6 +40,9 @@ impl QnnOp<'_> for Gather {
                 SupportRow::of(&[WireType::Q16, WireType::I32, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: Some(|call| Gather::bind(call)?.index_limits(call.builder())),
+            fuses_after: &[],
         };
         &DEF
     }
@@ -57,29 +59,8 @@ impl Gather {
         let output_shape = b.replace(b.shape(data), axis, b.numel(indices))?;
         Ok(vec![TensorType::new(b.dtype(data), output_shape)?])
     }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { data, indices, axis } = self;
-        b.fall_back::<Tensor>("Gather", || {
-            if b.dtype(data).is_float()
-                && !b.is_constant(indices)
-                && axis == b.rank(data) - 2
-                && b.product(b.take(b.shape(data), axis)) > 1
-            {
-                b.rule(1);
-                let gathered = b.add(qnn::Gather {
-                    data: b.add(qnn::Reshape {
-                        input: data,
-                        shape: b.concat(helpers::shape_around(b, data, axis)?, &[1]),
-                    })?,
-                    indices,
-                    axis: 1,
-                })?;
-                return Ok(Some(b.add(qnn::Reshape {
-                    input: gathered,
-                    shape: b.replace(b.shape(data), axis, b.numel(indices))?,
-                })?));
-            }
-            Ok(None)
-        })
+    fn index_limits(self, b: &Builder) -> Result<graph::qnn::IndexLimits> {
+        let Self { data, axis, .. } = self;
+        Ok(vec![(1, Vec::from(b.list([b.size(data, axis)?])))])
     }
 }

@@ -19,6 +19,7 @@ impl QnnOp<'_> for GatherElements {
             name: "GatherElements",
             vendor_name: "GatherElements",
             spec: "specs/qnn/gather_elements.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef::named("data"), InputDef::named("indices")],
@@ -38,6 +39,9 @@ impl QnnOp<'_> for GatherElements {
                 SupportRow::of(&[WireType::Q16, WireType::I32, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: Some(|call| GatherElements::bind(call)?.index_limits(call.builder())),
+            fuses_after: &[],
         };
         &DEF
     }
@@ -73,5 +77,9 @@ impl GatherElements {
             }
             Ok(None)
         })
+    }
+    fn index_limits(self, b: &Builder) -> Result<graph::qnn::IndexLimits> {
+        let Self { data, axis, .. } = self;
+        Ok(vec![(1, Vec::from(b.list([b.size(data, axis)?])))])
     }
 }

@@ -21,6 +21,7 @@ impl QnnOp<'_> for GridSample {
             name: "GridSample",
             vendor_name: "GridSample",
             spec: "specs/qnn/grid_sample.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -44,6 +45,9 @@ impl QnnOp<'_> for GridSample {
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -21,6 +21,7 @@ impl QnnOp<'_> for GroupNorm {
             name: "GroupNorm",
             vendor_name: "GroupNorm",
             spec: "specs/qnn/group_norm.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -39,7 +40,7 @@ impl QnnOp<'_> for GroupNorm {
             fallback: Some(|call, unsupported| {
                 GroupNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 4,
+            fallback_rules: 3,
             quant: &[
                 (Port::Input(1), Constraint::Symmetric { bits: None }),
                 (
@@ -64,6 +65,9 @@ impl QnnOp<'_> for GroupNorm {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q32, WireType::Q16])
                 },
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -118,31 +122,10 @@ impl GroupNorm {
                 })?;
                 return Ok(Some(b.add(qnn::Reshape { input: result, shape: b.shape(input) })?));
             }
-            if b.precision() == Precision::Fp16
-                && b.size(input, 0)? > 1
-                && b.size(input, 1)? == 1
-                && b.size(input, 2)? > 1
-                && b.size(input, 3)? < 32
-            {
-                b.rule(3);
-                let columns = b.add(qnn::Reshape {
-                    input,
-                    shape: &[b.size(input, 0)?, b.size(input, 2)?, 1, b.size(input, 3)?],
-                })?;
-                let result = b.add(qnn::Reshape {
-                    input: b.add(qnn::GroupNorm { input: columns, gamma, beta, epsilon, group })?,
-                    shape: b.shape(input),
-                })?;
-                return Ok(Some(b.add(qnn::ReluMinMax {
-                    input: result,
-                    min_value: -65504.0,
-                    max_value: 65504.0,
-                })?));
-            }
             if b.precision() != Precision::Fp16
                 && (!b.is_constant(gamma) || helpers::is_computed(b, beta)?)
             {
-                b.rule(4);
+                b.rule(3);
                 let ones = b.full(b.shape(gamma), Scalar::Int(1), b.dtype(gamma))?;
                 return Ok(Some(helpers::plus_bias(
                     b,

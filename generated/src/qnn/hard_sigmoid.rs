@@ -17,6 +17,7 @@ impl QnnOp<'_> for HardSigmoid {
             name: "HardSigmoid",
             vendor_name: "ElementWiseNeuron",
             spec: "specs/qnn/hard_sigmoid.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -44,6 +45,9 @@ impl QnnOp<'_> for HardSigmoid {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

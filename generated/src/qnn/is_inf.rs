@@ -17,6 +17,7 @@ impl QnnOp<'_> for IsInf {
             name: "IsInf",
             vendor_name: "IsNan",
             spec: "specs/qnn/is_inf.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -35,6 +36,9 @@ impl QnnOp<'_> for IsInf {
                 source: Some("https://github.com/pytorch/executorch/tree/main/backends/qualcomm"),
                 ..SupportRow::of(&[WireType::Float, WireType::Bool])
             }],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -21,6 +21,7 @@ impl<'b> QnnOp<'b> for LayerNorm<'b> {
             name: "LayerNorm",
             vendor_name: "LayerNorm",
             spec: "specs/qnn/layer_norm.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -39,7 +40,7 @@ impl<'b> QnnOp<'b> for LayerNorm<'b> {
             fallback: Some(|call, unsupported| {
                 LayerNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 4,
+            fallback_rules: 3,
             quant: &[
                 (Port::Input(1), Constraint::Symmetric { bits: Some(16) }),
                 (
@@ -64,6 +65,9 @@ impl<'b> QnnOp<'b> for LayerNorm<'b> {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q32, WireType::Q16])
                 },
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -132,16 +136,6 @@ impl LayerNorm<'_> {
                     })?,
                     beta,
                 )?));
-            }
-            if helpers::follows_row_broadcast(b, input)? {
-                b.rule(4);
-                return Ok(Some(b.add(qnn::LayerNorm {
-                    input: b.add(qnn::ElementWiseNeg { input })?,
-                    gamma: b.add(qnn::ElementWiseNeg { input: gamma })?,
-                    beta,
-                    epsilon,
-                    axes,
-                })?));
             }
             Ok(None)
         })

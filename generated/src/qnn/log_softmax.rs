@@ -17,6 +17,7 @@ impl QnnOp<'_> for LogSoftmax {
             name: "LogSoftmax",
             vendor_name: "LogSoftmax",
             spec: "specs/qnn/log_softmax.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -28,9 +29,12 @@ impl QnnOp<'_> for LogSoftmax {
             fallback: Some(|call, unsupported| {
                 LogSoftmax::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 1,
             quant: &[],
             support: &[],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -46,23 +50,7 @@ impl LogSoftmax {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input } = self;
         b.fall_back::<Tensor>("LogSoftmax", || {
-            if b.precision() == Precision::Fp16 {
-                b.rule(1);
-                let last = b.list([b.wrap_dim(input, -1)?]);
-                let shifted = b.add(qnn::ElementWiseSubtract {
-                    lhs: input,
-                    rhs: b.add(qnn::ReduceMax { input, axes: last })?,
-                })?;
-                let total = b.add(qnn::ReduceSum {
-                    input: b.add(qnn::ElementWiseExp { input: shifted })?,
-                    axes: last,
-                })?;
-                return Ok(Some(b.add(qnn::ElementWiseSubtract {
-                    lhs: shifted,
-                    rhs: b.add(qnn::RawLog { input: total })?,
-                })?));
-            }
-            b.rule(2);
+            b.rule(1);
             Ok(Some(b.add(qnn::Reshape {
                 input: b.add(qnn::RawLogSoftmax { input: helpers::as_rows(b, input)? })?,
                 shape: b.shape(input),

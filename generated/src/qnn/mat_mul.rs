@@ -20,6 +20,7 @@ impl QnnOp<'_> for MatMul {
             name: "MatMul",
             vendor_name: "MatMul",
             spec: "specs/qnn/matmul.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -51,6 +52,9 @@ impl QnnOp<'_> for MatMul {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16])
                 },
             ],
+            work: Some(|call| MatMul::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -108,5 +112,9 @@ impl MatMul {
             }
             Ok(None)
         })
+    }
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { lhs, transpose_in0, .. } = self;
+        b.at(helpers::matrix_sizes(b, lhs, transpose_in0)?, 1)
     }
 }

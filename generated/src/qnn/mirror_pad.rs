@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for MirrorPad<'b> {
             name: "MirrorPad",
             vendor_name: "Pad",
             spec: "specs/qnn/mirror_pad.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -40,6 +41,9 @@ impl<'b> QnnOp<'b> for MirrorPad<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

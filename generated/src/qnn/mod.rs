@@ -4,6 +4,8 @@
 
 mod argmax;
 mod argmin;
+mod barrier;
+mod biased_rms_norm;
 mod cast;
 mod concat;
 mod conv2d;
@@ -107,6 +109,8 @@ mod transpose_conv3d;
 
 pub use self::argmax::*;
 pub use self::argmin::*;
+pub use self::barrier::*;
+pub use self::biased_rms_norm::*;
 pub use self::cast::*;
 pub use self::concat::*;
 pub use self::conv2d::*;

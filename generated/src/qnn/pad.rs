@@ -19,6 +19,7 @@ impl<'b> QnnOp<'b> for Pad<'b> {
             name: "Pad",
             vendor_name: "Pad",
             spec: "specs/qnn/pad.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -47,6 +48,9 @@ impl<'b> QnnOp<'b> for Pad<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -71,23 +75,14 @@ impl Pad<'_> {
         b.fall_back::<Tensor>("Pad", || {
             if !b.dtype(input).is_float()
                 || b.numel(input) == 0
-                || b.at(b.at(pad_amount, -1)?, 0)? == 0 && b.at(b.at(pad_amount, -1)?, 1)? > 0
                 || b.rank(input) > 5 && b.len(helpers::padded_axes(b, pad_amount)?) > 2
             {
                 b.rule(1);
-                return Ok(Some(b.fold(
-                    helpers::padded_axes(b, pad_amount)?,
+                return Ok(Some(helpers::padded_by_joining(
+                    b,
                     input,
-                    |x, axis| {
-                        let sides = b.map(b.at(pad_amount, axis)?, |amount| {
-                            b.full(
-                                b.replace(b.shape(x), axis, amount)?,
-                                pad_constant_value,
-                                b.dtype(x),
-                            )
-                        })?;
-                        b.add(qnn::Concat { inputs: &[b.at(sides, 0)?, x, b.at(sides, 1)?], axis })
-                    },
+                    pad_amount,
+                    pad_constant_value,
                 )?));
             }
             Ok(None)

@@ -21,6 +21,7 @@ impl<'b> QnnOp<'b> for PoolAvg2d<'b> {
             name: "PoolAvg2d",
             vendor_name: "PoolAvg2d",
             spec: "specs/qnn/pool_avg2d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 4..=4, ..InputDef::named("input") }],
@@ -34,16 +35,17 @@ impl<'b> QnnOp<'b> for PoolAvg2d<'b> {
             outputs: &["output"],
             infer: |call| PoolAvg2d::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| PoolAvg2d::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
-                PoolAvg2d::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: Some(|call| PoolAvg2d::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -75,32 +77,8 @@ impl PoolAvg2d<'_> {
         Ok(b.all(b.concat(filter_size, stride), |step| Ok(step == 1))?
             && helpers::padded_axes(b, pad_amount)?.is_empty())
     }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input, filter_size, stride, pad_amount, count_pad_for_edges } = self;
-        b.fall_back::<Tensor>("PoolAvg2d", || {
-            let applies = {
-                let (side, half) = (b.at(filter_size, 0)?, b.quotient(b.at(filter_size, 0)?, 2)?);
-                let is_centred = b.remainder(side, 2)? == 1
-                    && b.at(filter_size, 1)? == side
-                    && b.all(b.flatten(pad_amount), |pad| Ok(pad == half))?;
-                let is_plain = is_centred
-                    && b.all(stride, |step| Ok(step < side))?
-                    && !helpers::window_outgrows(b, input, filter_size)?;
-                let is_padded =
-                    count_pad_for_edges || !helpers::padded_axes(b, pad_amount)?.is_empty();
-                is_padded && !is_plain || helpers::has_constant_border(b, input)?
-            };
-            if applies {
-                b.rule(1);
-                return Ok(Some(
-                    if count_pad_for_edges || helpers::padded_axes(b, pad_amount)?.is_empty() {
-                        helpers::mean_with_zeros(b, input, filter_size, stride, pad_amount)?
-                    } else {
-                        helpers::mean_without_zeros(b, input, filter_size, stride, pad_amount)?
-                    },
-                ));
-            }
-            Ok(None)
-        })
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { filter_size, .. } = self;
+        Ok(b.product(filter_size))
     }
 }

@@ -21,6 +21,7 @@ impl<'b> QnnOp<'b> for PoolAvg3d<'b> {
             name: "PoolAvg3d",
             vendor_name: "PoolAvg3d",
             spec: "specs/qnn/pool_avg3d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 5..=5, ..InputDef::named("input") }],
@@ -34,16 +35,17 @@ impl<'b> QnnOp<'b> for PoolAvg3d<'b> {
             outputs: &["output"],
             infer: |call| PoolAvg3d::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| PoolAvg3d::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
-                PoolAvg3d::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 2,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: Some(|call| PoolAvg3d::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -75,30 +77,8 @@ impl PoolAvg3d<'_> {
         Ok(b.all(b.concat(filter_size, stride), |step| Ok(step == 1))?
             && helpers::padded_axes(b, pad_amount)?.is_empty())
     }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input, filter_size, stride, pad_amount, count_pad_for_edges } = self;
-        b.fall_back::<Tensor>("PoolAvg3d", || {
-            if count_pad_for_edges {
-                b.rule(1);
-                return Ok(Some(helpers::mean_with_zeros(
-                    b,
-                    input,
-                    filter_size,
-                    stride,
-                    pad_amount,
-                )?));
-            }
-            if !helpers::padded_axes(b, pad_amount)?.is_empty() {
-                b.rule(2);
-                return Ok(Some(helpers::mean_without_zeros(
-                    b,
-                    input,
-                    filter_size,
-                    stride,
-                    pad_amount,
-                )?));
-            }
-            Ok(None)
-        })
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { filter_size, .. } = self;
+        Ok(b.product(filter_size))
     }
 }

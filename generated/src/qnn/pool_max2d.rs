@@ -20,6 +20,7 @@ impl<'b> QnnOp<'b> for PoolMax2d<'b> {
             name: "PoolMax2d",
             vendor_name: "PoolMax2d",
             spec: "specs/qnn/pool_max2d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 4..=4, ..InputDef::named("input") }],
@@ -32,10 +33,8 @@ impl<'b> QnnOp<'b> for PoolMax2d<'b> {
             outputs: &["output"],
             infer: |call| PoolMax2d::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| PoolMax2d::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
-                PoolMax2d::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[
                 (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
                 (Port::Output(0), Constraint::SameAs(Port::Input(0))),
@@ -45,6 +44,9 @@ impl<'b> QnnOp<'b> for PoolMax2d<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: Some(|call| PoolMax2d::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -73,28 +75,8 @@ impl PoolMax2d<'_> {
         Ok(b.all(b.concat(filter_size, stride), |step| Ok(step == 1))?
             && helpers::padded_axes(b, pad_amount)?.is_empty())
     }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input, filter_size, stride, pad_amount } = self;
-        b.fall_back::<Tensor>("PoolMax2d", || {
-            if b.any(b.zip(filter_size, pad_amount)?, |(length, pad)| {
-                Ok(b.remainder(length, 2)? == 0 && b.at(pad, 0)? > 0)
-            })? {
-                b.rule(1);
-                let padded = b.add(qnn::EdgePad {
-                    input,
-                    pad_amount: b.concat(
-                        b.concat(b.list([b.list([0, 0])]), pad_amount),
-                        b.list([b.list([0, 0])]),
-                    ),
-                })?;
-                return Ok(Some(b.add(qnn::PoolMax2d {
-                    input: padded,
-                    filter_size,
-                    stride,
-                    pad_amount: b.repeat(b.list([0, 0]), 2)?,
-                })?));
-            }
-            Ok(None)
-        })
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { filter_size, .. } = self;
+        Ok(b.product(filter_size))
     }
 }

@@ -20,6 +20,7 @@ impl<'b> QnnOp<'b> for PoolMax3d<'b> {
             name: "PoolMax3d",
             vendor_name: "PoolMax3d",
             spec: "specs/qnn/pool_max3d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 5..=5, ..InputDef::named("input") }],
@@ -38,6 +39,9 @@ impl<'b> QnnOp<'b> for PoolMax3d<'b> {
             fallback_rules: 1,
             quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],
             support: &[],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

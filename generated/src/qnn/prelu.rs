@@ -18,6 +18,7 @@ impl QnnOp<'_> for Prelu {
             name: "Prelu",
             vendor_name: "Prelu",
             spec: "specs/qnn/prelu.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[
@@ -29,16 +30,17 @@ impl QnnOp<'_> for Prelu {
             outputs: &["output"],
             infer: |call| Prelu::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                Prelu::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &["Conv2d", "DepthWiseConv2d"],
         };
         &DEF
     }
@@ -54,23 +56,5 @@ impl Prelu {
         )?;
         let output_shape = b.broadcast(b.shape(input), b.shape(alpha))?;
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input, alpha } = self;
-        b.fall_back::<Tensor>("Prelu", || {
-            if b.numel(alpha) != b.size(alpha, -1)? {
-                b.rule(1);
-                let is_positive = b.add(qnn::ElementWiseGreater {
-                    lhs: input,
-                    rhs: helpers::number_as(b, input, Scalar::Int(0))?,
-                })?;
-                return Ok(Some(b.add(qnn::ElementWiseSelect {
-                    condition: is_positive,
-                    then: input,
-                    otherwise: b.add(qnn::ElementWiseMultiply { lhs: input, rhs: alpha })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

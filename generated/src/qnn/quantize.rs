@@ -17,6 +17,7 @@ impl QnnOp<'_> for Quantize {
             name: "Quantize",
             vendor_name: "Quantize",
             spec: "specs/qnn/quantize.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -32,6 +33,9 @@ impl QnnOp<'_> for Quantize {
                 SupportRow::of(&[WireType::Float, WireType::Q8]),
                 SupportRow::of(&[WireType::Float, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for RawAtan {
             name: "RawAtan",
             vendor_name: "ElementWiseAtan",
             spec: "specs/qnn/raw_atan.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -29,6 +30,9 @@ impl QnnOp<'_> for RawAtan {
             fallback_rules: 0,
             quant: &[],
             support: &[SupportRow::of(&[WireType::Float, WireType::Float])],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

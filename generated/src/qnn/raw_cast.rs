@@ -18,6 +18,7 @@ impl QnnOp<'_> for RawCast {
             name: "RawCast",
             vendor_name: "Cast",
             spec: "specs/qnn/raw_cast.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -34,6 +35,9 @@ impl QnnOp<'_> for RawCast {
                 SupportRow::of(&[WireType::I32, WireType::Float]),
                 SupportRow::of(&[WireType::Float, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

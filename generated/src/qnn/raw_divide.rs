@@ -18,6 +18,7 @@ impl QnnOp<'_> for RawDivide {
             name: "RawDivide",
             vendor_name: "ElementWiseDivide",
             spec: "specs/qnn/raw_divide.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("lhs"), InputDef { like: Some(0), ..InputDef::named("rhs") }],
@@ -30,6 +31,9 @@ impl QnnOp<'_> for RawDivide {
             fallback_rules: 0,
             quant: &[],
             support: &[SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float])],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

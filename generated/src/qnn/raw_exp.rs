@@ -17,6 +17,7 @@ impl QnnOp<'_> for RawExp {
             name: "RawExp",
             vendor_name: "ElementWiseExp",
             spec: "specs/qnn/raw_exp.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -29,6 +30,9 @@ impl QnnOp<'_> for RawExp {
             fallback_rules: 0,
             quant: &[],
             support: &[SupportRow::of(&[WireType::Float, WireType::Float])],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for RawLog {
             name: "RawLog",
             vendor_name: "ElementWiseLog",
             spec: "specs/qnn/raw_log.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -32,6 +33,9 @@ impl QnnOp<'_> for RawLog {
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for RawLogSoftmax {
             name: "RawLogSoftmax",
             vendor_name: "LogSoftmax",
             spec: "specs/qnn/raw_log_softmax.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 2..=2, ..InputDef::named("input") }],
@@ -29,9 +30,13 @@ impl QnnOp<'_> for RawLogSoftmax {
             fallback_rules: 0,
             quant: &[],
             support: &[
+                SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -18,6 +18,7 @@ impl QnnOp<'_> for RawPower {
             name: "RawPower",
             vendor_name: "ElementWisePower",
             spec: "specs/qnn/raw_power.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[
@@ -33,6 +34,9 @@ impl QnnOp<'_> for RawPower {
             fallback_rules: 0,
             quant: &[],
             support: &[SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float])],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

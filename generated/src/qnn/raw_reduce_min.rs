@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for RawReduceMin<'b> {
             name: "RawReduceMin",
             vendor_name: "ReduceMin",
             spec: "specs/qnn/raw_reduce_min.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -30,6 +31,9 @@ impl<'b> QnnOp<'b> for RawReduceMin<'b> {
             fallback_rules: 0,
             quant: &[],
             support: &[SupportRow::of(&[WireType::I32, WireType::I32])],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

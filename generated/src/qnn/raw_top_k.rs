@@ -19,6 +19,7 @@ impl QnnOp<'_> for RawTopK {
             name: "RawTopK",
             vendor_name: "TopK",
             spec: "specs/qnn/raw_topk.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -39,6 +40,9 @@ impl QnnOp<'_> for RawTopK {
                 SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::I32]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

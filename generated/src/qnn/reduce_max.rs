@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for ReduceMax<'b> {
             name: "ReduceMax",
             vendor_name: "ReduceMax",
             spec: "specs/qnn/reduce_max.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -40,6 +41,9 @@ impl<'b> QnnOp<'b> for ReduceMax<'b> {
                     ..SupportRow::of(&[WireType::I32, WireType::I32])
                 },
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

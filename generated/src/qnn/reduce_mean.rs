@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for ReduceMean<'b> {
             name: "ReduceMean",
             vendor_name: "ReduceMean",
             spec: "specs/qnn/reduce_mean.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -29,13 +30,16 @@ impl<'b> QnnOp<'b> for ReduceMean<'b> {
             fallback: Some(|call, unsupported| {
                 ReduceMean::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 1,
             quant: &[],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -67,15 +71,6 @@ impl ReduceMean<'_> {
                 return Ok(Some(b.add(qnn::ReduceMean {
                     input: b.add(qnn::ReduceMean { input, axes: b.skip(axes, 1) })?,
                     axes: b.take(axes, 1),
-                })?));
-            }
-            if helpers::has_constant_border(b, input)? {
-                b.rule(2);
-                return Ok(Some(b.add(qnn::ElementWiseNeg {
-                    input: b.add(qnn::ReduceMean {
-                        input: b.add(qnn::ElementWiseNeg { input })?,
-                        axes,
-                    })?,
                 })?));
             }
             Ok(None)

@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for ReduceMin<'b> {
             name: "ReduceMin",
             vendor_name: "ReduceMin",
             spec: "specs/qnn/reduce_min.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -29,7 +30,7 @@ impl<'b> QnnOp<'b> for ReduceMin<'b> {
             fallback: Some(|call, unsupported| {
                 ReduceMin::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 1,
             quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
@@ -37,6 +38,9 @@ impl<'b> QnnOp<'b> for ReduceMin<'b> {
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -72,24 +76,6 @@ impl ReduceMin<'_> {
                     input: b.add(qnn::ReduceMin { input, axes: b.skip(axes, 1) })?,
                     axes: b.take(axes, 1),
                 })?));
-            }
-            if b.sdk().compare_to(SdkVersion::new([2, 51])).is_lt()
-                && b.contains(&[DType::I32, DType::I64], b.dtype(input))
-            {
-                b.rule(2);
-                let base = helpers::number_as(b, input, Scalar::Int(65535))?;
-                let quotient = b.add(qnn::ElementWiseDivide { lhs: input, rhs: base })?;
-                let least = b.add(qnn::RawReduceMin { input: quotient, axes })?;
-                let remainder = b.add(qnn::ElementWiseSelect {
-                    condition: helpers::equal(b, quotient, least)?,
-                    then: helpers::subtract(b, input, helpers::multiply(b, quotient, base)?)?,
-                    otherwise: base,
-                })?;
-                return Ok(Some(helpers::add(
-                    b,
-                    helpers::multiply(b, least, base)?,
-                    b.add(qnn::RawReduceMin { input: remainder, axes })?,
-                )?));
             }
             Ok(None)
         })

@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for ReduceProd<'b> {
             name: "ReduceProd",
             vendor_name: "ReduceProd",
             spec: "specs/qnn/reduce_prod.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -32,6 +33,9 @@ impl<'b> QnnOp<'b> for ReduceProd<'b> {
             fallback_rules: 1,
             quant: &[],
             support: &[],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

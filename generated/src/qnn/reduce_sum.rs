@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for ReduceSum<'b> {
             name: "ReduceSum",
             vendor_name: "ReduceSum",
             spec: "specs/qnn/reduce_sum.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -37,6 +38,9 @@ impl<'b> QnnOp<'b> for ReduceSum<'b> {
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -19,6 +19,7 @@ impl QnnOp<'_> for ReluMinMax {
             name: "ReluMinMax",
             vendor_name: "ReluMinMax",
             spec: "specs/qnn/relu_min_max.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -40,6 +41,9 @@ impl QnnOp<'_> for ReluMinMax {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -55,37 +59,12 @@ impl ReluMinMax {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, min_value, max_value } = self;
         b.fall_back::<Tensor>("ReluMinMax", || {
-            let applies = {
-                let layers = b.list([
-                    "Conv2d",
-                    "Conv3d",
-                    "DepthWiseConv2d",
-                    "FullyConnected",
-                    "TransposeConv2d",
-                ]);
-                b.precision() != Precision::Fp16
-                    && !b.any(b.sources(input, b.list(["Reshape"])), |it| {
-                        b.any(layers, |op| Ok(b.computed_by(it, op)))
-                    })?
-            };
-            if applies {
+            if b.precision() != Precision::Fp16
+                && (min_value > 0.0 || max_value < 0.0)
+                && !helpers::can_absorb_clamp(b, input)?
+            {
                 b.rule(1);
-                let raised = if min_value > -f64::INFINITY {
-                    b.add(qnn::ElementWiseMaximum {
-                        lhs: input,
-                        rhs: helpers::number_as(b, input, Scalar::Float(min_value))?,
-                    })?
-                } else {
-                    input
-                };
-                return Ok(Some(if max_value < f64::INFINITY {
-                    b.add(qnn::ElementWiseMinimum {
-                        lhs: raised,
-                        rhs: helpers::number_as(b, input, Scalar::Float(max_value))?,
-                    })?
-                } else {
-                    raised
-                }));
+                return Ok(Some(helpers::clamped_in_steps(b, input, min_value, max_value)?));
             }
             if b.precision() != Precision::Fp16 && min_value > 0.0 {
                 b.rule(2);

@@ -20,6 +20,7 @@ impl QnnOp<'_> for Requantize {
             name: "Requantize",
             vendor_name: "Convert",
             spec: "specs/qnn/requantize.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -41,6 +42,9 @@ impl QnnOp<'_> for Requantize {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

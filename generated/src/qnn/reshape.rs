@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for Reshape<'b> {
             name: "Reshape",
             vendor_name: "Reshape",
             spec: "specs/qnn/reshape.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -40,6 +41,9 @@ impl<'b> QnnOp<'b> for Reshape<'b> {
                 SupportRow::of(&[WireType::U8, WireType::U8]),
                 SupportRow::of(&[WireType::Bool, WireType::Bool]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -19,6 +19,7 @@ impl<'b> QnnOp<'b> for ResizeNearestNeighbor<'b> {
             name: "ResizeNearestNeighbor",
             vendor_name: "ResizeNearestNeighbor",
             spec: "specs/qnn/resize_nearest_neighbor.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 4..=4, ..InputDef::named("input") }],
@@ -40,6 +41,9 @@ impl<'b> QnnOp<'b> for ResizeNearestNeighbor<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -20,6 +20,7 @@ impl<'b> QnnOp<'b> for RmsNorm<'b> {
             name: "RmsNorm",
             vendor_name: "RmsNorm",
             spec: "specs/qnn/rms_norm.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -37,49 +38,9 @@ impl<'b> QnnOp<'b> for RmsNorm<'b> {
             fallback: Some(|call, unsupported| {
                 RmsNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 3,
+            fallback_rules: 2,
             quant: &[],
             support: &[
-                SupportRow {
-                    sdk: Interval {
-                        from: Bound::Included(SdkVersion::new([2, 25])),
-                        to: Bound::Excluded(SdkVersion::new([2, 47])),
-                    },
-                    source: Some(
-                        "https://github.com/pytorch/executorch/tree/main/backends/qualcomm",
-                    ),
-                    ..SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float])
-                },
-                SupportRow {
-                    sdk: Interval {
-                        from: Bound::Included(SdkVersion::new([2, 25])),
-                        to: Bound::Excluded(SdkVersion::new([2, 47])),
-                    },
-                    source: Some(
-                        "https://github.com/pytorch/executorch/tree/main/backends/qualcomm",
-                    ),
-                    ..SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q8])
-                },
-                SupportRow {
-                    sdk: Interval {
-                        from: Bound::Included(SdkVersion::new([2, 25])),
-                        to: Bound::Excluded(SdkVersion::new([2, 47])),
-                    },
-                    source: Some(
-                        "https://github.com/pytorch/executorch/tree/main/backends/qualcomm",
-                    ),
-                    ..SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q16])
-                },
-                SupportRow {
-                    sdk: Interval {
-                        from: Bound::Included(SdkVersion::new([2, 25])),
-                        to: Bound::Excluded(SdkVersion::new([2, 47])),
-                    },
-                    source: Some(
-                        "https://github.com/pytorch/executorch/tree/main/backends/qualcomm",
-                    ),
-                    ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16])
-                },
                 SupportRow {
                     sdk: Interval::at_least(SdkVersion::new([2, 49])),
                     ..SupportRow::of(&[WireType::Float, WireType::Float, WireType::Float])
@@ -97,6 +58,9 @@ impl<'b> QnnOp<'b> for RmsNorm<'b> {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16])
                 },
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -119,41 +83,8 @@ impl RmsNorm<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, gamma, epsilon, axes } = self;
         b.fall_back::<Tensor>("RmsNorm", || {
-            if b.sdk().compare_to(SdkVersion::new([2, 47])).is_ge()
-                && b.sdk().compare_to(SdkVersion::new([2, 49])).is_lt()
-            {
+            if b.rank(input) > 4 {
                 b.rule(1);
-                let floor = helpers::number_as(b, input, Scalar::Float(f64::powf(epsilon, 0.5)))?;
-                let peak = b.add(qnn::ElementWiseMaximum {
-                    lhs: b.add(qnn::ReduceMax {
-                        input: b.add(qnn::ElementWiseAbs { input })?,
-                        axes,
-                    })?,
-                    rhs: floor,
-                })?;
-                let (x, least) =
-                    (helpers::divide(b, input, peak)?, helpers::divide(b, floor, peak)?);
-                return Ok(Some(helpers::multiply(
-                    b,
-                    helpers::multiply(
-                        b,
-                        x,
-                        b.add(qnn::ElementWiseRsqrt {
-                            input: helpers::add(
-                                b,
-                                b.add(qnn::ReduceMean {
-                                    input: helpers::multiply(b, x, x)?,
-                                    axes,
-                                })?,
-                                helpers::multiply(b, least, least)?,
-                            )?,
-                        })?,
-                    )?,
-                    gamma,
-                )?));
-            }
-            if b.rank(input) > 4 || b.rank(input) > 2 && b.product(b.take(b.shape(input), -2)) > 1 {
-                b.rule(2);
                 return Ok(Some(b.add(qnn::Reshape {
                     input: b.add(qnn::RmsNorm {
                         input: helpers::as_rows(b, input)?,
@@ -164,11 +95,14 @@ impl RmsNorm<'_> {
                     shape: b.shape(input),
                 })?));
             }
-            if helpers::follows_row_broadcast(b, input)? {
-                b.rule(3);
-                return Ok(Some(b.add(qnn::RmsNorm {
-                    input: b.add(qnn::ElementWiseNeg { input })?,
-                    gamma: b.add(qnn::ElementWiseNeg { input: gamma })?,
+            if b.sdk().compare_to(SdkVersion::new([2, 25])).is_ge()
+                && b.sdk().compare_to(SdkVersion::new([2, 49])).is_lt()
+            {
+                b.rule(2);
+                return Ok(Some(b.add(qnn::BiasedRmsNorm {
+                    input,
+                    gamma,
+                    beta: b.full(b.shape(gamma), Scalar::Int(0), b.dtype(gamma))?,
                     epsilon,
                     axes,
                 })?));

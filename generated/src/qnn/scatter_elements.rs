@@ -21,6 +21,7 @@ impl QnnOp<'_> for ScatterElements {
             name: "ScatterElements",
             vendor_name: "ScatterElements",
             spec: "specs/qnn/scatter_elements.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -45,6 +46,9 @@ impl QnnOp<'_> for ScatterElements {
                 (Port::Output(0), Constraint::SameAs(Port::Input(0))),
             ],
             support: &[],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

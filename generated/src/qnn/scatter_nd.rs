@@ -20,6 +20,7 @@ impl QnnOp<'_> for ScatterNd {
             name: "ScatterNd",
             vendor_name: "ScatterNd",
             spec: "specs/qnn/scatter_nd.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -44,6 +45,9 @@ impl QnnOp<'_> for ScatterNd {
                 SupportRow::of(&[WireType::Q16, WireType::I32, WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: Some(|call| ScatterNd::bind(call)?.index_limits(call.builder())),
+            fuses_after: &[],
         };
         &DEF
     }
@@ -75,5 +79,9 @@ impl ScatterNd {
     fn is_identity(self, b: &Builder) -> Result<bool> {
         let Self { updates, .. } = self;
         Ok(b.numel(updates) == 0)
+    }
+    fn index_limits(self, b: &Builder) -> Result<graph::qnn::IndexLimits> {
+        let Self { data, indices, .. } = self;
+        Ok(vec![(1, Vec::from(b.take(b.shape(data), b.size(indices, -1)?)))])
     }
 }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for Sigmoid {
             name: "Sigmoid",
             vendor_name: "Sigmoid",
             spec: "specs/qnn/sigmoid.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Elementwise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -25,10 +26,8 @@ impl QnnOp<'_> for Sigmoid {
             outputs: &["output"],
             infer: |call| Sigmoid::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
-                Sigmoid::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 1,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[
                 (Port::Input(0), Constraint::Saturates { min: -12.0, max: 12.0 }),
                 (Port::Output(0), Constraint::Fixed { bits: 8, scale: 0.00390625, zero_point: 0 }),
@@ -42,6 +41,9 @@ impl QnnOp<'_> for Sigmoid {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -53,24 +55,5 @@ impl Sigmoid {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input } = self;
-        b.fall_back::<Tensor>("Sigmoid", || {
-            let applies = {
-                let is_moved = b.rank(input) > 4 && !b.computed_by(input, "ElementWiseNeg");
-                b.precision() == Precision::Fp16
-                    && (is_moved || helpers::follows_row_broadcast(b, input)?)
-            };
-            if applies {
-                b.rule(1);
-                return Ok(Some(b.add(qnn::Sigmoid {
-                    input: b.add(qnn::ElementWiseNeg {
-                        input: b.add(qnn::ElementWiseNeg { input })?,
-                    })?,
-                })?));
-            }
-            Ok(None)
-        })
     }
 }

@@ -17,6 +17,7 @@ impl QnnOp<'_> for Softmax {
             name: "Softmax",
             vendor_name: "Softmax",
             spec: "specs/qnn/softmax.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -38,6 +39,9 @@ impl QnnOp<'_> for Softmax {
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

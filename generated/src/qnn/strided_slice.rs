@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for StridedSlice<'b> {
             name: "StridedSlice",
             vendor_name: "StridedSlice",
             spec: "specs/qnn/strided_slice.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -35,7 +36,7 @@ impl<'b> QnnOp<'b> for StridedSlice<'b> {
             fallback: Some(|call, unsupported| {
                 StridedSlice::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 3,
+            fallback_rules: 1,
             quant: &[
                 (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
                 (Port::Output(0), Constraint::SameAs(Port::Input(0))),
@@ -46,6 +47,9 @@ impl<'b> QnnOp<'b> for StridedSlice<'b> {
                 SupportRow::of(&[WireType::Q16, WireType::Q16]),
                 SupportRow::of(&[WireType::I32, WireType::I32]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -87,27 +91,6 @@ impl StridedSlice<'_> {
                     input,
                     |x, axis| helpers::slice_one_axis(b, x, axis, b.at(ranges, axis)?),
                 )?));
-            }
-            if !b.dtype(input).is_float()
-                && b.rank(input) > 2
-                && b.any(b.take(ranges, -2), |range| Ok(b.at(range, 2)? > 1))?
-            {
-                b.rule(2);
-                return Ok(Some(helpers::slice_by_gathering(
-                    b,
-                    input,
-                    ranges,
-                    b.position(b.map(ranges, |range| Ok(i64::from(b.at(range, 2)? > 1)))?, 1)?,
-                )?));
-            }
-            if b.sdk().compare_to(SdkVersion::new([2, 47])).is_ge()
-                && b.sdk().compare_to(SdkVersion::new([2, 48])).is_lt()
-                && (!b.dtype(input).is_float()
-                    && b.rank(input) > 1
-                    && b.at(b.at(ranges, -2)?, 0)? > 0)
-            {
-                b.rule(3);
-                return Ok(Some(helpers::slice_by_gathering(b, input, ranges, b.rank(input) - 2)?));
             }
             Ok(None)
         })

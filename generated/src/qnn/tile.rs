@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for Tile<'b> {
             name: "Tile",
             vendor_name: "Tile",
             spec: "specs/qnn/tile.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Axiswise,
             commutative: false,
             inputs: &[InputDef { rank: 1..=4, ..InputDef::named("input") }],
@@ -45,6 +46,9 @@ impl<'b> QnnOp<'b> for Tile<'b> {
                 SupportRow::of(&[WireType::I32, WireType::I32]),
                 SupportRow::of(&[WireType::Bool, WireType::Bool]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -19,6 +19,7 @@ impl QnnOp<'_> for TopK {
             name: "TopK",
             vendor_name: "TopK",
             spec: "specs/qnn/topk.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -36,6 +37,9 @@ impl QnnOp<'_> for TopK {
             fallback_rules: 1,
             quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],
             support: &[],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }

@@ -18,6 +18,7 @@ impl<'b> QnnOp<'b> for Transpose<'b> {
             name: "Transpose",
             vendor_name: "Transpose",
             spec: "specs/qnn/transpose.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[InputDef::named("input")],
@@ -26,10 +27,8 @@ impl<'b> QnnOp<'b> for Transpose<'b> {
             outputs: &["output"],
             infer: |call| Transpose::bind(call)?.infer(call.builder()),
             is_identity: Some(|call| Transpose::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
-                Transpose::bind(call)?.fallback(call.builder(), unsupported)
-            }),
-            fallback_rules: 2,
+            fallback: None,
+            fallback_rules: 0,
             quant: &[
                 (Port::Input(0), Constraint::ClipsTo(Port::Output(0))),
                 (Port::Output(0), Constraint::SameAs(Port::Input(0))),
@@ -41,6 +40,9 @@ impl<'b> QnnOp<'b> for Transpose<'b> {
                 SupportRow::of(&[WireType::I32, WireType::I32]),
                 SupportRow::of(&[WireType::Bool, WireType::Bool]),
             ],
+            work: None,
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -59,46 +61,5 @@ impl Transpose<'_> {
     fn is_identity(self, b: &Builder) -> Result<bool> {
         let Self { perm, .. } = self;
         Ok(perm == b.sorted(perm))
-    }
-    fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
-        let Self { input, perm } = self;
-        b.fall_back::<Tensor>("Transpose", || {
-            if b.rank(input) == 5 && helpers::holds_integers(b, input)? {
-                b.rule(1);
-                let others = b.remove(b.range(0, b.rank(input))?, b.at(perm, 1)?)?;
-                let first =
-                    b.insert(others, b.position(others, b.at(perm, 0)?)? + 1, b.at(perm, 1)?)?;
-                return Ok(Some(
-                    if b.any(b.range(1, 5)?, |at| Ok(b.at(perm, at)? == b.at(perm, at - 1)? + 1))? {
-                        helpers::transpose_runs(b, input, perm)?
-                    } else {
-                        helpers::transpose_runs(
-                            b,
-                            helpers::transpose_runs(b, input, first)?,
-                            b.map(perm, |axis| b.position(first, axis))?,
-                        )?
-                    },
-                ));
-            }
-            if b.precision() == Precision::W8A8
-                && b.sorted(b.filter(b.shape(input), |length| Ok(length > 1))?) == b.list([32, 64])
-            {
-                b.rule(2);
-                let places = b.add(qnn::Transpose {
-                    input: b.add(qnn::Reshape {
-                        input: b.int_vector(b.range(0, b.numel(input))?),
-                        shape: b.shape(input),
-                    })?,
-                    perm,
-                })?;
-                let picked = b.add(qnn::Gather {
-                    data: b.add(qnn::Reshape { input, shape: &[b.numel(input)] })?,
-                    indices: b.add(qnn::Reshape { input: places, shape: &[b.numel(input)] })?,
-                    axis: 0,
-                })?;
-                return Ok(Some(b.add(qnn::Reshape { input: picked, shape: b.shape(places) })?));
-            }
-            Ok(None)
-        })
     }
 }

@@ -23,6 +23,7 @@ impl<'b> QnnOp<'b> for TransposeConv2d<'b> {
             name: "TransposeConv2d",
             vendor_name: "TransposeConv2d",
             spec: "specs/qnn/transpose_conv2d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -61,6 +62,9 @@ impl<'b> QnnOp<'b> for TransposeConv2d<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q32, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q32, WireType::Q16]),
             ],
+            work: Some(|call| TransposeConv2d::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -152,5 +156,9 @@ impl TransposeConv2d<'_> {
             }
             Ok(None)
         })
+    }
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { filter, stride, .. } = self;
+        b.quotient(b.product(b.take(b.shape(filter), -1)), b.product(stride))
     }
 }

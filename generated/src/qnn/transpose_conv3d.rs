@@ -22,6 +22,7 @@ impl<'b> QnnOp<'b> for TransposeConv3d<'b> {
             name: "TransposeConv3d",
             vendor_name: "TransposeConv3d",
             spec: "specs/qnn/transpose_conv3d.yaml",
+            is_built_in: BUILT_IN,
             layout: Layout::Fixed,
             commutative: false,
             inputs: &[
@@ -41,7 +42,7 @@ impl<'b> QnnOp<'b> for TransposeConv3d<'b> {
             fallback: Some(|call, unsupported| {
                 TransposeConv3d::bind(call)?.fallback(call.builder(), unsupported)
             }),
-            fallback_rules: 2,
+            fallback_rules: 1,
             quant: &[
                 (Port::Input(1), Constraint::Weight { channel_axis: Some(4) }),
                 (
@@ -59,6 +60,9 @@ impl<'b> QnnOp<'b> for TransposeConv3d<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q32, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q32, WireType::Q16]),
             ],
+            work: Some(|call| TransposeConv3d::bind(call)?.work(call.builder())),
+            index_limits: None,
+            fuses_after: &[],
         };
         &DEF
     }
@@ -98,47 +102,8 @@ impl TransposeConv3d<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, filter, bias, stride, pad_amount, output_padding } = self;
         b.fall_back::<Tensor>("TransposeConv3d", || {
-            if b.any(b.list([b.flatten(pad_amount), stride, output_padding]), |each| {
-                Ok(b.len(b.unique(each)) > 1)
-            })? {
-                b.rule(1);
-                let spaced = helpers::dilated_filter(b, input, b.concat(&[1], stride))?;
-                let flipped = b.fold(b.range(0, 3)?, filter, |taps, axis| {
-                    b.add(qnn::Gather {
-                        data: taps,
-                        indices: b.int_vector(b.reversed(b.range(0, b.size(taps, axis)?)?)),
-                        axis,
-                    })
-                })?;
-                let pads = b
-                    .map(b.zip(b.take(b.shape(filter), 3), output_padding)?, |(taps, extra)| {
-                        Ok(b.list([taps - 1, taps - 1 + extra]))
-                    })?;
-                let whole = b.add(qnn::Conv3d {
-                    input: spaced,
-                    filter: flipped,
-                    bias,
-                    stride: &[1, 1, 1],
-                    pad_amount: pads,
-                    dilation: &[1, 1, 1],
-                    group: 1,
-                })?;
-                let cuts = b.zip(
-                    b.concat(
-                        b.concat(b.list([b.list([0, 0])]), pad_amount),
-                        b.list([b.list([0, 0])]),
-                    ),
-                    b.shape(whole),
-                )?;
-                return Ok(Some(b.add(qnn::StridedSlice {
-                    input: whole,
-                    ranges: b.map(cuts, |(cut, length)| {
-                        Ok(b.list([b.at(cut, 0)?, length - b.at(cut, 1)?, 1]))
-                    })?,
-                })?));
-            }
             if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
-                b.rule(2);
+                b.rule(1);
                 return Ok(Some(helpers::plus_bias(
                     b,
                     b.add(qnn::TransposeConv3d {
@@ -154,5 +119,9 @@ impl TransposeConv3d<'_> {
             }
             Ok(None)
         })
+    }
+    fn work(self, b: &Builder) -> Result<i64> {
+        let Self { filter, stride, .. } = self;
+        b.quotient(b.product(b.take(b.shape(filter), -1)), b.product(stride))
     }
 }

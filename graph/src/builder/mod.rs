@@ -42,8 +42,8 @@ pub struct Builder {
     known_sources: RefCell<sources::Known>,
 }
 
-/// An op's name, its inputs and its params.
-type NodeKey = (&'static str, Vec<Arg>, Vec<Arg>);
+/// An op, its inputs and its params.
+type NodeKey = (&'static QnnOpDef, Vec<Arg>, Vec<Arg>);
 
 impl Builder {
     pub fn new(target: Target, evaluate: Evaluate) -> Self {
@@ -60,6 +60,11 @@ impl Builder {
             known_constants: RefCell::default(),
             known_sources: RefCell::default(),
         }
+    }
+
+    /// Goes on with a graph that another builder has finished.
+    pub fn resume(graph: Graph, target: Target, evaluate: Evaluate) -> Self {
+        Self { graph: RefCell::new(graph), ..Self::new(target, evaluate) }
     }
 
     /// The graph so far. Drop the guard before building more.
@@ -130,7 +135,7 @@ impl Builder {
         inputs: Vec<Arg>,
         params: Vec<Arg>,
     ) -> Result<Vec<Tensor>> {
-        let key = (op.name, inputs, params);
+        let key = (op, inputs, params);
         if let Some(&id) = self.known_nodes.borrow().get(&key) {
             return Ok(self.graph()[id].outputs.clone());
         }
@@ -164,7 +169,7 @@ impl Builder {
     pub fn existing<'b, Op: QnnOp<'b>>(&self, op: &Op) -> Option<Op::Outputs> {
         let mut inputs = op.to_args();
         let params = inputs.split_off(Op::def().inputs.len());
-        let id = *self.known_nodes.borrow().get(&(Op::def().name, inputs, params))?;
+        let id = *self.known_nodes.borrow().get(&(Op::def(), inputs, params))?;
         Some(Outputs::from_tensors(&self.graph()[id].outputs))
     }
 
@@ -187,7 +192,24 @@ impl Builder {
     }
 
     pub fn computed_by(&self, tensor: Tensor, op: &str) -> bool {
-        self.graph().producer(tensor).is_some_and(|node| node.op.name == op)
+        self.graph().producer(tensor).is_some_and(|node| node.op.answers_to(op))
+    }
+
+    pub fn operands(&self, tensor: Tensor) -> &[Tensor] {
+        self.list(self.graph().producer(tensor).into_iter().flat_map(Node::operands))
+    }
+
+    pub fn with_operands(&self, tensor: Tensor, operands: &[Tensor]) -> Result<Tensor> {
+        let node = self.graph().producer(tensor).cloned();
+        let Some(node) = node.filter(|node| node.operands().count() == operands.len()) else {
+            let (ty, count) = (self.ty(tensor), operands.len());
+            return Err(Error::malformed(format!("{ty} is not computed from {count} tensors")));
+        };
+        let mut others = operands.iter().copied();
+        let mut next = |&own: &Tensor| others.next().unwrap_or(own);
+        let inputs = node.inputs.iter().map(|input| input.map_tensors(&mut next)).collect();
+        let at = node.outputs.iter().take_while(|&&output| output != tensor).count();
+        Ok(self.emit(node.op, inputs, node.params)?[at])
     }
 
     /// Whether the pass that applies rewrites has found several readers of `tensor`.

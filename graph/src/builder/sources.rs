@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Builder;
 use crate::Tensor;
-use crate::qnn::{Layout, Node};
+use crate::qnn::Node;
 
 /// For each list of ops to cross, the sources of each tensor that was asked about or passed.
 pub(super) type Known = HashMap<Vec<String>, HashMap<Tensor, Vec<Tensor>>>;
@@ -15,10 +15,7 @@ impl Builder {
     /// Keeping one of each kind bounds the lists, so a long chain of residual sums takes linear time.
     pub fn sources(&self, tensor: Tensor, through: &[&str]) -> &[Tensor] {
         let graph = self.graph();
-        let crosses = |node: &&Node| {
-            through.contains(&node.op.name)
-                || (node.op.layout == Layout::Elementwise && through.contains(&"elementwise"))
-        };
+        let crosses = |node: &&Node| through.iter().any(|name| node.op.answers_to(name));
         let operands = |tensor: Tensor| {
             let node = graph.producer(tensor).filter(|_| !graph[tensor].is_constant);
             node.filter(crosses).into_iter().flat_map(Node::operands)

@@ -1,5 +1,6 @@
 //! A QNN op's spec, compiled. Passes ask these tables, and keep no lists of ops.
 
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use qnnspec_vocab::{Constraint, HtpArch, Interval, SdkVersion, Target, WireType};
@@ -43,6 +44,8 @@ pub struct QnnOpDef {
     pub vendor_name: &'static str,
     /// The path of its spec.
     pub spec: &'static str,
+    /// A team's own op has no CPU kernel, whatever its name.
+    pub is_built_in: bool,
     pub layout: Layout,
     /// The first two inputs can be swapped.
     pub commutative: bool,
@@ -61,12 +64,30 @@ pub struct QnnOpDef {
     pub quant: &'static [(Port, Constraint<Port>)],
     /// Empty for an op that the HTP lacks, which can only be folded or fall back.
     pub support: &'static [SupportRow],
+    /// The steps that each element of the output takes, where that is more than one.
+    pub work: Option<fn(&Call<'_>) -> Result<i64>>,
+    pub index_limits: Option<fn(&Call<'_>) -> Result<IndexLimits>>,
+    /// The ops that the HTP runs as one kernel with this one, with no rounding in between.
+    pub fuses_after: &'static [&'static str],
 }
+
+/// The position of each input that holds indices, with the sizes that they must be below, in turn.
+pub type IndexLimits = Vec<(usize, Vec<i64>)>;
 
 impl QnnOpDef {
     /// Inputs, then outputs: the order of [`SupportRow::types`].
     pub fn ports(&self) -> impl Iterator<Item = Port> + use<> {
         (0..self.inputs.len()).map(Port::Input).chain((0..self.outputs.len()).map(Port::Output))
+    }
+
+    /// Whether `name` is its own, or that of its layout if that is `elementwise`.
+    pub fn answers_to(&self, name: &str) -> bool {
+        name == self.name || (self.layout == Layout::Elementwise && name == self.layout.name())
+    }
+
+    /// Whether its first output holds nothing but values of its inputs.
+    pub fn moves_data(&self) -> bool {
+        self.quant.iter().any(|entry| matches!(entry, (Port::Output(0), Constraint::SameAs(_))))
     }
 
     pub fn port_name(&self, port: Port) -> &'static str {
@@ -86,7 +107,15 @@ impl QnnOpDef {
 
 impl PartialEq for QnnOpDef {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        (self.name, self.is_built_in) == (other.name, other.is_built_in)
+    }
+}
+
+impl Eq for QnnOpDef {}
+
+impl Hash for QnnOpDef {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
     }
 }
 

@@ -42,7 +42,8 @@ impl Encoding {
         [first, last].map(|code| (code - i64::from(self.zero_point)) as f32 * self.step())
     }
 
-    /// `convert` of each element's code and scale. Halves round away from zero, as on the HTP.
+    /// `convert` of each element's code and scale. As on the HTP, halves round away from zero, and
+    /// a NaN gets the last code.
     pub fn map_codes<T>(&self, array: &Array, convert: impl Fn(i64, f32) -> T) -> Vec<T> {
         let Elements::Floats(floats) = array.elements() else { return Vec::new() };
         let run = self.axis.map_or(floats.len(), |axis| array.shape()[axis + 1..].iter().product());
@@ -51,8 +52,8 @@ impl Encoding {
         let mut converted = Vec::with_capacity(floats.len());
         for (values, &scale) in floats.chunks(run.max(1)).zip(self.scales.iter().cycle()) {
             converted.extend(values.iter().map(|&value| {
-                let steps = (f64::from(value) / f64::from(scale))
-                    .clamp(first - zero_point, last - zero_point);
+                let steps = f64::from(value) / f64::from(scale);
+                let steps = steps.min(last - zero_point).max(first - zero_point);
                 convert(
                     (steps + 0.5_f64.copysign(steps)) as i64 + i64::from(self.zero_point),
                     scale,

@@ -13,7 +13,8 @@ use std::fmt::{self, Display};
 use std::ops::Index;
 
 pub use def::{
-    Entry, InputDef, Layout, Outputs, ParamDef, ParamType, Port, QnnOp, QnnOpDef, Role, SupportRow,
+    Entry, IndexLimits, InputDef, Layout, Outputs, ParamDef, ParamType, Port, QnnOp, QnnOpDef,
+    Role, SupportRow,
 };
 pub use encoding::Encoding;
 pub use print::Listing;
@@ -72,7 +73,10 @@ impl Graph {
     /// The nodes that have to run when the model runs, in order: not dead, and not constant.
     pub fn live_nodes(&self) -> Vec<NodeId> {
         let reached = self.reachable(&self.outputs, |value| !value.is_constant);
-        let runs = |output: &Tensor| reached[output.0] && !self[*output].is_constant;
+        // A part of a graph may have made an input of a node's output.
+        let runs = |&output: &Tensor| {
+            reached[output.0] && !self[output].is_constant && self.producer(output).is_some()
+        };
         (0..self.nodes.len()).map(NodeId).filter(|&id| self[id].outputs.iter().any(runs)).collect()
     }
 }

@@ -62,10 +62,12 @@ functions! {
     9 context_create(Handle, Handle, Configs, *mut Handle);
     11 context_get_binary_size(Handle, *mut u64);
     12 context_get_binary(Handle, *mut u8, u64, *mut u64);
+    13 context_create_from_binary(Handle, Handle, Configs, *const u8, u64, *mut Handle, Handle);
     14 context_free(Handle, Handle);
     15 graph_create(Handle, *const c_char, Configs, *mut Handle);
     18 graph_add_node(Handle, OpConfig);
     19 graph_finalize(Handle, Handle, Handle);
+    20 graph_retrieve(Handle, *const c_char, *mut Handle);
     21 graph_execute(Handle, *const Tensor, u32, *mut Tensor, u32, Handle, Handle);
     24 tensor_create_graph_tensor(Handle, *mut Tensor);
     25 log_create(LogCallback, u32, *mut Handle);

@@ -8,14 +8,15 @@ use memmap2::{Mmap, UncheckedAdvice};
 use super::abi::{self, CustomOption, Handle};
 use super::describe::Arena;
 use super::{Library, call, items};
-use crate::worker::protocol::Failure;
+use crate::worker::protocol::{Failure, Interface};
 use crate::{DeviceGraph, Node, Options, ParamValue, TensorKind};
 
 /// A graph with its own device and context. A handle is null until it is created.
 pub struct Graph<'a> {
     library: &'a Library,
     source: &'a DeviceGraph,
-    weights: Mmap,
+    /// A graph that was loaded has none.
+    weights: Option<Mmap>,
     arena: Arena,
     /// Describes `source.tensors`.
     tensors: Vec<abi::Tensor>,
@@ -38,17 +39,8 @@ impl<'a> Graph<'a> {
             .map_err(|error| Failure::Malformed(format!("cannot map its weights: {error}")))?;
         source.check(weights.len() as u64).map_err(Failure::Malformed)?;
 
-        let mut graph = Self {
-            library,
-            source,
-            weights,
-            arena: Arena::default(),
-            tensors: Vec::new(),
-            device: null_mut(),
-            context: null_mut(),
-            graph: null_mut(),
-            profile: null_mut(),
-        };
+        let mut graph = Self::on_device(library, source, options)?;
+        graph.weights = Some(weights);
         graph.create(options)?;
         graph.add_tensors()?;
         for (index, node) in source.nodes.iter().enumerate() {
@@ -57,17 +49,77 @@ impl<'a> Graph<'a> {
         Ok(graph)
     }
 
-    fn create(&mut self, options: &Options) -> Result<(), Failure> {
-        let library = self.library;
-        let soc = self.arena.configs([CustomOption::soc_model(options.soc_model)]);
+    /// The graph of a context binary.
+    pub fn load(
+        library: &'a Library,
+        interface: &'a Interface,
+        binary: &'a [u8],
+        options: &Options,
+    ) -> Result<Self, Failure> {
+        let mut graph = Self::on_device(library, &interface.graph, options)?;
+        for (tensor, &id) in interface.graph.tensors.iter().zip(&interface.ids) {
+            graph.tensors.push(abi::Tensor { id, ..graph.arena.tensor(tensor)? });
+        }
+        let name = graph.arena.text(&interface.graph.name)?;
+        let Self { device, context, .. } = &mut graph;
+        let (start, size) = (binary.as_ptr(), binary.len() as u64);
+        // SAFETY: each handle is created before it is used, and the binary outlives the context.
+        unsafe {
+            call!(
+                library,
+                context_create_from_binary(
+                    library.backend,
+                    *device,
+                    null(),
+                    start,
+                    size,
+                    context,
+                    null_mut()
+                )
+            )?;
+            call!(library, graph_retrieve(graph.context, name, &mut graph.graph))?;
+        }
+        Ok(graph)
+    }
+
+    pub fn interface(&self) -> Interface {
+        let ends = self.source.tensors.iter().zip(&self.tensors);
+        let (tensors, ids) = ends
+            .filter(|(own, _)| matches!(own.kind, TensorKind::Input | TensorKind::Output))
+            .map(|(own, described)| (own.clone(), described.id))
+            .unzip();
+        Interface { graph: DeviceGraph { tensors, ..DeviceGraph::new(&self.source.name) }, ids }
+    }
+
+    fn on_device(
+        library: &'a Library,
+        source: &'a DeviceGraph,
+        options: &Options,
+    ) -> Result<Self, Failure> {
+        let mut graph = Self {
+            library,
+            source,
+            weights: None,
+            arena: Arena::default(),
+            tensors: Vec::new(),
+            device: null_mut(),
+            context: null_mut(),
+            graph: null_mut(),
+            profile: null_mut(),
+        };
+        let soc = graph.arena.configs([CustomOption::soc_model(options.soc_model)]);
         // SAFETY: the arena outlives the device.
-        let created = unsafe { call!(library, device_create(library.log, soc, &mut self.device)) };
+        let created = unsafe { call!(library, device_create(library.log, soc, &mut graph.device)) };
         // Without a device, the library would go on and silently compile for its oldest arch.
         created.map_err(|refusal| match refusal.code {
             abi::INVALID_DEVICE_CONFIG => Failure::UnknownSoc(options.soc_model),
             _ => refusal.into(),
         })?;
+        Ok(graph)
+    }
 
+    fn create(&mut self, options: &Options) -> Result<(), Failure> {
+        let library = self.library;
         let name = self.arena.text(&self.source.name)?;
         let settings = [
             options.fp16.then(CustomOption::fp16),
@@ -97,8 +149,8 @@ impl<'a> Graph<'a> {
                 self.tensors.push(abi::Tensor { kind: abi::TENSOR_NATIVE, ..described });
                 continue;
             }
-            if let TensorKind::Static(blob) = tensor.kind {
-                let data = &self.weights[blob.offset as usize..][..blob.len as usize];
+            if let (TensorKind::Static(blob), Some(weights)) = (tensor.kind, &self.weights) {
+                let data = &weights[blob.offset as usize..][..blob.len as usize];
                 (described.data, described.size) = (data.as_ptr(), data.len() as u32);
             }
             // SAFETY: the data has the size that the dims imply, and the map and the arena outlive
@@ -146,11 +198,10 @@ impl<'a> Graph<'a> {
 
     /// The library makes its own copy of a constant, so ours need not stay in memory.
     fn release_pages(&self, kind: TensorKind) {
-        let TensorKind::Static(blob) = kind else { return };
+        let (TensorKind::Static(blob), Some(weights)) = (kind, &self.weights) else { return };
         let (offset, len) = (blob.offset as usize, blob.len as usize);
         // SAFETY: the map is shared and read-only, so a later read finds the same bytes in the file.
-        let _ =
-            unsafe { self.weights.unchecked_advise_range(UncheckedAdvice::DontNeed, offset, len) };
+        let _ = unsafe { weights.unchecked_advise_range(UncheckedAdvice::DontNeed, offset, len) };
     }
 
     /// Compiles the graph, and gives the library's estimate of its cycles.

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 pub use command::WorkerCommand;
 use process::Process;
-use protocol::{Blobs, Failure, Job, Request};
+use protocol::{Blobs, Failure, Interface, Job, Request};
 use qnnspec_vocab::SdkVersion;
 use serde::de::DeserializeOwned;
 
@@ -83,8 +83,31 @@ impl Worker {
         if !self.pristine {
             self.restart()?;
         }
-        let (stats, mut blobs) = self.submit(graph, weights, options, Job::Compile, &[])?;
-        Ok(Compiled { binary: blobs.pop().unwrap_or_default(), stats })
+        let ((stats, interface), mut blobs) =
+            self.submit(graph, weights, options, Job::Compile, &[])?;
+        Ok(Compiled {
+            binary: blobs.pop().unwrap_or_default(),
+            stats,
+            interface,
+            options: *options,
+        })
+    }
+
+    /// Loads a context binary as a runtime would, and runs it on the emulator for each of `sets`.
+    /// Gives the data of each output, for each set.
+    pub fn run_compiled(
+        &mut self,
+        compiled: &Compiled,
+        sets: &[Vec<Vec<u8>>],
+    ) -> Result<Vec<Vec<Vec<u8>>>, Error> {
+        let Compiled { binary, interface, options, .. } = compiled;
+        let graph = &interface.graph;
+        sets.iter().try_for_each(|set| graph.check_inputs(set)).map_err(Error::Malformed)?;
+        let blobs: Vec<_> = [binary].into_iter().chain(sets.iter().flatten()).collect();
+        let interface = Cow::Borrowed(interface);
+        let request = Request::Saved { interface, options: *options, sets: sets.len() };
+        let ((), blobs) = self.ask(&request, &blobs, None)?;
+        Ok(by_set(blobs, graph, sets.len()))
     }
 
     /// Validates and compiles the graph once, and runs it on the emulator for each of `sets`. A set
@@ -99,18 +122,17 @@ impl Worker {
         sets.iter().try_for_each(|set| graph.check_inputs(set)).map_err(Error::Malformed)?;
         let inputs: Vec<_> = sets.iter().flatten().collect();
         let job = Job::Run { sets: sets.len() };
-        let (stats, blobs) = self.submit(graph, weights, options, job, &inputs)?;
-        let (mut blobs, per_set) = (blobs.into_iter(), graph.outputs().count());
-        let outputs = sets.iter().map(|_| blobs.by_ref().take(per_set).collect()).collect();
-        Ok(Executed { outputs, stats })
+        let ((stats, _), blobs) = self.submit(graph, weights, options, job, &inputs)?;
+        Ok(Executed { outputs: by_set(blobs, graph, sets.len()), stats })
     }
 
     /// What the library says of a SoC, or `None` if it does not know the id.
     pub fn probe_soc(&mut self, soc_model: u32) -> Result<Option<SocFacts>, Error> {
         let was_pristine = self.pristine;
         let options = Options::new(soc_model).fp16(true);
-        let fp16 = match self.submit(&float_graph(), &Weights::new()?, &options, Job::Validate, &[])
-        {
+        // Any float op would do: it is valid exactly on the SoCs that have fp16.
+        let graph = one_node("Relu", DeviceType::F32);
+        let fp16 = match self.submit(&graph, &Weights::new()?, &options, Job::Validate, &[]) {
             Ok(_) => true,
             Err(Error::InvalidNode { .. }) => false,
             Err(Error::UnknownSoc { .. }) => return Ok(None),
@@ -125,6 +147,15 @@ impl Worker {
         Ok(Some(SocFacts { arch, name, fp16 }))
     }
 
+    /// Whether the library compiles the simplest of graphs for a SoC, and with `runs` runs it too.
+    #[doc(hidden)]
+    pub fn is_working(&mut self, soc_model: u32, runs: bool) -> bool {
+        let (graph, options) = (one_node("Reshape", DeviceType::I32), Options::new(soc_model));
+        let sets = vec![vec![vec![0; 32]]; usize::from(runs)];
+        let compiled = Weights::new().and_then(|weights| self.compile(&graph, &weights, &options));
+        compiled.and_then(|compiled| self.run_compiled(&compiled, &sets)).is_ok()
+    }
+
     /// The names of the ops that the library lists, sorted.
     pub fn supported_ops(&mut self) -> Result<Vec<String>, Error> {
         let (mut names, _) = self.ask::<Vec<String>>(&Request::SupportedOps, &[], None)?;
@@ -133,7 +164,8 @@ impl Worker {
         Ok(names)
     }
 
-    fn restart(&mut self) -> Result<(), Error> {
+    /// Replaces the process, whose memory a graph that went wrong may have spoiled.
+    pub fn restart(&mut self) -> Result<(), Error> {
         *self = Self::start(self.command.clone(), self.sdk.clone())?;
         Ok(())
     }
@@ -145,7 +177,7 @@ impl Worker {
         options: &Options,
         job: Job,
         inputs: &[&Vec<u8>],
-    ) -> Result<(Stats, Blobs), Error> {
+    ) -> Result<((Stats, Interface), Blobs), Error> {
         let request = Request::Graph { graph: Cow::Borrowed(graph), options: *options, job };
         self.ask(&request, inputs, Some(weights))
     }
@@ -159,7 +191,7 @@ impl Worker {
         if !self.process.is_running() {
             self.restart()?;
         }
-        self.pristine &= !matches!(request, Request::Graph { .. });
+        self.pristine &= !matches!(request, Request::Graph { .. } | Request::Saved { .. });
         let file = weights.map(|weights| &weights.file);
         let (answer, blobs) = self.process.exchange::<Result<T, Failure>>(request, blobs, file)?;
         self.output = self.process.take_output();
@@ -185,12 +217,17 @@ impl Worker {
     }
 }
 
-/// A graph that is valid exactly on the SoCs that have fp16. Any float op would do.
-fn float_graph() -> DeviceGraph {
+fn by_set(outputs: Blobs, graph: &DeviceGraph, sets: usize) -> Vec<Blobs> {
+    let (mut outputs, per_set) = (outputs.into_iter(), graph.outputs().count());
+    (0..sets).map(|_| outputs.by_ref().take(per_set).collect()).collect()
+}
+
+/// A graph that applies `op` to eight elements.
+fn one_node(op: &str, dtype: DeviceType) -> DeviceGraph {
     let mut graph = DeviceGraph::new("probe");
     let [inputs, outputs] = [("x", TensorKind::Input), ("y", TensorKind::Output)]
-        .map(|(name, kind)| vec![graph.add_tensor(Tensor::new(name, kind, DeviceType::F32, &[8]))]);
-    graph.nodes.push(Node { name: "n".into(), op: "Relu".into(), inputs, outputs, params: vec![] });
+        .map(|(name, kind)| vec![graph.add_tensor(Tensor::new(name, kind, dtype, &[8]))]);
+    graph.nodes.push(Node { name: "n".into(), op: op.into(), inputs, outputs, params: vec![] });
     graph
 }
 

@@ -15,8 +15,19 @@ pub enum Request<'a> {
     Load { version: Cow<'a, str>, library: OsString },
     /// Answered by their names.
     SupportedOps,
-    /// Comes with the weights' file. Answered by `Stats`.
+    /// Comes with the weights' file. Answered by `Stats`, and the graph's `Interface`.
     Graph { graph: Cow<'a, DeviceGraph>, options: Options, job: Job },
+    /// The blobs are a context binary and then the inputs of each set. The answer's are the outputs.
+    Saved { interface: Cow<'a, Interface>, options: Options, sets: usize },
+}
+
+/// What it takes to call a graph in a context binary.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Interface {
+    /// Its name, inputs and outputs, with no nodes.
+    pub graph: DeviceGraph,
+    /// What the library numbered each of those tensors.
+    pub ids: Vec<u32>,
 }
 
 /// How far to take a graph.

@@ -12,7 +12,7 @@ use rustix::process::{Resource, Rlimit, Signal, getpid, kill_process, setrlimit}
 use serde::Serialize;
 
 use super::channel::{Received, receive, send};
-use super::protocol::{Blobs, Failure, Job, Request, VERSION};
+use super::protocol::{Blobs, Failure, Interface, Job, Request, VERSION};
 use crate::ffi::{Graph, Library};
 use crate::{DeviceGraph, Error, Options, Stats};
 
@@ -42,9 +42,17 @@ fn answer_requests() -> io::Result<()> {
         match (message, file) {
             (Request::SupportedOps, None) => answer(&socket, library.supported_ops(), &[])?,
             (Request::Graph { graph, options, job }, Some(weights)) => {
-                let cycles = work(&library, &graph, &weights, &options, job, &mut blobs);
+                let done = work(&library, &graph, &weights, &options, job, &mut blobs);
                 let vendor_seconds = library.take_time().as_secs_f64();
-                answer(&socket, cycles.map(|cycles| Stats { cycles, vendor_seconds }), &blobs)?;
+                let done = done.map(|(cycles, own)| (Stats { cycles, vendor_seconds }, own));
+                answer(&socket, done, &blobs)?;
+            }
+            (Request::Saved { interface, options, sets }, None) if !blobs.is_empty() => {
+                let binary = blobs.remove(0);
+                let done = Graph::load(&library, &interface, &binary, &options)
+                    .and_then(|graph| execute(&graph, &interface.graph, sets, &mut blobs));
+                library.take_time();
+                answer(&socket, done, &blobs)?;
             }
             _ => return Err(io::Error::other("a request is out of place")),
         }
@@ -73,25 +81,30 @@ fn work(
     options: &Options,
     job: Job,
     blobs: &mut Blobs,
-) -> Result<Option<u64>, Failure> {
-    let mut inputs = std::mem::take(blobs).into_iter();
+) -> Result<(Option<u64>, Interface), Failure> {
     let mut graph = Graph::build(library, source, weights, options)?;
+    let cycles = if matches!(job, Job::Validate) { None } else { graph.finalize()? };
     match job {
-        Job::Validate => Ok(None),
-        Job::Compile => {
-            let cycles = graph.finalize()?;
-            blobs.push(graph.context_binary()?);
-            Ok(cycles)
-        }
-        Job::Run { sets } => {
-            let cycles = graph.finalize()?;
-            for _ in 0..sets {
-                let mut set: Blobs = inputs.by_ref().take(source.inputs().count()).collect();
-                blobs.extend(graph.execute(&mut set)?);
-            }
-            Ok(cycles)
-        }
+        Job::Validate => {}
+        Job::Compile => blobs.push(graph.context_binary()?),
+        Job::Run { sets } => execute(&graph, source, sets, blobs)?,
     }
+    Ok((cycles, graph.interface()))
+}
+
+/// Replaces the inputs of each set in `blobs` with its outputs.
+fn execute(
+    graph: &Graph<'_>,
+    source: &DeviceGraph,
+    sets: usize,
+    blobs: &mut Blobs,
+) -> Result<(), Failure> {
+    let mut inputs = std::mem::take(blobs).into_iter();
+    for _ in 0..sets {
+        let mut set: Blobs = inputs.by_ref().take(source.inputs().count()).collect();
+        blobs.extend(graph.execute(&mut set)?);
+    }
+    Ok(())
 }
 
 fn answer<T: Serialize>(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import final
 
 from executorch.exir._serialize._program import deserialize_pte_binary
@@ -16,16 +17,19 @@ from torch.fx import Node
 from qnnspec._errors import InputError, UnsupportedError
 from qnnspec._workspace import scratch_folder
 from qnnspec.executorch import _weights
-from qnnspec.executorch._calibration import Calibration
 from qnnspec.executorch._fragment import Fragment
+from qnnspec.executorch._samples import Samples
 from qnnspec.executorch._target import Target
 
 # The runtime asks a context binary for the graph that is named after the method.
 _METHOD = "forward"
 
 
-def delegation_spec(target: Target, calibration: Calibration | None) -> DelegationSpec:
-    return DelegationSpec(QnnspecBackend.__name__, [_Request("qnnspec", b"", target, calibration)])
+def delegation_spec(
+    target: Target, calibration: Samples | None, input: Samples | None
+) -> DelegationSpec:
+    request = _Request("qnnspec", b"", target, calibration, input)
+    return DelegationSpec(QnnspecBackend.__name__, [request])
 
 
 @dataclass
@@ -33,7 +37,8 @@ class _Request(CompileSpec):  # type: ignore[misc]
     """From the partitioner to the backend. It is never written to a file."""
 
     target: Target
-    calibration: Calibration | None
+    calibration: Samples | None
+    input: Samples | None
 
 
 @final
@@ -68,16 +73,21 @@ def _compile(
     partitions: Sequence[ExportedProgram], compile_specs: list[CompileSpec]
 ) -> list[PreprocessResult]:
     match compile_specs:
-        case [_Request(target=target, calibration=calibration)]:
+        case [_Request(target=target, calibration=calibration, input=input)]:
             pass
         case _:
             raise InputError("QnnspecBackend takes only the partitions of a QnnspecPartitioner")
     with scratch_folder() as folder:
         inputs = [_variable_inputs(partition) for partition in partitions]
-        samples = calibration.write(inputs, folder) if calibration else [None] * len(partitions)
+
+        def write(samples: Samples | None, name: str) -> Sequence[Path | None]:
+            return samples.write(inputs, folder / name) if samples else [None] * len(partitions)
+
+        to_calibrate = write(calibration, "calibration")
+        to_verify = to_calibrate if input is calibration else write(input, "input")
         return [
-            _delegate_in(target.compile(_fragment(partition), own_samples), partition)
-            for partition, own_samples in zip(partitions, samples, strict=True)
+            _delegate_in(target.compile(_fragment(partition), own, checked), partition)
+            for partition, own, checked in zip(partitions, to_calibrate, to_verify, strict=True)
         ]
 
 

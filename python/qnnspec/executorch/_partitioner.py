@@ -11,20 +11,20 @@ from qnnspec._commands import logger
 from qnnspec._signature import Sample, StrPath
 from qnnspec._socs import Soc
 from qnnspec.executorch._backend import delegation_spec
-from qnnspec.executorch._calibration import Calibration
 from qnnspec.executorch._choices import Choices, Op, Pattern, calls_in, read_precisions
 from qnnspec.executorch._fallbacks import Fallback, fallbacks, table
 from qnnspec.executorch._marks import Mark
 from qnnspec.executorch._plan import plan
 from qnnspec.executorch._prepare import ops_to_keep_whole, prepare
+from qnnspec.executorch._samples import Samples
 from qnnspec.executorch._target import Target
 
 
 class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
     """Gives the HTP every node that the compiler accepts, and logs a table of the rest.
 
-    The target and the quantization are as for `qnnspec.compile`. The samples and the
-    mixed-precision file are for the whole model. `cpu_nodes`, `cpu_ops` and `cpu_modules` keep
+    The target, the quantization and the verification are as for `qnnspec.compile`. The samples and
+    the mixed-precision file are for the whole model. `cpu_nodes`, `cpu_ops` and `cpu_modules` keep
     parts of it off the HTP, by their names in the exported program, with `*` and `?` as wildcards.
     """
 
@@ -41,6 +41,9 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
         calibration: Iterable[Sample] | StrPath | None = None,
         range_method: str | None = None,
         mixed_precision: StrPath | None = None,
+        input: Iterable[Sample] | StrPath | None = None,
+        no_verify: bool = False,
+        verify_budget: int | None = None,
         cpu_nodes: Iterable[str] = (),
         cpu_ops: Iterable[Op] = (),
         cpu_modules: Iterable[str] = (),
@@ -48,10 +51,16 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
         super().__init__()
         self.fallbacks = ()
         self._target = Target(
-            soc=soc, sdk=sdk, sdk_root=sdk_root, precision=precision, range_method=range_method
+            soc=soc,
+            sdk=sdk,
+            sdk_root=sdk_root,
+            precision=precision,
+            range_method=range_method,
+            no_verify=no_verify,
+            verify_budget=verify_budget,
         )
         self._target.require_usable()
-        self._samples = calibration
+        self._calibration, self._input = calibration, input
         self._mixed_precision = mixed_precision
         self._kept_on_cpu = [
             *Pattern.each_of("node", cpu_nodes),
@@ -79,14 +88,17 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
         if self.fallbacks:
             logger.warning("These nodes stay off the HTP:\n%s", table(self.fallbacks))
 
-        calibration = None if self._samples is None else Calibration(program, self._samples)
+        calibration = None if self._calibration is None else Samples(program, self._calibration)
+        input = None if self._input is None else Samples(program, self._input)
+        # A generator may be given for both, and can be read only once.
+        input = calibration if self._input is self._calibration else input
         tags = {f"qnnspec_{at}": partition for at, partition in enumerate(chosen.partitions)}
         for tag, partition in tags.items():
             for node in partition:
                 node.meta["delegation_tag"] = tag
         tag_constant_data(program)
         return PartitionResult(
-            program, dict.fromkeys(tags, delegation_spec(self._target, calibration))
+            program, dict.fromkeys(tags, delegation_spec(self._target, calibration, input))
         )
 
     def _choices(self, program: ExportedProgram) -> Choices:

@@ -20,6 +20,8 @@ class Target:
     sdk_root: StrPath | None
     precision: str | None
     range_method: str | None
+    no_verify: bool
+    verify_budget: int | None
 
     def require_usable(self) -> None:
         """A target that runs nothing is a mistake, and no reason to leave a model on the CPU."""
@@ -35,7 +37,7 @@ class Target:
         with scratch_folder() as folder:
             return self._errors(fragment.program(), fragment.write_precisions(folder))
 
-    def compile(self, fragment: Fragment, calibration: Path | None) -> bytes:
+    def compile(self, fragment: Fragment, calibration: Path | None, input: Path | None) -> bytes:
         """A `.pte` that has only this fragment."""
         with scratch_folder() as folder:
             result = compile(
@@ -48,6 +50,9 @@ class Target:
                 calibration=calibration,
                 range_method=self.range_method,
                 mixed_precision=fragment.write_precisions(folder),
+                input=input,
+                no_verify=self.no_verify,
+                verify_budget=self.verify_budget,
             )
             return result.output.read_bytes()
 

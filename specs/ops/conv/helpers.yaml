@@ -80,10 +80,9 @@
 
 - fn: "spread_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], extra: [int], groups: int) -> Tensor"
   doc: The HTP's transposed convolution that suits the rank. In three dimensions, each group is one.
-  # The HTP leaves the bias out of `extra` cells that no tap reaches, and refuses a whole stride of
-  # them. Zero taps at the end of the filter give the same cells.
+  # The HTP refuses a whole stride of `extra` cells. Zero taps at the end of the filter give the same.
   body: |
-    let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells <= pads[at][1] && cells < stride[at]);
+    let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells < stride[at]);
     let zeros = extra.map(|cells| [0, if is_native { 0 } else { cells }]);
     let filter = qnn.Pad(filter, zeros + [[0, 0], [0, 0]], 0);
     let extra = if is_native { extra } else { repeat(0, len(extra)) };

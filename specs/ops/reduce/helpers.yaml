@@ -27,24 +27,12 @@
     qnn.ReduceMean(shrunk * shrunk, axes)
 
 - fn: "mean_of_squares(x: Tensor, axes: [int]) -> Tensor"
-  doc: The mean square over these axes, which are kept. It is finite in fp16 wherever the result is.
-  body: |
-    if precision == fp16 {
-      let peak = peak_magnitude(x, axes);
-      mean_square_over(x, axes, peak) * peak
-    } else {
-      qnn.ReduceMean(x * x, axes)
-    }
+  doc: The mean square over these axes, which are kept. A rewrite keeps it finite in fp16 wherever the result is.
+  body: qnn.ReduceMean(x * x, axes)
 
 - fn: "root_mean_square(x: Tensor, axes: [int]) -> Tensor"
   doc: The root of `mean_of_squares`, even where that is beyond fp16.
-  body: |
-    if precision == fp16 {
-      let peak = peak_magnitude(x, axes);
-      qnn.ElementWiseSquareRoot(mean_square_over(x, axes, peak)) * qnn.ElementWiseSquareRoot(peak)
-    } else {
-      qnn.ElementWiseSquareRoot(mean_of_squares(x, axes))
-    }
+  body: qnn.ElementWiseSquareRoot(mean_of_squares(x, axes))
 
 - fn: "power_norm(x: Tensor, axes: [int], p: float) -> Tensor"
   doc: The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.

@@ -1,5 +1,6 @@
 """A model, and the files that its user would bring."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -74,6 +75,11 @@ class Called(nn.Module):
 
     def forward(self, *inputs: Tensor) -> Any:
         return self.call(self.network, *inputs)
+
+
+def sqnr_db(actual: Tensor, expected: Tensor) -> float:
+    noise = (actual.double() - expected.double()).square().sum()
+    return float(10 * torch.log10(expected.double().square().sum() / noise)) if noise else math.inf
 
 
 def architecture(build: Callable[[], Example], htp_db: float = 25) -> Model:

@@ -22,10 +22,13 @@ use crate::{No, bless, regen, sdk, select};
 
 /// The test program and the snapshot folder of the SoCs.
 const SOCS: &str = "socs";
+/// The test program of the faults and the forms.
+const WORKAROUNDS: &str = "vendor-faults";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// An op (`var`, `aten.var.dim`), a spec file or its stem, a family (`reduce/`), or a SoC
+    /// An op (`var`, `aten.var.dim`), a spec file or its stem, a family (`reduce/`), a fault,
+    /// a form or a SoC
     #[arg(value_name = "OP", required_unless_present = "all")]
     ops: Vec<String>,
     /// Try every op and SoC
@@ -48,15 +51,21 @@ pub struct Options {
 pub fn run(checkout: &Checkout, options: &Options) -> Result<()> {
     let started = Instant::now();
     let specs = regen::load(checkout)?;
-    let all = specs.suites();
+    let recorded = specs.suites();
+    let all = [recorded.clone(), specs.workarounds()].concat();
     let (socs, ops) = split_off_socs(checkout, options);
     let suites = if options.all { all.iter().collect() } else { select::suites(&all, &ops)? };
 
     regen::write(checkout, &specs)?;
-    bless::remove_orphans(checkout, &all)?;
-    let is_recorded = bless::record(checkout, &bless::stale(checkout, suites.iter().copied()))?;
+    bless::remove_orphans(checkout, &recorded)?;
+    let (workarounds, with_goldens): (Vec<&Suite>, Vec<_>) =
+        suites.iter().partition(|suite| tests_of(suite).0 == WORKAROUNDS);
+    let is_recorded = bless::record(checkout, &bless::stale(checkout, with_goldens))?;
     if !suites.is_empty() {
         sdk::provide(options.sdk)?;
+    }
+    if !workarounds.is_empty() {
+        sdk::provide_all()?;
     }
 
     let of_socs = socs.iter().map(|soc| PathBuf::from(format!("{SNAPSHOTS}/{SOCS}/{soc}.snap")));
@@ -96,13 +105,21 @@ fn split_off_socs(checkout: &Checkout, options: &Options) -> (Vec<String>, Vec<S
     (socs, ops.into_iter().map(|(word, _)| word.clone()).collect())
 }
 
+/// The test program and the module that have the tests of `suite`.
+fn tests_of(suite: &Suite) -> (&str, String) {
+    match suite.name.split_once('.') {
+        Some((kind @ ("fault" | "form"), _)) => (WORKAROUNDS, format!("{kind}_{}", suite.module)),
+        _ => (&suite.family, suite.module.clone()),
+    }
+}
+
 fn run_tests(
     checkout: &Checkout,
     options: &Options,
     suites: &[&Suite],
     with_socs: bool,
 ) -> Result<Verdicts> {
-    let families = suites.iter().map(|suite| suite.family.as_str());
+    let families = suites.iter().map(|suite| tests_of(suite).0);
     let programs: BTreeSet<&str> = families.chain(with_socs.then_some(SOCS)).collect();
     let tests = programs.iter().flat_map(|program| ["--test", program]);
     console::status("Building", format_args!("the tests of {}", programs.iter().format(", ")));
@@ -112,7 +129,7 @@ fn run_tests(
     for program in built.generated_tests() {
         let is_wanted = |test: &String| {
             let module = test.split("::").next().unwrap_or_default();
-            let is_own = |suite: &&Suite| suite.family == program.name() && suite.module == module;
+            let is_own = |suite: &&Suite| tests_of(suite) == (program.name(), module.to_owned());
             program.name() == SOCS || suites.iter().any(is_own)
         };
         let tests = program.tests(checkout)?.into_iter().filter(is_wanted).collect_vec();

@@ -1,6 +1,7 @@
 //! Each diagnostic has a broken spec here, and a snapshot shows all that is reported of it.
 
 mod expressions;
+mod faults;
 mod ops;
 mod qnn;
 mod socs;

@@ -128,7 +128,6 @@ fn helpers() {
         "fn: 'f(x: Tensr) -> int', body: 1",
         "fn: 'f(x: (int)) -> int', body: 1",
         "fn: 'f(x: int)', body: x",
-        "fn: 'rank(x: int) -> int', body: x",
         "fn: 'f(x: int, x: int) -> int', body: x",
         "fn: 'f(x: int, y: int) -> bool', body: x",
         "fn: 'f(x: int) -> int', body: f(x - 1)",

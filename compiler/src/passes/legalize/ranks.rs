@@ -1,8 +1,10 @@
 //! Restates a node in ranks that the HTP takes.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 use qnnspec_generated::qnn;
-use qnnspec_graph::qnn::{Layout, Node, Port};
+use qnnspec_graph::qnn::{Layout, Node, Port, QnnOp};
 use qnnspec_graph::vocab::{DType, MAX_HTP_RANK};
 use qnnspec_graph::{Builder, Result, Tensor, TensorType};
 
@@ -10,47 +12,58 @@ use crate::axes::{
     Perm, Treatment, free_rank, laid_out, padded, regrouped_params, reshape, transpose, treatment,
 };
 use crate::draft::try_mapped;
-use crate::passes::judge::{ranks, tensors};
+use crate::passes::judge::ranks;
 
-/// At the highest rank, the library accepts nodes on integers and then fails to finalize some.
-/// Nor does it cast there, as an `f16` input or output needs.
-fn safe_rank(dtype: DType) -> usize {
-    if dtype == DType::F32 { MAX_HTP_RANK } else { MAX_HTP_RANK - 1 }
-}
+/// The most axes that it takes to move one axis of a tensor to another place.
+const SPLIT_RANK: usize = 4;
 
-/// The shape that stands for that of `ty` where no op says otherwise.
+/// The shape that stands for that of `ty` where no op says otherwise. Only an `f32` is sure to need
+/// no cast.
 pub(super) fn on_device(ty: &TensorType) -> Vec<usize> {
+    let cast_rank = *qnn::Cast::def().inputs[0].rank.end();
+    let most = if ty.dtype == DType::F32 { MAX_HTP_RANK } else { cast_rank };
     let shape = padded(&ty.shape, 1);
-    let (merged, kept) = shape.split_at(1 + shape.len().saturating_sub(safe_rank(ty.dtype)));
+    let (merged, kept) = shape.split_at(1 + shape.len().saturating_sub(most));
     [&[merged.iter().product()], kept].concat()
 }
 
 pub(super) fn fit(b: &Builder, node: &Node) -> Result<Option<Vec<Tensor>>> {
+    within(b, node, allowed(node))?.map_or_else(|| pad_inputs(b, node), |fitted| Ok(Some(fitted)))
+}
+
+/// The node with `rank` axes, if it has another number and can have that.
+pub(super) fn exactly(b: &Builder, node: &Node, rank: usize) -> Result<Option<Vec<Tensor>>> {
+    if allowed(node).contains(&rank) { within(b, node, rank..=rank) } else { Ok(None) }
+}
+
+/// The ranks that the HTP takes at all the ports that follow the op's layout.
+fn allowed(node: &Node) -> RangeInclusive<usize> {
     let is_laid_out =
         |&port: &Port| !matches!(port, Port::Input(at) if node.op.inputs[at].own_layout);
-    let limits = node.op.ports().filter(is_laid_out).map(|port| ranks(node, port).into_inner());
-    let (min, max) =
-        limits.fold((1, MAX_HTP_RANK), |all, own| (all.0.max(own.0), all.1.min(own.1)));
-    let safe = tensors(node).map(|(_, tensor)| safe_rank(b.dtype(tensor))).fold(max, usize::min);
-    // The library moves reshapes across elementwise nodes, and fails if that takes one to rank 5.
-    let safe =
-        if node.op.layout == Layout::Elementwise { safe.min(MAX_HTP_RANK - 1) } else { safe };
+    let limits = node.op.ports().filter(is_laid_out).map(|port| ranks(node, port));
+    limits.fold(1..=MAX_HTP_RANK, |all, own| {
+        *all.start().max(own.start())..=*all.end().min(own.end())
+    })
+}
+
+fn within(b: &Builder, node: &Node, ranks: RangeInclusive<usize>) -> Result<Option<Vec<Tensor>>> {
+    let (min, max) = ranks.into_inner();
     let free_rank = free_rank(&b.graph(), node);
-    if let Some(rank) = free_rank {
-        let mut goals = [safe.max(min), max].into_iter().filter(|&goal| rank > goal);
-        if let Some(groups) = goals.find_map(|goal| merged_axes(b, node, rank, goal)) {
-            return regroup(b, node, rank, &groups).map(Some);
+    let groups = free_rank.and_then(|rank| match rank {
+        _ if rank > max => merged_axes(b, node, rank, max),
+        _ if rank < min => {
+            Some((rank..min).map(|_| Vec::new()).chain((0..rank).map(|axis| vec![axis])).collect())
         }
-        if rank < min {
-            let groups = (rank..min).map(|_| Vec::new()).chain((0..rank).map(|axis| vec![axis]));
-            return regroup(b, node, rank, &groups.collect_vec()).map(Some);
-        }
+        _ => None,
+    });
+    if let Some((rank, groups)) = free_rank.zip(groups) {
+        return regroup(b, node, rank, &groups).map(Some);
     }
     match b.producer(node.outputs[0]) {
-        Some(qnn::Transpose { input, perm }) if perm.len() > safe => {
-            Ok(Some(vec![split_transpose(b, input, &Perm::from_param(perm), safe)?]))
+        Some(qnn::Transpose { input, perm }) if perm.len() > max && max >= SPLIT_RANK => {
+            Ok(Some(vec![split_transpose(b, input, &Perm::from_param(perm), max)?]))
         }
-        _ => pad_inputs(b, node),
+        _ => Ok(None),
     }
 }
 
@@ -118,7 +131,7 @@ fn size(shape: &[usize], group: &[usize]) -> usize {
 }
 
 /// A transpose as several of low rank. While too many axes are left, the first one that is out of
-/// place is moved there alone, which takes four at most.
+/// place is moved there alone.
 fn split_transpose(b: &Builder, mut tensor: Tensor, perm: &Perm, max: usize) -> Result<Tensor> {
     let (mut shape, mut rest) = perm.coalesced(&b.ty(tensor).shape);
     while let Some((place, &axis)) = rest.0.iter().enumerate().find(|&(at, &axis)| at != axis) {

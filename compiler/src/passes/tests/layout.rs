@@ -86,6 +86,5 @@ fn only_casts_that_lose_nothing_are_skipped() {
     %2: f32[2] = Cast(%1)
     %3: f32[2] = Cast(x)
     return %3, %2
-    ! the HTP's Cast does not take {input: float, output: i32} on V79 with SDK 2.51 (specs/qnn/cast.yaml)
     ");
 }

@@ -2,11 +2,10 @@ use insta::assert_snapshot;
 use qnnspec_graph::vocab::DType::{Bool, F16, F32, F64, I64, U8};
 
 use super::*;
-use crate::passes::legalize::run;
 
 #[test]
 fn wide_dtypes_exist_only_at_the_boundary() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         let (x, y) = (input(b, I64, &[2]), input(b, F16, &[2]));
         let sum = op(b, "ElementWiseAdd", &[&x, &b.int_vector(&[1, 2])]);
         vec![op(b, "ElementWiseMultiply", &[&sum, &op(b, "Cast", &[&y, &I64])]), op(b, "Relu", &[&y])]
@@ -29,7 +28,7 @@ fn wide_dtypes_exist_only_at_the_boundary() {
 
 #[test]
 fn a_constant_beyond_32_bits_is_refused() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         vec![op(b, "ElementWiseAdd", &[&input(b, I64, &[1]), &b.int_vector(&[1 << 31])])]
     }), @r"
     %1: i32[1] = Cast(x)
@@ -41,7 +40,7 @@ fn a_constant_beyond_32_bits_is_refused() {
 
 #[test]
 fn a_dtype_that_the_device_lacks_is_refused_at_the_boundary() {
-    assert_snapshot!(check(run, |b| vec![op(b, "Relu", &[&input(b, F64, &[2])])]), @r"
+    assert_snapshot!(check(legalize, |b| vec![op(b, "Relu", &[&input(b, F64, &[2])])]), @r"
     %1: f32[2] = Relu(refused f32[2])
     return refused f64[2]
     ! input `x` is f64[2], a dtype that the HTP cannot take or give
@@ -51,7 +50,7 @@ fn a_dtype_that_the_device_lacks_is_refused_at_the_boundary() {
 
 #[test]
 fn bools_are_carried_as_integers() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         let (x, y) = (input(b, Bool, &[4]), input(b, Bool, &[4]));
         let picked = op(b, "Gather", &[&x, &b.int_vector(&[3, 0]), &0_i64]);
         vec![picked, op(b, "Cast", &[&op(b, "ElementWiseAdd", &[&x, &y]), &F32])]
@@ -69,7 +68,7 @@ fn bools_are_carried_as_integers() {
 
 #[test]
 fn bytes_are_computed_as_integers_and_wrapped() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         let (x, y) = (input(b, U8, &[4]), input(b, U8, &[4]));
         let picked = op(b, "Gather", &[&x, &b.int_vector(&[3, 0]), &0_i64]);
         vec![picked, op(b, "ElementWiseLess", &[&x, &y]), op(b, "ElementWiseAdd", &[&x, &y])]
@@ -89,7 +88,7 @@ fn bytes_are_computed_as_integers_and_wrapped() {
 
 #[test]
 fn rank_0_gets_an_axis() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         let x = op(b, "Relu", &[&input(b, F32, &[])]);
         vec![x, op(b, "ElementWiseAdd", &[&input(b, F32, &[2, 2]), &x])]
     }), @r"
@@ -101,7 +100,7 @@ fn rank_0_gets_an_axis() {
 
 #[test]
 fn axes_merge_above_the_limit() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         let (x, y) = (input(b, F32, &[2, 3, 2, 3, 2, 3]), input(b, F32, &[2, 1, 2, 3, 1, 1]));
         vec![with_list(b, "ReduceSum", op(b, "ElementWiseAdd", &[&x, &y]), &[1, 2])]
     }), @r"
@@ -117,7 +116,7 @@ fn axes_merge_above_the_limit() {
 
 #[test]
 fn axes_that_cannot_merge_are_one_problem() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         let (x, y) = (input(b, F32, &[2, 1, 2, 1, 2, 1]), input(b, F32, &[1, 2, 1, 2, 1, 2]));
         vec![op(b, "ElementWiseAdd", &[&x, &y])]
     }), @r"
@@ -132,7 +131,7 @@ fn axes_that_cannot_merge_are_one_problem() {
 
 #[test]
 fn a_transpose_of_high_rank_is_split() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         vec![with_list(b, "Transpose", input(b, F32, &[2, 3, 2, 3, 2, 3]), &[5, 4, 3, 2, 1, 0])]
     }), @r"
     %1: f32[72, 3] = Reshape(x)
@@ -147,7 +146,7 @@ fn a_transpose_of_high_rank_is_split() {
 
 #[test]
 fn an_empty_part_is_left_out() {
-    assert_snapshot!(check(run, |b| {
+    assert_snapshot!(check(legalize, |b| {
         let x = input(b, F32, &[2]);
         vec![op(b, "Concat", &[&[x, weight(b, &[0]), x].as_slice(), &0_i64])]
     }), @r"

@@ -12,10 +12,13 @@ use qnnspec_graph::qnn::{Graph, Listing};
 use qnnspec_graph::vocab::{DType, HtpArch, Precision, SdkVersion, Target};
 use qnnspec_graph::{Arg, Array, Builder, Registry, Scalar, Tensor, TensorType, ToArg};
 
+use super::legalize::Workaround;
 use super::{judge, simplify, transposes};
 use crate::draft::Draft;
 
 const TARGET: Target = Target::new(HtpArch(79), SdkVersion::new([2, 51]), Precision::Fp16);
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(qnnspec_generated::registry);
 
 /// Runs `pass` on a graph, checks that its results stay, and shows it with its problems.
 fn check(pass: fn(&mut Draft), build: impl FnOnce(&Builder) -> Vec<Tensor>) -> String {
@@ -37,6 +40,10 @@ fn draft(build: impl FnOnce(&Builder) -> Vec<Tensor>) -> Draft {
     let outputs = build(&builder);
     builder.edit(|graph| graph.outputs = outputs);
     Draft { builder, traces: Vec::new(), fired_rewrites: BTreeSet::new() }
+}
+
+fn legalize(draft: &mut Draft) {
+    super::legalize::run(draft, &REGISTRY, &Workaround::all(&REGISTRY));
 }
 
 fn optimize(draft: &mut Draft) {
@@ -73,7 +80,6 @@ fn weight(b: &Builder, shape: &[i64]) -> Tensor {
 
 /// `arguments` are the op's inputs, and then its params.
 fn try_op(b: &Builder, name: &str, arguments: &[&dyn ToArg]) -> Option<Tensor> {
-    static REGISTRY: LazyLock<Registry> = LazyLock::new(qnnspec_generated::registry);
     let def = REGISTRY.qnn_op(name).unwrap();
     let mut inputs: Vec<Arg> = arguments.iter().map(|argument| argument.to_arg()).collect();
     let params = inputs.split_off(def.inputs.len());

@@ -6,7 +6,6 @@ use qnnspec_graph::vocab::DType::{Bool, F32, I32, I64};
 
 use super::*;
 use crate::axes::Perm;
-use crate::passes::legalize;
 
 /// Which op to add, on which earlier tensors, and the numbers that its params are made from.
 type Step = (u8, [usize; 2], [usize; 7]);
@@ -103,7 +102,7 @@ proptest! {
         let mut draft = draft(|b| build(b, &shape, &steps));
         let expected = results(&draft.builder.graph());
         let rank = draft.builder.graph().values.iter().map(|value| value.ty.rank()).max();
-        legalize::run(&mut draft);
+        legalize(&mut draft);
         let graph = draft.builder.finish();
         prop_assert_eq!(results(&graph), expected);
         for finding in judge::run(&graph, TARGET) {

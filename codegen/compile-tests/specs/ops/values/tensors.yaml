@@ -12,6 +12,7 @@
     memory: (strides(x), storage_offset(x))
     sources: (is_shared(x), computed_by(x, "Relu"), computed_by(qnn.Relu(x), "Relu"))
     upstream: (len(sources(qnn.Relu(x), [])), len(sources(qnn.Relu(qnn.Relu(qnn.Relu(x))), ["elementwise"])))
+    again: (operands(qnn.Relu(x)), floats(with_operands(x - x, [vector([5.0]), vector([2.0])])))
     item: item(full([1], s, f32) + 1)
     ints: ints(vector([1, 2]) * n - 1)
     floats: floats(-vector([1, 2.5]) / 2)
@@ -34,6 +35,7 @@
         {memory} is [[1, 2], 4];
         {sources} is [false, false, true];
         {upstream} is [1, 2];
+        {again} is [[f32[2, 3]], [3.0]];
         {item} is 3.5;
         {ints} is [2, 5];
         {floats} is [-0.5, -1.25];

@@ -1,0 +1,296 @@
+//! The way from a model to a file. Each stage is a type, so that none can be skipped.
+
+mod ranges;
+
+use std::path::Path;
+
+use qnnspec_graph::vocab::{Override, SdkVersion, Soc};
+use qnnspec_graph::{Array, ErrorKind, Registry, aten};
+use qnnspec_htp::{Stats, Worker, WorkerCommand, sdk};
+
+pub use self::ranges::Ranges;
+use crate::verify::{self, Built, DEFAULT_BUDGET, Plan};
+use crate::{
+    Encodings, Error, Problem, Product, Program, Pte, Repair, Sample, Verified, target_check,
+};
+
+/// What to build for, and how. See the [crate's example](crate).
+#[derive(Clone)]
+pub struct Compiler<'a> {
+    registry: &'a Registry,
+    product: Product,
+    overrides: Vec<Override>,
+    ranges: Ranges,
+    progress: &'a dyn Fn(Progress),
+}
+
+/// What a [`Compiler`] is about to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    Calibrating {
+        done: usize,
+        total: usize,
+    },
+    Compiling,
+    Emulating {
+        done: usize,
+        total: usize,
+    },
+    /// It looks for the nodes that the vendor's library got wrong.
+    Locating,
+    Repairing {
+        form: &'static str,
+    },
+}
+
+/// A model that passed every check, and has yet to get its encodings.
+pub struct Lowered<'a, B> {
+    compiler: Compiler<'a>,
+    backend: B,
+    program: Program,
+    warnings: Vec<Problem>,
+}
+
+/// A model with its encodings, if it needs any.
+pub struct Quantized<'a, B> {
+    compiler: Compiler<'a>,
+    backend: B,
+    program: Program,
+    encodings: Option<Encodings>,
+    warnings: Vec<Problem>,
+}
+
+/// A context binary, and what is known of it.
+pub struct Binary {
+    built: Built,
+    soc: Soc,
+}
+
+/// What [`Quantized::run`] gives.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// In the model's order, with PyTorch's dtypes and shapes.
+    pub outputs: Vec<Array>,
+    pub repairs: Vec<Repair>,
+    pub warnings: Vec<Problem>,
+}
+
+/// The backend of a model that only runs on the CPU reference.
+pub struct Cpu(());
+
+/// The vendor's library, of the version that the model was lowered for.
+pub struct Htp {
+    worker: Worker,
+    soc: Soc,
+}
+
+/// How a binary is verified.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Verify {
+    /// With `false`, the binary is not compared with the simulation.
+    pub is_enabled: bool,
+    /// With none, the first calibration sample serves, or else a seeded one.
+    pub samples: Vec<Sample>,
+    /// The most that the emulator may do, in billions of multiply-adds.
+    pub budget: u64,
+}
+
+impl Default for Verify {
+    fn default() -> Self {
+        Self { is_enabled: true, samples: Vec::new(), budget: DEFAULT_BUDGET }
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(registry: &'a Registry, product: Product) -> Self {
+        Self { registry, product, overrides: Vec::new(), ranges: Ranges::Own, progress: &|_| {} }
+    }
+
+    /// Precisions of their own for some nodes. Of several that match a node, the last counts.
+    #[must_use]
+    pub fn with_overrides(self, overrides: Vec<Override>) -> Self {
+        Self { overrides, ..self }
+    }
+
+    #[must_use]
+    pub fn with_ranges(self, ranges: Ranges) -> Self {
+        Self { ranges, ..self }
+    }
+
+    #[must_use]
+    pub fn with_progress(self, progress: &'a dyn Fn(Progress)) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Every problem of the product, and of the model if one is given. It needs no SDK.
+    pub fn check(&self, model: Option<&aten::Graph>) -> Vec<Problem> {
+        let mut problems = self.product_problems();
+        problems.extend(model.into_iter().flat_map(|model| self.program(model).problems));
+        problems
+    }
+
+    /// Finds the product's SDK, as [`sdk::find`] does, and lowers the model for the version that its
+    /// library reports. The checks come before a missing SDK, since installing one would not help
+    /// a model that they refuse.
+    pub fn lower(
+        mut self,
+        model: &aten::Graph,
+        command: &WorkerCommand,
+        sdk_root: Option<&Path>,
+    ) -> Result<Lowered<'a, Htp>, Error> {
+        let soc =
+            self.product.soc.clone().ok_or_else(|| Error::Input("the HTP needs a SoC".into()))?;
+        let worker = sdk::find(command, sdk_root, self.product.sdk);
+        self.product.sdk = worker.as_ref().map(Worker::version).ok().or(self.product.sdk);
+        let Lowered { compiler, program, warnings, .. } = self.lower_for_cpu(model)?;
+        Ok(Lowered { compiler, backend: Htp { worker: worker?, soc }, program, warnings })
+    }
+
+    /// As [`Compiler::lower`], for the SDK that the product names, which need not be installed.
+    pub fn lower_for_cpu(self, model: &aten::Graph) -> Result<Lowered<'a, Cpu>, Error> {
+        let (program, mut problems) = (self.program(model), self.product_problems());
+        problems.extend_from_slice(program.problems());
+        if problems.iter().any(Problem::is_error) {
+            return Err(Error::Refused(problems));
+        }
+        problems.extend(self.ranges.check(&program)?);
+        Ok(Lowered { compiler: self, backend: Cpu(()), program, warnings: problems })
+    }
+
+    fn program(&self, model: &aten::Graph) -> Program {
+        crate::lower_mixed(
+            model,
+            self.registry,
+            self.product.target(self.registry),
+            &self.overrides,
+        )
+    }
+
+    fn product_problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::from_iter(self.registry.warnings().iter().map(Problem::warning));
+        problems.extend(target_check::problems(&self.product, self.registry));
+        if let Some(float) = self.overrides.iter().find(|own| !own.precision.is_quantized())
+            && let Some(Soc { name, fp16: false, .. }) = &self.product.soc
+        {
+            let message = format!(
+                "{name} has no fp16, which the {} `{}` is given",
+                float.selector, float.pattern
+            );
+            problems
+                .push(Problem::error(ErrorKind::Unsupported, message).with_fix("give it w8a16"));
+        }
+        problems
+    }
+}
+
+impl<'a, B> Lowered<'a, B> {
+    /// Calibrates, or takes the saved encodings. A model in fp16 stays as it is.
+    pub fn quantize(self) -> Result<Quantized<'a, B>, Error> {
+        let Self { compiler, backend, program, mut warnings } = self;
+        let (program, encodings) =
+            compiler.ranges.apply(program, compiler.progress, &mut warnings)?;
+        crate::execute::refuse_if_any(program.problems())?;
+        Ok(Quantized { compiler, backend, program, encodings, warnings })
+    }
+}
+
+impl<B> Quantized<'_, B> {
+    /// It runs on the CPU reference, and in simulation.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// `None` if no tensor is quantized.
+    pub fn encodings(&self) -> Option<&Encodings> {
+        self.encodings.as_ref()
+    }
+
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+}
+
+impl Quantized<'_, Htp> {
+    /// Compiles the model, verifies the binary, and repairs what the library gets wrong.
+    pub fn compile(self, verify: &Verify) -> Result<Binary, Error> {
+        if !verify.is_enabled {
+            return self.build(Plan::Skip);
+        }
+        let given = &verify.samples;
+        let samples = if given.is_empty() { self.compiler.ranges.first_sample() } else { given };
+        let load = |sample: &Sample| {
+            let inputs = sample.load(self.program.model())?;
+            self.program.device_inputs(&inputs).map_err(|error| error.in_file(sample))?;
+            Ok(inputs)
+        };
+        let samples = samples.iter().map(load).collect::<Result<_, Error>>()?;
+        self.build(Plan::Compare { samples, budget: verify.budget })
+    }
+
+    /// Runs the binary on the emulator. With `verifies`, the outputs are checked as
+    /// [`Quantized::compile`] checks them.
+    pub fn run(mut self, inputs: &[Array], verifies: bool) -> Result<Run, Error> {
+        let Htp { worker, soc } = &mut self.backend;
+        if self.program.obstacle_to_compiling().is_some() {
+            let outputs = self.program.run_htp(worker, soc, inputs)?;
+            return Ok(Run { outputs, repairs: Vec::new(), warnings: self.warnings });
+        }
+        let plan = Plan::Run { sample: inputs.to_vec(), compares: verifies };
+        let Built { program, outputs, repairs, warnings, .. } = self.build(plan)?.built;
+        Ok(Run { outputs: program.in_model_shapes(&outputs[0]), repairs, warnings })
+    }
+
+    /// What a debugger needs.
+    pub fn parts(&mut self) -> (&Program, &Soc, &mut Worker) {
+        (&self.program, &self.backend.soc, &mut self.backend.worker)
+    }
+
+    fn build(self, plan: Plan) -> Result<Binary, Error> {
+        let Self { compiler, backend: Htp { mut worker, soc }, program, warnings, .. } = self;
+        let mut built = verify::build(program, &mut worker, &soc, plan, compiler.progress)?;
+        built.warnings.splice(..0, warnings);
+        Ok(Binary { built, soc })
+    }
+}
+
+impl Binary {
+    /// As a program for ExecuTorch's stock runtime.
+    pub fn pte(&self) -> Result<Pte<'_>, Error> {
+        Pte::new(&self.built.program, &self.soc, self.context_binary())
+    }
+
+    pub fn context_binary(&self) -> &[u8] {
+        &self.built.compiled.binary
+    }
+
+    /// The model as it was compiled, with its repairs.
+    pub fn program(&self) -> &Program {
+        &self.built.program
+    }
+
+    /// The version that the library reports.
+    pub fn sdk(&self) -> SdkVersion {
+        self.built.program.target().sdk
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.built.compiled.stats
+    }
+
+    /// `None` if verification was off, or was not possible. A warning then says why.
+    pub fn verified(&self) -> Option<&Verified> {
+        self.built.verified.as_ref()
+    }
+
+    /// Also without verification, nodes that the library cannot compile are repaired.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.built.repairs
+    }
+
+    pub fn warnings(&self) -> &[Problem] {
+        &self.built.warnings
+    }
+}

@@ -1,0 +1,15 @@
+fault: tanh_after_convolution
+doc: It fuses a tanh into the convolution before it, and small results are then 3.7% too small.
+occurs:
+  - { precision: fp16, arch: ">=V73" }
+match: qnn.Tanh(x)
+when: |
+  let moves = ["Reshape", "Transpose"];
+  follows(x, ["Conv2d", "DepthWiseConv2d"], moves)
+    || sources(x, moves).any(|source| computed_by(source, "FullyConnected") && numel(source) == size(source, -1))
+workaround: qnn.Tanh(qnn.Barrier(x))
+reproducers:
+  - |
+    let filter = constant(randn(3, 3, 16, 3) * 0.1);
+    qnn.Tanh(qnn.Conv2d(randn(1, 8, 8, 16) * 0.05, filter, None, [1, 1], [[1, 1], [1, 1]], [1, 1]))
+  - qnn.Tanh(qnn.FullyConnected(randn(1, 16) * 0.05, constant(randn(32, 16) * 0.1)))

@@ -1,0 +1,1 @@
+"""`cargo xtask hunt`: random networks on the emulator, against PyTorch."""
