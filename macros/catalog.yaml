@@ -258,6 +258,13 @@ forms/movement.yaml:
     let to = if axis == 0 { rank(data) - 1 } else { 0 };
     move_axis(qnn.Gather(move_axis(data, axis, to), indices, to), to, axis)
 forms/norms.yaml:
+- form: rms_norm_of_doubled_rows
+  doc: An RMS norm of rows that are repeated, which have the same mean square.
+  cost: '3'
+  match: qnn.RmsNorm(x, gamma, epsilon, axes)
+  replace: |-
+    let doubled = qnn.RmsNorm(qnn.Concat([x, x], axes[0]), qnn.Concat([gamma, gamma], 0), epsilon, axes);
+    part(doubled, axes[0], 0, size(x, -1))
 - form: rms_norm_in_steps
   doc: An RMS norm as a mean of squares and a division.
   cost: '4'
@@ -308,6 +315,12 @@ forms/precision.yaml:
   doc: A quantized node in fp16, on a SoC that has it.
   cost: '7'
   precision: fp16
+forms/ranges.yaml:
+- form: logarithm_of_a_quarter
+  doc: A logarithm of smaller values, for those just beyond the end of fp16.
+  cost: '2'
+  match: qnn.RawLog(x)
+  replace: qnn.RawLog(x * 0.25) + ln(4.0)
 helpers.yaml:
 - fn: 'cast(x: Tensor, to: dtype) -> Tensor'
   doc: It in another dtype.
@@ -2134,6 +2147,8 @@ ops/math/log10.yaml:
 ops/math/log1p.yaml:
 - op: aten::log1p(Tensor self) -> Tensor
   rules:
+  - when: computed_by(self, "ElementWiseExp")
+    decompose: aten.softplus(operands(self)[0])
   - decompose: |-
       let x = as_float(self);
       let small = aten.clamp(x, -0.0625, 0.0625);
@@ -4896,6 +4911,7 @@ qnn/cumulative_sum.yaml:
   requires:
   - has_axis(input, axis)
   identity_when: size(input, axis) == 1
+  works_in_output: 'true'
   support:
   - input:
     - float
@@ -5237,6 +5253,7 @@ qnn/gelu.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  fp16_bits: bits_of_gelu(input)
   quant:
     input: saturates(-5, inf)
   support:
@@ -5583,6 +5600,9 @@ qnn/helpers.yaml:
   body: |-
     let raised = if low > -inf { qnn.ElementWiseMaximum(x, number_as(x, low)) } else { x };
     if high < inf { qnn.ElementWiseMinimum(raised, number_as(x, high)) } else { raised }
+- fn: 'bits_of_gelu(x: Tensor) -> int'
+  doc: What the HTP keeps of the GELU of `x` in fp16. Newer archs fuse it into a layer, with a coarser table.
+  body: if arch >= V73 && follows(x, ["Conv2d", "DepthWiseConv2d", "FullyConnected"], ["Reshape"]) { 5 } else { 8 }
 qnn/is_inf.yaml:
   op: IsInf
   vendor_name: IsNan
@@ -6220,6 +6240,8 @@ qnn/raw_log_softmax.yaml:
       fixed: '1'
   requires:
   - rank(input) == 2 && is_float(dtype(input))
+  quant:
+    output: covers(-2, 0)
   support:
   - input:
     - float
@@ -6816,6 +6838,7 @@ qnn/softmax.yaml:
   fallback:
   - when: rank(input) > 4
     decompose: qnn.Reshape(qnn.Softmax(as_rows(input)), shape(input))
+  fp16_bits: '7'
   quant:
     input: covers(-0.25, 0.25)
     output: covers(0, 1)
@@ -6936,6 +6959,7 @@ qnn/tanh_gelu.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  fp16_bits: bits_of_gelu(input)
   quant:
     input: saturates(-5, inf)
   support:

@@ -168,6 +168,8 @@ pub(crate) struct QnnOp {
     pub index_limits: Vec<(usize, Expr)>,
     pub work: Option<Expr>,
     pub fuses_after: Vec<String>,
+    pub works_in_output: bool,
+    pub fp16_bits: Option<Expr>,
 }
 
 #[derive(Clone)]

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use qnnspec_cpu::{Constants, run_part};
 use qnnspec_graph::qnn::{Encoding, Graph, Node};
 use qnnspec_graph::vocab::Target;
-use qnnspec_graph::{Array, Elements, Result, Tensor};
+use qnnspec_graph::{Array, Builder, Elements, Result, Tensor};
 
 /// The largest number of fp16. The HTP goes on to twice that, and holds an infinity there.
 pub const FP16_MAX: f32 = 65504.0;
-const FP16_DIGITS: u8 = 11;
-const FP16_LEAST_NORMAL: f32 = 1.0 / 16384.0;
+const FP16_BITS: u32 = 11;
+const FP16_LEAST: f32 = 1.0 / (1 << 24) as f32;
 
 /// How each tensor of one graph is rounded.
 pub struct Simulation<'g> {
@@ -21,7 +21,8 @@ pub struct Simulation<'g> {
 }
 
 enum Rounding {
-    Float,
+    /// To this many significant bits.
+    Float(u32),
     Fixed(Encoding),
     /// Not at all: the tensor lies inside a fused kernel. Its encoding still limits its range.
     Clipped([f32; 2]),
@@ -33,12 +34,16 @@ impl<'g> Simulation<'g> {
         let nodes = graph.live_nodes().into_iter().map(|id| &graph[id]).collect_vec();
         let readers = nodes.iter().flat_map(|node| node.operands());
         let readers = readers.chain(graph.outputs.iter().copied()).counts();
+        let b = Builder::resume(graph.clone(), target, qnnspec_cpu::evaluate);
         let mut roundings = HashMap::new();
         for node in nodes {
             let is_fp16 = !node.origin.target(target).precision.is_quantized();
             let rounding = |tensor: Tensor| match &graph[tensor].encoding {
                 Some(encoding) => Some(Rounding::Fixed(encoding.clone())),
-                None => (is_fp16 && graph[tensor].ty.dtype.is_float()).then_some(Rounding::Float),
+                None => (is_fp16 && graph[tensor].ty.dtype.is_float()).then(|| {
+                    let kernel = kernel_bits(&b, node).filter(|_| node.outputs.contains(&tensor));
+                    Rounding::Float(kernel.unwrap_or(FP16_BITS))
+                }),
             };
             for operand in node.operands() {
                 if let Some(encoding) =
@@ -81,7 +86,7 @@ impl<'g> Simulation<'g> {
     /// The values of a tensor as the HTP would hold them.
     pub fn round(&self, tensor: Tensor, array: &Array) -> Array {
         match self.roundings.get(&tensor) {
-            Some(Rounding::Float) => mapped(array, to_fp16),
+            Some(&Rounding::Float(bits)) => mapped(array, |value| to_float(value, bits)),
             Some(Rounding::Fixed(encoding)) => encoding.round(array),
             Some(&Rounding::Clipped(limits)) => clamped(array, limits),
             None => array.clone(),
@@ -91,7 +96,7 @@ impl<'g> Simulation<'g> {
     /// The distance between the values that a tensor can hold near `value`. Zero if it is exact.
     pub fn step(&self, tensor: Tensor, value: f32) -> f32 {
         match self.roundings.get(&tensor) {
-            Some(Rounding::Float) => float_step(value),
+            Some(&Rounding::Float(bits)) => float_step(value, bits),
             Some(Rounding::Fixed(encoding)) => encoding.step(),
             Some(Rounding::Clipped(_)) | None => 0.0,
         }
@@ -114,16 +119,22 @@ fn fused<'g>(graph: &'g Graph, reader: &Node, operand: Tensor) -> Option<&'g Enc
     graph[operand].encoding.as_ref().filter(|_| is_fused)
 }
 
-fn to_fp16(value: f32) -> f32 {
+/// `None` if the spec gives no figure, so that all bits count.
+fn kernel_bits(b: &Builder, node: &Node) -> Option<u32> {
+    let bits = node.op.fp16_bits?(&node.op.call(b, &node.inputs, &node.params)).ok()?;
+    Some(bits.clamp(1, FP16_BITS.into()) as u32)
+}
+
+fn to_float(value: f32, bits: u32) -> f32 {
     let value = value.clamp(-2.0 * FP16_MAX, 2.0 * FP16_MAX);
     // Adding a number whose last bit is one step rounds the sum to steps, with halves to even.
-    let carrier = float_step(value) * (3 << (f32::MANTISSA_DIGITS - 2)) as f32;
+    let carrier = float_step(value, bits) * (3 << (f32::MANTISSA_DIGITS - 2)) as f32;
     (value + carrier) - carrier
 }
 
-fn float_step(value: f32) -> f32 {
+fn float_step(value: f32, bits: u32) -> f32 {
     let power = f32::from_bits(value.to_bits() & f32::INFINITY.to_bits());
-    power.max(FP16_LEAST_NORMAL) / (1 << (FP16_DIGITS - 1)) as f32
+    (power / (1 << (bits - 1)) as f32).max(FP16_LEAST)
 }
 
 #[cfg(test)]
@@ -134,6 +145,7 @@ mod tests {
 
     #[test]
     fn floats_round_as_fp16_does_and_then_saturate() {
+        let to_fp16 = |value| to_float(value, FP16_BITS);
         for bits in (0..FP16_MAX.to_bits()).step_by(4093).chain((0..1 << 18).map(|it| it << 12)) {
             for value in [f32::from_bits(bits), -f32::from_bits(bits)] {
                 assert_eq!(to_fp16(value), f16::from_f32(value).to_f32(), "{value}");
@@ -142,5 +154,6 @@ mod tests {
         assert_eq!(to_fp16(70_001.0), 70_016.0);
         assert_eq!(to_fp16(f32::NEG_INFINITY), -131_008.0);
         assert!(to_fp16(f32::NAN).is_nan());
+        assert_eq!(to_float(1.3, 3), 1.25);
     }
 }

@@ -33,6 +33,8 @@ const fn unary(name: &'static str) -> QnnOpDef {
         work: None,
         index_limits: None,
         fuses_after: &[],
+        works_in_output: false,
+        fp16_bits: None,
     }
 }
 

@@ -653,6 +653,41 @@ pub fn linear_after_a_unit_axis(b: &Builder, matched: Tensor) -> Result<Option<T
     Ok(None)
 }
 
+/// It never finishes compiling a linear layer whose input has one element.
+///
+/// From `specs/faults/linear_of_one_element.yaml`.
+pub fn linear_of_one_element(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::FullyConnected { input: x, .. } in b.producers(matched) {
+        if b.numel(x) == 1 {
+            return Ok(Some(matched));
+        }
+    }
+    Ok(None)
+}
+
+/// It gets a linear layer on the pieces of a row wrong, or cannot compile it, if the results are joined again.
+///
+/// From `specs/faults/linear_on_pieces_of_a_row.yaml`.
+pub fn linear_on_pieces_of_a_row(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Reshape { input: input_of_op1, shape: sizes } in b.producers(matched) {
+        for qnn::FullyConnected { input: x, weights, bias } in b.producers(input_of_op1) {
+            if b.dtype(x).is_float()
+                && !sizes.is_empty()
+                && b.at(sizes, -1)? > b.size(weights, 0)?
+                && b.any(b.sources(x, b.list(["Reshape"])), |source| {
+                    Ok(b.rank(source) > 0 && b.size(source, -1)? > b.size(weights, 1)?)
+                })?
+            {
+                return Ok(Some(b.add(qnn::Reshape {
+                    input: helpers::linear_by_convolution(b, x, weights, bias)?,
+                    shape: sizes,
+                })?));
+            }
+        }
+    }
+    Ok(None)
+}
+
 /// It confuses the axes of a linear layer whose result has five, if the last two have one size.
 ///
 /// From `specs/faults/linear_reshaped_to_squares.yaml`.
@@ -661,6 +696,7 @@ pub fn linear_reshaped_to_squares(b: &Builder, matched: Tensor) -> Result<Option
         for qnn::FullyConnected { input: x, weights, bias } in b.producers(input_of_op1) {
             if b.dtype(x).is_float()
                 && b.len(sizes) == 5
+                && b.at(sizes, 4)? > 1
                 && b.skip(sizes, 3) == b.repeat(b.size(weights, 0)?, 2)?
             {
                 return Ok(Some(b.add(qnn::Reshape {
@@ -695,6 +731,18 @@ pub fn log_softmax_of_distant_logits(b: &Builder, matched: Tensor) -> Result<Opt
     Ok(None)
 }
 
+/// Its log-softmax of one element is the lowest value of the encoding, and not zero.
+///
+/// From `specs/faults/log_softmax_of_one_element.yaml`.
+pub fn log_softmax_of_one_element(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::LogSoftmax { input: x } in b.producers(matched) {
+        if b.rank(x) == 0 || b.size(x, -1)? == 1 {
+            return Ok(Some(helpers::multiply(b, x, b.number(Scalar::Int(0)))?));
+        }
+    }
+    Ok(None)
+}
+
 /// Its logarithm gives -7.6 for zero.
 ///
 /// From `specs/faults/logarithm_of_zero.yaml`.
@@ -709,6 +757,28 @@ pub fn logarithm_of_zero(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
             then: helpers::number_as(b, x, Scalar::Float(-f64::INFINITY))?,
             otherwise: b.add(qnn::RawLog { input: x })?,
         })?));
+    }
+    Ok(None)
+}
+
+/// Its cumulative sum of bytes rounds each partial sum, so the errors add up.
+///
+/// From `specs/faults/long_cumulative_sum_of_bytes.yaml`.
+pub fn long_cumulative_sum_of_bytes(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::CumulativeSum { input: x, axis } in b.producers(matched) {
+        let length = b.size(x, axis)?;
+        if b.dtype(x).is_float() && axis == b.rank(x) - 1 && length > 8 && length <= 1024 {
+            let places = b.int_vector(b.range(0, length)?);
+            return Ok(Some(b.add(qnn::FullyConnected {
+                input: x,
+                weights: helpers::cast(
+                    b,
+                    helpers::less_or_equal(b, places, helpers::reshape(b, places, &[-1, 1])?)?,
+                    b.dtype(x),
+                )?,
+                bias: None,
+            })?));
+        }
     }
     Ok(None)
 }
@@ -780,14 +850,12 @@ pub fn mean_after_a_border(b: &Builder, matched: Tensor) -> Result<Option<Tensor
     Ok(None)
 }
 
-/// After a norm, it takes a mean over the wrong axes if one of them has size 1.
+/// After some ops, it takes a mean over the wrong axes if one of them has size 1.
 ///
-/// From `specs/faults/mean_of_a_norm_over_a_unit_axis.yaml`.
-pub fn mean_of_a_norm_over_a_unit_axis(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+/// From `specs/faults/mean_over_a_unit_axis.yaml`.
+pub fn mean_over_a_unit_axis(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ReduceMean { input: x, axes } in b.producers(matched) {
-        if b.any(axes, |axis| Ok(b.size(x, axis)? == 1))?
-            && helpers::follows(b, x, &["LayerNorm", "RmsNorm"], &["Reshape", "elementwise"])?
-        {
+        if b.any(axes, |axis| Ok(b.size(x, axis)? == 1))? {
             return Ok(Some(b.add(qnn::ReduceMean {
                 input: x,
                 axes: b.filter(axes, |axis| Ok(b.size(x, axis)? > 1))?,
@@ -836,32 +904,6 @@ pub fn one_base_with_many_exponents(b: &Builder, matched: Tensor) -> Result<Opti
                 )?,
                 rhs: exponent,
             })?));
-        }
-    }
-    Ok(None)
-}
-
-/// It cannot compile a linear layer with one output, on the pieces of another layer's single row.
-///
-/// From `specs/faults/one_output_for_each_piece_of_a_row.yaml`.
-pub fn one_output_for_each_piece_of_a_row(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::FullyConnected { input: x, weights, bias } in b.producers(matched) {
-        if b.rank(x) == 2
-            && b.dtype(x).is_float()
-            && b.size(weights, 0)? == 1
-            && b.size(x, 0)? > 1
-            && b.any(b.sources(x, b.list(["Reshape"])), |source| {
-                Ok(b.size(source, -1)? == b.numel(x) && !b.is_constant(source))
-            })?
-        {
-            return Ok(Some(helpers::plus_bias(
-                b,
-                b.add(qnn::ReduceSum {
-                    input: b.add(qnn::ElementWiseMultiply { lhs: x, rhs: weights })?,
-                    axes: &[1],
-                })?,
-                bias,
-            )?));
         }
     }
     Ok(None)
@@ -960,6 +1002,24 @@ pub fn power_of_zero(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     Ok(None)
 }
 
+/// It moves a reshape from five axes across a PReLU, which it then cannot compile.
+///
+/// From `specs/faults/prelu_after_five_axes.yaml`.
+pub fn prelu_after_five_axes(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Prelu { input: x, alpha: slopes } in b.producers(matched) {
+        if b.rank(x) > 4
+            || b.any(b.sources(x, b.list(["Reshape"])), |source| Ok(b.rank(source) > 4))?
+        {
+            return Ok(Some(b.add(qnn::ElementWiseSelect {
+                condition: helpers::greater(b, x, helpers::number_as(b, x, Scalar::Int(0))?)?,
+                then: x,
+                otherwise: helpers::multiply(b, x, slopes)?,
+            })?));
+        }
+    }
+    Ok(None)
+}
+
 /// Its PReLU is reliable only with one slope, or one for each place of the last axis.
 ///
 /// From `specs/faults/prelu_off_the_last_axis.yaml`.
@@ -997,15 +1057,9 @@ pub fn rms_norm_after_row_broadcast(b: &Builder, matched: Tensor) -> Result<Opti
 ///
 /// From `specs/faults/rms_norm_of_one_element.yaml`.
 pub fn rms_norm_of_one_element(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::RmsNorm { input: x, gamma, epsilon, axes } in b.producers(matched) {
+    for qnn::RmsNorm { input: x, .. } in b.producers(matched) {
         if b.size(x, -1)? == 1 {
-            let pairs = b.add(qnn::RmsNorm {
-                input: b.add(qnn::Concat { inputs: &[x, x], axis: b.at(axes, 0)? })?,
-                gamma: b.add(qnn::Concat { inputs: &[gamma, gamma], axis: 0 })?,
-                epsilon,
-                axes,
-            })?;
-            return Ok(Some(helpers::part(b, pairs, b.at(axes, 0)?, 0, 1)?));
+            return Ok(Some(matched));
         }
     }
     Ok(None)
@@ -1052,6 +1106,22 @@ pub fn rounding_of_large_odd_numbers(b: &Builder, matched: Tensor) -> Result<Opt
 pub fn selection_of_broadcast_integers(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseSelect { .. } in b.producers(matched) {
         if !b.dtype(matched).is_float() {
+            return Ok(Some(matched));
+        }
+    }
+    Ok(None)
+}
+
+/// It folds a single row into eight, and gets a convolution wrong whose padding is wider than one of those.
+///
+/// From `specs/faults/short_row_with_wide_padding.yaml`.
+pub fn short_row_with_wide_padding(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Conv2d { input: x, stride, pad_amount: pads, .. } in b.producers(matched) {
+        if b.at(stride, 1)? == 1
+            && b.size(x, 1)? == 1
+            && b.remainder(b.size(x, 2)?, 8)? == 0
+            && b.any(b.at(pads, 1)?, |pad| Ok(pad * 8 > b.size(x, 2)?))?
+        {
             return Ok(Some(matched));
         }
     }
@@ -1182,6 +1252,21 @@ pub fn sum_of_zeros(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     Ok(None)
 }
 
+/// After some ops, it takes a sum over the wrong axes if one of them has size 1.
+///
+/// From `specs/faults/sum_over_a_unit_axis.yaml`.
+pub fn sum_over_a_unit_axis(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ReduceSum { input: x, axes } in b.producers(matched) {
+        if b.dtype(x).is_float() && b.any(axes, |axis| Ok(b.size(x, axis)? == 1))? {
+            return Ok(Some(b.add(qnn::ReduceSum {
+                input: x,
+                axes: b.filter(axes, |axis| Ok(b.size(x, axis)? > 1))?,
+            })?));
+        }
+    }
+    Ok(None)
+}
+
 /// It fuses `x * sigmoid(x)` into a kernel that is wrong at 16 bits, and spoils other tensors.
 ///
 /// From `specs/faults/swish_at_16_bits.yaml`.
@@ -1227,6 +1312,18 @@ pub fn tanh_after_convolution(b: &Builder, matched: Tensor) -> Result<Option<Ten
 pub fn transpose_of_one_block(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::Transpose { input: x, .. } in b.producers(matched) {
         if b.sorted(b.filter(b.shape(x), |length| Ok(length > 1))?) == b.list([32, 64]) {
+            return Ok(Some(matched));
+        }
+    }
+    Ok(None)
+}
+
+/// It cannot compile some transposes of five axes, two of which have size 1.
+///
+/// From `specs/faults/transpose_with_unit_axes.yaml`.
+pub fn transpose_with_unit_axes(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Transpose { input: x, .. } in b.producers(matched) {
+        if b.rank(x) > 4 && b.len(b.filter(b.shape(x), |length| Ok(length == 1))?) > 1 {
             return Ok(Some(matched));
         }
     }

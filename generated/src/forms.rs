@@ -603,6 +603,23 @@ pub fn gather_on_transposed(b: &Builder, matched: Tensor) -> Result<Option<Tenso
     Ok(None)
 }
 
+/// An RMS norm of rows that are repeated, which have the same mean square.
+///
+/// From `specs/forms/norms.yaml`.
+#[allow(clippy::never_loop)]
+pub fn rms_norm_of_doubled_rows(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::RmsNorm { input: x, gamma, epsilon, axes } in b.producers(matched) {
+        let doubled = b.add(qnn::RmsNorm {
+            input: b.add(qnn::Concat { inputs: &[x, x], axis: b.at(axes, 0)? })?,
+            gamma: b.add(qnn::Concat { inputs: &[gamma, gamma], axis: 0 })?,
+            epsilon,
+            axes,
+        })?;
+        return Ok(Some(helpers::part(b, doubled, b.at(axes, 0)?, 0, b.size(x, -1)?)?));
+    }
+    Ok(None)
+}
+
 /// An RMS norm as a mean of squares and a division.
 ///
 /// From `specs/forms/norms.yaml`.
@@ -757,4 +774,19 @@ pub fn with_16_bit_weights(b: &Builder, matched: Tensor) -> Result<Option<Tensor
 /// From `specs/forms/precision.yaml`.
 pub fn in_fp16(_: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     Ok(Some(matched))
+}
+
+/// A logarithm of smaller values, for those just beyond the end of fp16.
+///
+/// From `specs/forms/ranges.yaml`.
+#[allow(clippy::never_loop)]
+pub fn logarithm_of_a_quarter(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::RawLog { input: x } in b.producers(matched) {
+        return Ok(Some(helpers::add(
+            b,
+            b.add(qnn::RawLog { input: helpers::multiply(b, x, b.number(Scalar::Float(0.25)))? })?,
+            b.number(Scalar::Float(f64::ln(4.0))),
+        )?));
+    }
+    Ok(None)
 }

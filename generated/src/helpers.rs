@@ -3918,6 +3918,19 @@ pub fn clamped_in_steps(b: &Builder, x: Tensor, low: f64, high: f64) -> Result<T
     }
 }
 
+/// What the HTP keeps of the GELU of `x` in fp16. Newer archs fuse it into a layer, with a coarser table.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn bits_of_gelu(b: &Builder, x: Tensor) -> Result<i64> {
+    if b.arch() >= HtpArch(73)
+        && helpers::follows(b, x, &["Conv2d", "DepthWiseConv2d", "FullyConnected"], &["Reshape"])?
+    {
+        Ok(5)
+    } else {
+        Ok(8)
+    }
+}
+
 /// Whether it is one constant float.
 ///
 /// From `specs/rewrites/helpers.yaml`.

@@ -303,6 +303,12 @@ static REWRITES: &[Rewrite] = &[
         is_late: true,
     },
     Rewrite {
+        name: "spelled_softplus",
+        spec: "specs/rewrites/guards.yaml",
+        apply: rewrites::spelled_softplus,
+        is_late: true,
+    },
+    Rewrite {
         name: "sine_of_positions",
         spec: "specs/rewrites/integers.yaml",
         apply: rewrites::sine_of_positions,
@@ -699,6 +705,16 @@ static FORMS: &[EquivalentForm] = &[
     },
     EquivalentForm {
         pattern: Rewrite {
+            name: "rms_norm_of_doubled_rows",
+            spec: "specs/forms/norms.yaml",
+            apply: forms::rms_norm_of_doubled_rows,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 3,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
             name: "rms_norm_in_steps",
             spec: "specs/forms/norms.yaml",
             apply: forms::rms_norm_in_steps,
@@ -776,6 +792,16 @@ static FORMS: &[EquivalentForm] = &[
         },
         change: Change::Precision(Precision::Fp16),
         cost: 7,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "logarithm_of_a_quarter",
+            spec: "specs/forms/ranges.yaml",
+            apply: forms::logarithm_of_a_quarter,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
     },
 ];
 
@@ -1140,6 +1166,34 @@ static FAULTS: &[Fault] = &[
     },
     Fault {
         pattern: Rewrite {
+            name: "linear_of_one_element",
+            spec: "specs/faults/linear_of_one_element.yaml",
+            apply: faults::linear_of_one_element,
+            is_late: true,
+        },
+        form: Some("linear_as_convolution"),
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "linear_on_pieces_of_a_row",
+            spec: "specs/faults/linear_on_pieces_of_a_row.yaml",
+            apply: faults::linear_on_pieces_of_a_row,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
             name: "linear_reshaped_to_squares",
             spec: "specs/faults/linear_reshaped_to_squares.yaml",
             apply: faults::linear_reshaped_to_squares,
@@ -1164,6 +1218,20 @@ static FAULTS: &[Fault] = &[
     },
     Fault {
         pattern: Rewrite {
+            name: "log_softmax_of_one_element",
+            spec: "specs/faults/log_softmax_of_one_element.yaml",
+            apply: faults::log_softmax_of_one_element,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
             name: "logarithm_of_zero",
             spec: "specs/faults/logarithm_of_zero.yaml",
             apply: faults::logarithm_of_zero,
@@ -1172,6 +1240,20 @@ static FAULTS: &[Fault] = &[
         form: None,
         occurs: &[Targets {
             precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "long_cumulative_sum_of_bytes",
+            spec: "specs/faults/long_cumulative_sum_of_bytes.yaml",
+            apply: faults::long_cumulative_sum_of_bytes,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8],
             arch: Interval::ALL,
             sdk: Interval::ALL,
         }],
@@ -1220,9 +1302,9 @@ static FAULTS: &[Fault] = &[
     },
     Fault {
         pattern: Rewrite {
-            name: "mean_of_a_norm_over_a_unit_axis",
-            spec: "specs/faults/mean_of_a_norm_over_a_unit_axis.yaml",
-            apply: faults::mean_of_a_norm_over_a_unit_axis,
+            name: "mean_over_a_unit_axis",
+            spec: "specs/faults/mean_over_a_unit_axis.yaml",
+            apply: faults::mean_over_a_unit_axis,
             is_late: true,
         },
         form: None,
@@ -1256,20 +1338,6 @@ static FAULTS: &[Fault] = &[
         form: None,
         occurs: &[Targets {
             precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
-            arch: Interval::ALL,
-            sdk: Interval::ALL,
-        }],
-    },
-    Fault {
-        pattern: Rewrite {
-            name: "one_output_for_each_piece_of_a_row",
-            spec: "specs/faults/one_output_for_each_piece_of_a_row.yaml",
-            apply: faults::one_output_for_each_piece_of_a_row,
-            is_late: true,
-        },
-        form: None,
-        occurs: &[Targets {
-            precisions: &[Precision::Fp16],
             arch: Interval::ALL,
             sdk: Interval::ALL,
         }],
@@ -1320,6 +1388,20 @@ static FAULTS: &[Fault] = &[
     },
     Fault {
         pattern: Rewrite {
+            name: "prelu_after_five_axes",
+            spec: "specs/faults/prelu_after_five_axes.yaml",
+            apply: faults::prelu_after_five_axes,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::W8A8],
+            arch: Interval::ALL,
+            sdk: Interval::at_least(SdkVersion::new([2, 48])),
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
             name: "prelu_off_the_last_axis",
             spec: "specs/faults/prelu_off_the_last_axis.yaml",
             apply: faults::prelu_off_the_last_axis,
@@ -1353,7 +1435,7 @@ static FAULTS: &[Fault] = &[
             apply: faults::rms_norm_of_one_element,
             is_late: true,
         },
-        form: None,
+        form: Some("rms_norm_of_doubled_rows"),
         occurs: &[Targets {
             precisions: &[Precision::W8A8, Precision::W8A16, Precision::W16A16, Precision::W4A16],
             arch: Interval::ALL,
@@ -1400,6 +1482,20 @@ static FAULTS: &[Fault] = &[
             precisions: Precision::ALL,
             arch: Interval::ALL,
             sdk: Interval { from: Bound::Unbounded, to: Bound::Excluded(SdkVersion::new([2, 48])) },
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "short_row_with_wide_padding",
+            spec: "specs/faults/short_row_with_wide_padding.yaml",
+            apply: faults::short_row_with_wide_padding,
+            is_late: true,
+        },
+        form: Some("convolution_padded_before"),
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
         }],
     },
     Fault {
@@ -1470,6 +1566,27 @@ static FAULTS: &[Fault] = &[
     },
     Fault {
         pattern: Rewrite {
+            name: "sum_over_a_unit_axis",
+            spec: "specs/faults/sum_over_a_unit_axis.yaml",
+            apply: faults::sum_over_a_unit_axis,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[
+            Targets {
+                precisions: &[Precision::W8A16, Precision::W4A16],
+                arch: Interval::ALL,
+                sdk: Interval::ALL,
+            },
+            Targets {
+                precisions: &[Precision::W16A16],
+                arch: Interval::ALL,
+                sdk: Interval::at_least(SdkVersion::new([2, 48])),
+            },
+        ],
+    },
+    Fault {
+        pattern: Rewrite {
             name: "swish_at_16_bits",
             spec: "specs/faults/swish_at_16_bits.yaml",
             apply: faults::swish_at_16_bits,
@@ -1509,6 +1626,16 @@ static FAULTS: &[Fault] = &[
             arch: Interval::ALL,
             sdk: Interval::ALL,
         }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "transpose_with_unit_axes",
+            spec: "specs/faults/transpose_with_unit_axes.yaml",
+            apply: faults::transpose_with_unit_axes,
+            is_late: true,
+        },
+        form: Some("at_rank_4"),
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
     },
     Fault {
         pattern: Rewrite {
@@ -1590,17 +1717,7 @@ static FAULTS: &[Fault] = &[
             is_late: true,
         },
         form: Some("at_rank_4"),
-        occurs: &[
-            Targets { precisions: &[Precision::Fp16], arch: Interval::ALL, sdk: Interval::ALL },
-            Targets {
-                precisions: Precision::ALL,
-                arch: Interval::ALL,
-                sdk: Interval {
-                    from: Bound::Unbounded,
-                    to: Bound::Excluded(SdkVersion::new([2, 48])),
-                },
-            },
-        ],
+        occurs: &[Targets { precisions: Precision::ALL, arch: Interval::ALL, sdk: Interval::ALL }],
     },
     Fault {
         pattern: Rewrite {
@@ -2983,12 +3100,14 @@ static OPS: &[OpDef] = &[
             "ElementWiseAbs",
             "ElementWiseAdd",
             "ElementWiseDivide",
+            "ElementWiseExp",
             "ElementWiseGreater",
             "ElementWiseLess",
             "ElementWiseLog",
             "ElementWiseMaximum",
             "ElementWiseMinimum",
             "ElementWiseMultiply",
+            "ElementWiseNeg",
             "ElementWiseSelect",
             "ElementWiseSign",
             "ElementWiseSquareRoot",
@@ -3034,6 +3153,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseAbs",
             "ElementWiseAdd",
             "ElementWiseEqual",
+            "ElementWiseExp",
             "ElementWiseGreater",
             "ElementWiseLess",
             "ElementWiseLog",
@@ -3195,12 +3315,14 @@ static OPS: &[OpDef] = &[
             "ElementWiseAbs",
             "ElementWiseAdd",
             "ElementWiseDivide",
+            "ElementWiseExp",
             "ElementWiseGreater",
             "ElementWiseLess",
             "ElementWiseLog",
             "ElementWiseMaximum",
             "ElementWiseMinimum",
             "ElementWiseMultiply",
+            "ElementWiseNeg",
             "ElementWiseSelect",
             "ElementWiseSign",
             "ElementWiseSquareRoot",
@@ -3272,6 +3394,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseAbs",
             "ElementWiseAdd",
             "ElementWiseEqual",
+            "ElementWiseExp",
             "ElementWiseGreater",
             "ElementWiseLess",
             "ElementWiseLog",
@@ -6060,20 +6183,28 @@ static OPS: &[OpDef] = &[
     },
     OpDef {
         spec: "specs/ops/math/log1p.yaml",
-        rules: &[Rule {
-            when: None,
-            then: "let x = as_float(self); let small = aten.clamp(x, -0.0625, 0.0625); let series = small * polynomial(small, [-0.25, 1.0 / 3, -0.5, 1.0]); choose(aten.abs(x) < 0.0625, series, aten.log(x + 1))",
-        }],
+        rules: &[
+            Rule {
+                when: Some("computed_by(self, \"ElementWiseExp\")"),
+                then: "aten.softplus(operands(self)[0])",
+            },
+            Rule {
+                when: None,
+                then: "let x = as_float(self); let small = aten.clamp(x, -0.0625, 0.0625); let series = small * polynomial(small, [-0.25, 1.0 / 3, -0.5, 1.0]); choose(aten.abs(x) < 0.0625, series, aten.log(x + 1))",
+            },
+        ],
         qnn_ops: &[
             "Cast",
             "ElementWiseAbs",
             "ElementWiseAdd",
+            "ElementWiseExp",
             "ElementWiseGreater",
             "ElementWiseLess",
             "ElementWiseLog",
             "ElementWiseMaximum",
             "ElementWiseMinimum",
             "ElementWiseMultiply",
+            "ElementWiseNeg",
             "ElementWiseSelect",
             "Relu",
             "ReluMinMax",
@@ -8538,12 +8669,14 @@ static OPS: &[OpDef] = &[
             "Cast",
             "ElementWiseAbs",
             "ElementWiseAdd",
+            "ElementWiseExp",
             "ElementWiseGreater",
             "ElementWiseLess",
             "ElementWiseLog",
             "ElementWiseMaximum",
             "ElementWiseMinimum",
             "ElementWiseMultiply",
+            "ElementWiseNeg",
             "ElementWiseSelect",
             "Relu",
             "ReluMinMax",

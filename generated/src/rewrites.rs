@@ -731,6 +731,25 @@ pub fn guarded_logarithm(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
     Ok(None)
 }
 
+/// The exponential would pass the end of any range, although the result is small.
+///
+/// From `specs/rewrites/guards.yaml`.
+pub fn spelled_softplus(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseLog { input: input_of_op1 } in b.producers(matched) {
+        for qnn::ElementWiseAdd { lhs: lhs_of_op2, rhs: one } in b.producers(input_of_op1) {
+            for qnn::ElementWiseExp { input: x } in b.producers(lhs_of_op2) {
+                if helpers::is_literal(b, one)? && b.item(one)?.float() == 1.0 {
+                    return Ok(Some(b.add(qnn::Reshape {
+                        input: aten::softplus(b, x, Scalar::Int(1), Scalar::Int(20))?,
+                        shape: b.shape(matched),
+                    })?));
+                }
+            }
+        }
+    }
+    Ok(None)
+}
+
 /// As in rotary and timestep embeddings. The whole turns are taken off in integers.
 ///
 /// From `specs/rewrites/integers.yaml`.

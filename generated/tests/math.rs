@@ -131,6 +131,7 @@ qnnspec_macros::cases! {
         "rand(2, 3) * 9 - 0.5",
         "randn(8) / 64",
         "tensor([-1, 0, 5])",
+        "aten.exp(randn(4, 4) * 9)",
     }
 
     mod log2 = "aten.log2.default" {

@@ -127,6 +127,10 @@ qnnspec_macros::cases! {
         "aten.log(aten.add.Tensor(aten.relu(randn(4, 8)), 1e-8))",
     }
 
+    mod spelled_softplus = "rewrite.spelled_softplus" {
+        "aten.log(aten.add.Tensor(aten.exp(randn(4, 4) * 9), 1))",
+    }
+
     mod sine_of_positions = "rewrite.sine_of_positions" {
         "aten.sin(aten.mul.Tensor(aten.unsqueeze(tensor([0, 7, 499, -300]), 1), constant(tensor([1.0, 0.31, 0.001]))))",
         "aten.sin(aten.add.Tensor(aten.div.Tensor(tensor([3, 900, 12345]), 40.0), 100.0))",

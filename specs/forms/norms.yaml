@@ -1,3 +1,13 @@
+- form: rms_norm_of_doubled_rows
+  doc: An RMS norm of rows that are repeated, which have the same mean square.
+  cost: 3
+  match: qnn.RmsNorm(x, gamma, epsilon, axes)
+  replace: |
+    let doubled = qnn.RmsNorm(qnn.Concat([x, x], axes[0]), qnn.Concat([gamma, gamma], 0), epsilon, axes);
+    part(doubled, axes[0], 0, size(x, -1))
+  cases:
+    - qnn.RmsNorm(randn(3, 8), constant(rand(8) + 0.5), 1e-5, [1])
+
 - form: rms_norm_in_steps
   doc: An RMS norm as a mean of squares and a division.
   cost: 4

@@ -10,5 +10,6 @@ params:
 requires:
   - has_axis(input, axis)
 identity_when: size(input, axis) == 1
+works_in_output: true
 support:
   - { input: [float, q8, q16, i32] }

@@ -225,3 +225,7 @@
   body: |
     let raised = if low > -inf { qnn.ElementWiseMaximum(x, number_as(x, low)) } else { x };
     if high < inf { qnn.ElementWiseMinimum(raised, number_as(x, high)) } else { raised }
+
+- fn: "bits_of_gelu(x: Tensor) -> int"
+  doc: What the HTP keeps of the GELU of `x` in fp16. Newer archs fuse it into a layer, with a coarser table.
+  body: if arch >= V73 && follows(x, ["Conv2d", "DepthWiseConv2d", "FullyConnected"], ["Reshape"]) { 5 } else { 8 }

@@ -7,6 +7,8 @@ requires:
 fallback:
   - when: rank(input) > 4
     decompose: qnn.Reshape(qnn.Softmax(as_rows(input)), shape(input))
+# Its results are off by about 0.3%.
+fp16_bits: 7
 quant:
   # The HTP's 16-bit kernel is wrong if its input has much finer steps than these.
   input: covers(-0.25, 0.25)

@@ -40,3 +40,12 @@
   cases:
     - aten.log(aten.clamp_min(randn(4, 8), 1e-10))
     - aten.log(aten.add.Tensor(aten.relu(randn(4, 8)), 1e-8))
+
+- rewrite: spelled_softplus
+  doc: The exponential would pass the end of any range, although the result is small.
+  late: true
+  match: qnn.ElementWiseLog(qnn.ElementWiseAdd(qnn.ElementWiseExp(x), one))
+  when: is_literal(one) && item(one) == 1
+  replace: qnn.Reshape(aten.softplus(x), shape(matched))
+  cases:
+    - aten.log(aten.add.Tensor(aten.exp(randn(4, 4) * 9), 1))

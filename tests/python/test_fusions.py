@@ -76,6 +76,10 @@ def known_faults():
     chains.append(("scale > clamp > cat with a wider range", joined, (2, 8, 6, 6)))
     chains.append(("maximum at rank 5", Function(lambda x: x.maximum(x / 8)), (1, 4, 3, 4, 8)))
     chains.append(("relu > sigmoid", nn.Sequential(nn.ReLU(), nn.Sigmoid()), (1, 4, 3, 4, 8)))
+    chains.append(("cumsum > relu", Function(lambda x: (x * 2).cumsum(-1).relu()), (15, 12)))
+    cut = Function(lambda x: x.log_softmax(-1).clamp(min=-0.5))
+    chains.append(("log_softmax > clamp", cut, (384, 3)))
+    chains.append(("nearly even pairs", Function(lambda x: (x / 9).log_softmax(-1)), (64, 2)))
     scaled = nn.Sequential(nn.GroupNorm(2, 6), WithConstant(torch.mul, (2, 6, 1, 1)))
     nearly_even = Function(lambda x: (x / 100).softmax(-1))
     return [*chains, ("GroupNorm > mul", scaled, (2, 6, 1, 32)), ("softmax", nearly_even, (12, 8))]

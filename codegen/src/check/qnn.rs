@@ -120,7 +120,8 @@ pub(super) fn check(
         requires.map(|text| (scope.check(text, Some(&Type::Bool)), one_line(text))).collect();
     let identity_when =
         spec.identity_when.as_ref().map(|text| scope.check(text, Some(&Type::Bool)));
-    let work = spec.work.as_ref().map(|text| scope.check(text, Some(&Type::Int)));
+    let [work, fp16_bits] = [&spec.work, &spec.fp16_bits]
+        .map(|text| Some(scope.check(text.as_ref()?, Some(&Type::Int))));
     let limits = spec.inputs.iter().enumerate().filter_map(|(at, (_, input))| {
         Some((at, scope.check(input.below.as_ref()?, Some(&Type::Int.list()))))
     });
@@ -161,6 +162,8 @@ pub(super) fn check(
         index_limits,
         work,
         fuses_after: spec.fuses_after.iter().map(|name| op_name(name, library, report)).collect(),
+        works_in_output: spec.works_in_output,
+        fp16_bits,
     }
 }
 

@@ -47,7 +47,8 @@ pub(super) fn op(op: &QnnOp, library: &Library) -> Vec<TokenStream> {
         Some(infer(op, function, &writer)),
         is_identity(op, function, &writer),
         fallback(op, function, &writer),
-        work(op, function, &writer),
+        figure(quote!(work), op.work.as_ref(), function, &writer),
+        figure(quote!(fp16_bits), op.fp16_bits.as_ref(), function, &writer),
         index_limits(op, function, &writer),
     ];
     let methods = methods.into_iter().flatten();
@@ -55,7 +56,7 @@ pub(super) fn op(op: &QnnOp, library: &Library) -> Vec<TokenStream> {
 }
 
 fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
-    let QnnOp { name, vendor_name, commutative, .. } = op;
+    let QnnOp { name, vendor_name, commutative, works_in_output, .. } = op;
     let (constructor, spec, layout) =
         (ident(&function.rust_name), &op.home.path, variant(op.layout));
     let (inputs, params, rows) =
@@ -75,6 +76,7 @@ fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
     let work = optional(op.work.as_ref().map(|_| method(quote!(work))));
     let index_limits = optional(op.index_limits.first().map(|_| method(quote!(index_limits))));
     let fuses_after = &op.fuses_after;
+    let fp16_bits = optional(op.fp16_bits.as_ref().map(|_| method(quote!(fp16_bits))));
     let fallback_rules = count(op.fallback.len());
     let quant = op.quant.iter().map(|quant| {
         let (own, constraint) = (port(quant.port), constraint(quant.constraint, port));
@@ -101,6 +103,8 @@ fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
             work: #work,
             index_limits: #index_limits,
             fuses_after: &[#(#fuses_after),*],
+            works_in_output: #works_in_output,
+            fp16_bits: #fp16_bits,
         }
     }
 }
@@ -189,10 +193,16 @@ fn is_identity(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<T
     Some(quote!(fn is_identity(self, #builder: &Builder) -> Result<bool> { #fields #body }))
 }
 
-fn work(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<TokenStream> {
-    let body = writer.result(op.work.as_ref()?);
-    let (fields, builder) = (unpack(function, writer, op.work.iter()), builder_param(&body));
-    Some(quote!(fn work(self, #builder: &Builder) -> Result<i64> { #fields #body }))
+/// A method that gives a whole number.
+fn figure(
+    name: TokenStream,
+    value: Option<&Expr>,
+    function: &Function,
+    writer: &Writer<'_>,
+) -> Option<TokenStream> {
+    let body = writer.result(value?);
+    let (fields, builder) = (unpack(function, writer, value.into_iter()), builder_param(&body));
+    Some(quote!(fn #name(self, #builder: &Builder) -> Result<i64> { #fields #body }))
 }
 
 fn index_limits(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<TokenStream> {

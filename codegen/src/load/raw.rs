@@ -191,6 +191,11 @@ specs! {
         /// The ops that the HTP runs as one kernel with this one, with no rounding in between.
         #[serde(default)]
         fuses_after: Vec<Text>,
+        /// Its kernel holds partial results in its output's encoding, which no reader may narrow.
+        #[serde(default)]
+        works_in_output: bool,
+        /// An expression for the significant bits that its kernel keeps in fp16. By default all 11.
+        fp16_bits: Option<Text>,
     }
 
     Input {

@@ -77,7 +77,8 @@ pub(super) fn needed_ranges(
     let returned =
         plan.graph.outputs.iter().filter_map(|output| Some((*output, *calibrated.get(output)?)));
     let mut needed: HashMap<Tensor, Range> = returned.collect();
-    let written = plan.steps.iter().flat_map(Step::quantized);
+    let writers = plan.steps.iter().filter(|step| !step.node.op.works_in_output);
+    let written = writers.flat_map(Step::quantized);
     let written: HashSet<Tensor> =
         written.filter(|(port, ..)| matches!(port, Port::Output(_))).map(|(_, it, _)| it).collect();
     for step in plan.steps.iter().rev() {

@@ -29,8 +29,10 @@ use crate::seeded::{self, Floats};
 use crate::{Error, Problem, Program, Progress};
 
 /// Billions of multiply-adds: about a minute of the emulator.
-pub const DEFAULT_BUDGET: u64 = 20;
+pub const DEFAULT_BUDGET: u64 = 40;
 const GIGA: u64 = 1_000_000_000;
+/// A model with fewer steps runs on several seeded samples, as some faults show only on small values.
+const CHEAP_WORK: u64 = GIGA / 5;
 /// A seeded sample on which the simulation is worse than this shows too little.
 const TELLING_DB: f64 = 20.0;
 
@@ -78,7 +80,7 @@ pub(crate) enum Plan {
     Skip,
     /// It is run whatever that costs, since the outputs are wanted.
     Run { sample: Vec<Array>, compares: bool },
-    /// As many of the user's samples as the budget allows. With none, a seeded one.
+    /// As many of the user's samples as the budget allows. With none, seeded ones.
     Compare { samples: Vec<Vec<Array>>, budget: u64 },
 }
 
@@ -204,19 +206,20 @@ fn choose(
         }
         samples.truncate(affordable);
     } else if samples.is_empty() {
-        match telling_sample(program)? {
-            Some((sample, own)) => (samples, *expected) = (vec![sample], vec![own]),
-            None => warnings.push(
-                unverified("no valid input was found".into()).with_fix("give one with --input"),
-            ),
+        let most = if work < CHEAP_WORK.min(budget.saturating_mul(GIGA) / 3) { 3 } else { 1 };
+        (samples, *expected) = telling_samples(program, most)?.into_iter().unzip();
+        if samples.is_empty() {
+            let problem = unverified("no valid input was found".into());
+            warnings.push(problem.with_fix("give one with --input"));
         }
     }
     Ok(samples)
 }
 
-/// A seeded sample on which the model gives numbers that its precision holds.
-fn telling_sample(program: &Program) -> Result<Option<(Vec<Array>, Expected)>, Error> {
-    let mut best: Option<(f64, Vec<Array>, Expected)> = None;
+/// Up to `most` seeded samples on which the model gives numbers that its precision holds. If there
+/// is none, the one that comes nearest.
+fn telling_samples(program: &Program, most: usize) -> Result<Vec<(Vec<Array>, Expected)>, Error> {
+    let (mut telling, mut others) = (Vec::new(), Vec::new());
     for floats in
         [Floats::Normal { deviation: 1.0 }, Floats::Positive, Floats::Normal { deviation: 0.0625 }]
     {
@@ -225,15 +228,21 @@ fn telling_sample(program: &Program) -> Result<Option<(Vec<Array>, Expected)>, E
         let has_nans = expected.exact.iter().flat_map(Array::scalars).any(|it| it.float().is_nan());
         let errors = expected.errors(&expected.simulated);
         let db = errors.iter().map(|it| it.simulated.sqnr_db()).fold(MAX_DB, f64::min);
-        let score = if has_nans { db - 2.0 * MAX_DB } else { db };
-        if best.as_ref().is_none_or(|(most, ..)| score > *most) {
-            best = Some((score, sample, expected));
+        if has_nans || db < TELLING_DB {
+            others.push(((has_nans, -db), (sample, expected)));
+        } else {
+            telling.push((sample, expected));
         }
-        if score >= TELLING_DB {
+        if telling.len() == most {
             break;
         }
     }
-    Ok(best.map(|(_, sample, expected)| (sample, expected)))
+    if telling.is_empty() {
+        let nearest =
+            others.into_iter().min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        telling.extend(nearest.map(|(_, it)| it));
+    }
+    Ok(telling)
 }
 
 /// Warns of the worst output that is poor on the user's samples, and of one that is worse than

@@ -331,7 +331,11 @@ pub fn log10(b: &Builder, input: Tensor) -> Result<Tensor> {
 /// From `specs/ops/math/log1p.yaml`.
 #[aten("aten::log1p(Tensor self) -> Tensor")]
 pub fn log1p(b: &Builder, input: Tensor) -> Result<Tensor> {
-    b.rule(1);
+    if b.computed_by(input, "ElementWiseExp") {
+        b.rule(1);
+        return aten::softplus(b, b.at(b.operands(input), 0)?, Scalar::Int(1), Scalar::Int(20));
+    }
+    b.rule(2);
     let x = helpers::as_float(b, input)?;
     let small = aten::clamp(b, x, Some(Scalar::Float(-0.0625)), Some(Scalar::Float(0.0625)))?;
     let series = helpers::multiply(

@@ -40,6 +40,8 @@ impl QnnOp<'_> for Argmin {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

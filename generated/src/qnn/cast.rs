@@ -52,6 +52,8 @@ impl QnnOp<'_> for Cast {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

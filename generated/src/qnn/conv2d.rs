@@ -74,6 +74,8 @@ impl<'b> QnnOp<'b> for Conv2d<'b> {
             work: Some(|call| Conv2d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

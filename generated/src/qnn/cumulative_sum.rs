@@ -42,6 +42,8 @@ impl QnnOp<'_> for CumulativeSum {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: true,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -38,6 +38,8 @@ impl<'b> QnnOp<'b> for DepthToSpace<'b> {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

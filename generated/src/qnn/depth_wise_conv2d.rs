@@ -72,6 +72,8 @@ impl<'b> QnnOp<'b> for DepthWiseConv2d<'b> {
             work: Some(|call| DepthWiseConv2d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

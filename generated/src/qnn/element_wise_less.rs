@@ -39,6 +39,8 @@ impl QnnOp<'_> for ElementWiseLess {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

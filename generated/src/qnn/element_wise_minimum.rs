@@ -45,6 +45,8 @@ impl QnnOp<'_> for ElementWiseMinimum {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

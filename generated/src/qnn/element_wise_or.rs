@@ -37,6 +37,8 @@ impl QnnOp<'_> for ElementWiseOr {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -41,6 +41,8 @@ impl QnnOp<'_> for ElementWisePower {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

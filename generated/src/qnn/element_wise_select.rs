@@ -52,6 +52,8 @@ impl QnnOp<'_> for ElementWiseSelect {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

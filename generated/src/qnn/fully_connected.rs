@@ -65,6 +65,8 @@ impl QnnOp<'_> for FullyConnected {
             work: Some(|call| FullyConnected::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -43,6 +43,8 @@ impl QnnOp<'_> for Gather {
             work: None,
             index_limits: Some(|call| Gather::bind(call)?.index_limits(call.builder())),
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

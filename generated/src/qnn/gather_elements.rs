@@ -42,6 +42,8 @@ impl QnnOp<'_> for GatherElements {
             work: None,
             index_limits: Some(|call| GatherElements::bind(call)?.index_limits(call.builder())),
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

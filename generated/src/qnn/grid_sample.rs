@@ -48,6 +48,8 @@ impl QnnOp<'_> for GridSample {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -68,6 +68,8 @@ impl QnnOp<'_> for GroupNorm {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

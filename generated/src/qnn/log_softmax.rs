@@ -35,6 +35,8 @@ impl QnnOp<'_> for LogSoftmax {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -55,6 +55,8 @@ impl QnnOp<'_> for MatMul {
             work: Some(|call| MatMul::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -46,6 +46,8 @@ impl<'b> QnnOp<'b> for PoolAvg2d<'b> {
             work: Some(|call| PoolAvg2d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

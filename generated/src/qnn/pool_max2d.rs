@@ -47,6 +47,8 @@ impl<'b> QnnOp<'b> for PoolMax2d<'b> {
             work: Some(|call| PoolMax2d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

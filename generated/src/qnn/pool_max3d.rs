@@ -42,6 +42,8 @@ impl<'b> QnnOp<'b> for PoolMax3d<'b> {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

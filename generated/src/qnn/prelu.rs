@@ -41,6 +41,8 @@ impl QnnOp<'_> for Prelu {
             work: None,
             index_limits: None,
             fuses_after: &["Conv2d", "DepthWiseConv2d"],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -36,6 +36,8 @@ impl QnnOp<'_> for Quantize {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

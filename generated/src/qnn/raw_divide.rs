@@ -34,6 +34,8 @@ impl QnnOp<'_> for RawDivide {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -28,7 +28,7 @@ impl QnnOp<'_> for RawLogSoftmax {
             is_identity: None,
             fallback: None,
             fallback_rules: 0,
-            quant: &[],
+            quant: &[(Port::Output(0), Constraint::Covers { min: -2.0, max: 0.0 })],
             support: &[
                 SupportRow::of(&[WireType::Float, WireType::Float]),
                 SupportRow::of(&[WireType::Q8, WireType::Q8]),
@@ -37,6 +37,8 @@ impl QnnOp<'_> for RawLogSoftmax {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

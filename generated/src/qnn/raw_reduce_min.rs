@@ -34,6 +34,8 @@ impl<'b> QnnOp<'b> for RawReduceMin<'b> {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

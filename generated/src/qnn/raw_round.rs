@@ -33,6 +33,8 @@ impl QnnOp<'_> for RawRound {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -44,6 +44,8 @@ impl<'b> QnnOp<'b> for ReduceMax<'b> {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

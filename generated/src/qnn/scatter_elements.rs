@@ -49,6 +49,8 @@ impl QnnOp<'_> for ScatterElements {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

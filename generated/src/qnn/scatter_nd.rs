@@ -48,6 +48,8 @@ impl QnnOp<'_> for ScatterNd {
             work: None,
             index_limits: Some(|call| ScatterNd::bind(call)?.index_limits(call.builder())),
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -44,6 +44,8 @@ impl QnnOp<'_> for Sigmoid {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -42,6 +42,8 @@ impl QnnOp<'_> for Softmax {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: Some(|call| Softmax::bind(call)?.fp16_bits(call.builder())),
         };
         &DEF
     }
@@ -66,5 +68,8 @@ impl Softmax {
             }
             Ok(None)
         })
+    }
+    fn fp16_bits(self, _: &Builder) -> Result<i64> {
+        Ok(7)
     }
 }

@@ -43,6 +43,8 @@ impl QnnOp<'_> for Tanh {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

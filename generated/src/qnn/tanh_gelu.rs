@@ -37,6 +37,8 @@ impl QnnOp<'_> for TanhGelu {
             work: None,
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: Some(|call| TanhGelu::bind(call)?.fp16_bits(call.builder())),
         };
         &DEF
     }
@@ -48,5 +50,9 @@ impl TanhGelu {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn fp16_bits(self, b: &Builder) -> Result<i64> {
+        let Self { input } = self;
+        helpers::bits_of_gelu(b, input)
     }
 }

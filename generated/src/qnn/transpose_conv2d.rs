@@ -65,6 +65,8 @@ impl<'b> QnnOp<'b> for TransposeConv2d<'b> {
             work: Some(|call| TransposeConv2d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

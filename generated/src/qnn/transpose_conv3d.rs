@@ -63,6 +63,8 @@ impl<'b> QnnOp<'b> for TransposeConv3d<'b> {
             work: Some(|call| TransposeConv3d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
+            works_in_output: false,
+            fp16_bits: None,
         };
         &DEF
     }

@@ -69,6 +69,10 @@ pub struct QnnOpDef {
     pub index_limits: Option<fn(&Call<'_>) -> Result<IndexLimits>>,
     /// The ops that the HTP runs as one kernel with this one, with no rounding in between.
     pub fuses_after: &'static [&'static str],
+    /// Its kernel holds partial results in its output's encoding, which no reader may narrow.
+    pub works_in_output: bool,
+    /// The significant bits that its kernel keeps in fp16, if that is fewer than all 11.
+    pub fp16_bits: Option<fn(&Call<'_>) -> Result<i64>>,
 }
 
 /// The position of each input that holds indices, with the sizes that they must be below, in turn.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::Error;
 
-const TIMEOUT_VARIABLE: &str = "QNNSPEC_HTP_TIMEOUT";
+pub(super) const TIMEOUT_VARIABLE: &str = "QNNSPEC_HTP_TIMEOUT";
 /// The emulator takes many minutes over a large model.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
 

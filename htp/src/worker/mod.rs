@@ -9,6 +9,8 @@ pub(crate) mod protocol;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod server;
 mod transcript;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod watchdog;
 
 use std::borrow::Cow;
 

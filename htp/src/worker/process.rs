@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::channel::{receive, send};
 use super::protocol::{Blobs, Request};
-use super::{WorkerCommand, transcript};
+use super::{WorkerCommand, transcript, watchdog};
 use crate::Error;
 use crate::ffi::use_fixed_addresses;
 
@@ -92,7 +92,7 @@ impl Process {
         while cause.kind() != ErrorKind::InvalidData && start.elapsed() < GRACE {
             if let Ok(Some(status)) = self.child.try_wait() {
                 let log = transcript::relevant(&self.take_output());
-                return Error::Crashed { how: status.to_string(), log };
+                return Error::Crashed { how: watchdog::describe(status), log };
             }
             std::thread::sleep(Duration::from_millis(1));
         }

@@ -83,7 +83,10 @@ fn work(
     blobs: &mut Blobs,
 ) -> Result<(Option<u64>, Interface), Failure> {
     let mut graph = Graph::build(library, source, weights, options)?;
-    let cycles = if matches!(job, Job::Validate) { None } else { graph.finalize()? };
+    let cycles = match job {
+        Job::Validate => None,
+        _ => super::watchdog::watching(source, || graph.finalize())?,
+    };
     match job {
         Job::Validate => {}
         Job::Compile => blobs.push(graph.context_binary()?),

@@ -1,5 +1,8 @@
 - op: aten::log1p(Tensor self) -> Tensor
   rules:
+    # A softplus, as `run_decompositions()` spells it. Its exponential would pass the end of any range.
+    - when: computed_by(self, "ElementWiseExp")
+      decompose: aten.softplus(operands(self)[0])
     # Near zero, `1 + x` drops the digits of `x`, so a series takes over.
     - decompose: |
         let x = as_float(self);
@@ -10,3 +13,4 @@
     - rand(2, 3) * 9 - 0.5
     - randn(8) / 64
     - tensor([-1, 0, 5])
+    - aten.exp(randn(4, 4) * 9)
