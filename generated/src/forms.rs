@@ -608,14 +608,18 @@ pub fn gather_on_transposed(b: &Builder, matched: Tensor) -> Result<Option<Tenso
 /// From `specs/forms/norms.yaml`.
 #[allow(clippy::never_loop)]
 pub fn rms_norm_of_doubled_rows(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::RmsNorm { input: x, gamma, epsilon, axes } in b.producers(matched) {
+    for qnn::RmsNorm { input: x, gamma, epsilon, .. } in b.producers(matched) {
+        let rows = b.add(qnn::Concat { inputs: b.repeat(helpers::as_rows(b, x)?, 2)?, axis: 1 })?;
         let doubled = b.add(qnn::RmsNorm {
-            input: b.add(qnn::Concat { inputs: &[x, x], axis: b.at(axes, 0)? })?,
+            input: rows,
             gamma: b.add(qnn::Concat { inputs: &[gamma, gamma], axis: 0 })?,
             epsilon,
-            axes,
+            axes: &[1],
         })?;
-        return Ok(Some(helpers::part(b, doubled, b.at(axes, 0)?, 0, b.size(x, -1)?)?));
+        return Ok(Some(b.add(qnn::Reshape {
+            input: helpers::part(b, doubled, 1, 0, b.size(x, -1)?)?,
+            shape: b.shape(x),
+        })?));
     }
     Ok(None)
 }

@@ -1,10 +1,11 @@
 - form: rms_norm_of_doubled_rows
   doc: An RMS norm of rows that are repeated, which have the same mean square.
   cost: 3
-  match: qnn.RmsNorm(x, gamma, epsilon, axes)
+  match: qnn.RmsNorm(x, gamma, epsilon, _)
   replace: |
-    let doubled = qnn.RmsNorm(qnn.Concat([x, x], axes[0]), qnn.Concat([gamma, gamma], 0), epsilon, axes);
-    part(doubled, axes[0], 0, size(x, -1))
+    let rows = qnn.Concat(repeat(as_rows(x), 2), 1);
+    let doubled = qnn.RmsNorm(rows, qnn.Concat([gamma, gamma], 0), epsilon, [1]);
+    qnn.Reshape(part(doubled, 1, 0, size(x, -1)), shape(x))
   cases:
     - qnn.RmsNorm(randn(3, 8), constant(rand(8) + 0.5), 1e-5, [1])
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.model import Called, Model, below, normal
+from models.model import Called, Model, normal
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,9 @@ SMALL_TANH = faulty(
     lambda: torch.randn(1, 16, 8, 8) / 20,
 )
 # It is wrong only where the last row is read.
-NARROW_TABLE = faulty("narrow_table", "w8a16", lambda: nn.Embedding(9, 8), alone, below(9, 1, 48))
+NARROW_TABLE = faulty(
+    "narrow_table", "w8a16", lambda: nn.Embedding(32, 4), alone, lambda: torch.arange(48)[None] % 32
+)
 # It does not compile.
 NORM_OF_ONE = faulty(
     "norm_of_one", "w8a8", lambda: nn.RMSNorm(1, eps=1e-5), alone, normal(1, 32, 1, 1)
