@@ -19,9 +19,6 @@ faults/helpers.yaml:
 - fn: 'is_conversion(x: Tensor) -> bool'
   doc: Whether it comes from one of the nodes that the quantizer adds.
   body: '["Quantize", "Dequantize", "Convert"].any(|op| computed_by(x, op))'
-- fn: 'follows(x: Tensor, ops: [str], through: [str]) -> bool'
-  doc: Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
-  body: sources(x, through).any(|source| ops.any(|op| computed_by(source, op)))
 forms/axes.yaml:
 - form: at_rank_4
   doc: The node with its axes merged, or with more added, until it has four.
@@ -34,13 +31,10 @@ forms/axes.yaml:
   cost: '1'
   rank: '1'
 - form: broadcast_before
-  doc: A selection whose operands all have its shape.
+  doc: An elementwise node whose operands all have its shape.
   cost: '2'
-  match: qnn.ElementWiseSelect(condition, then, otherwise)
-  when: '[condition, then, otherwise].any(|operand| shape(operand) != shape(matched))'
-  replace: |-
-    let sizes = shape(matched);
-    qnn.ElementWiseSelect(expand(condition, sizes), expand(then, sizes), expand(otherwise, sizes))
+  when: computed_by(matched, "elementwise") && operands(matched).any(|operand| shape(operand) != shape(matched))
+  replace: with_operands(matched, operands(matched).map(|operand| expand(operand, shape(matched))))
 forms/barrier.yaml:
 - form: barrier_after
   doc: The node and then a barrier, so that the library does not fuse it with the next.
@@ -5593,6 +5587,9 @@ qnn/helpers.yaml:
     let merged = qnn.Reshape(x, bounds.map(|(start, end)| product(shape(x)[start..end])));
     let moved = qnn.Transpose(merged, runs.map(|start| starts.position(start)));
     qnn.Reshape(moved, perm.map(|axis| size(x, axis)))
+- fn: 'follows(x: Tensor, ops: [str], through: [str]) -> bool'
+  doc: Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
+  body: sources(x, through).any(|source| ops.any(|op| computed_by(source, op)))
 - fn: 'can_absorb_clamp(x: Tensor) -> bool'
   doc: Whether it comes from a layer that clamps its own result at no cost.
   body: follows(x, ["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"], ["Reshape"])

@@ -25,20 +25,17 @@ pub fn at_rank_1(_: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     Ok(Some(matched))
 }
 
-/// A selection whose operands all have its shape.
+/// An elementwise node whose operands all have its shape.
 ///
 /// From `specs/forms/axes.yaml`.
 pub fn broadcast_before(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseSelect { condition, then, otherwise } in b.producers(matched) {
-        if b.any(&[condition, then, otherwise], |operand| Ok(b.shape(operand) != b.shape(matched)))?
-        {
-            let sizes = b.shape(matched);
-            return Ok(Some(b.add(qnn::ElementWiseSelect {
-                condition: helpers::expand(b, condition, sizes)?,
-                then: helpers::expand(b, then, sizes)?,
-                otherwise: helpers::expand(b, otherwise, sizes)?,
-            })?));
-        }
+    if b.computed_by(matched, "elementwise")
+        && b.any(b.operands(matched), |operand| Ok(b.shape(operand) != b.shape(matched)))?
+    {
+        return Ok(Some(b.with_operands(
+            matched,
+            b.map(b.operands(matched), |operand| helpers::expand(b, operand, b.shape(matched)))?,
+        )?));
     }
     Ok(None)
 }

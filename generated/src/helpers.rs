@@ -11,13 +11,6 @@ pub fn is_conversion(b: &Builder, x: Tensor) -> Result<bool> {
     b.any(b.list(["Quantize", "Dequantize", "Convert"]), |op| Ok(b.computed_by(x, op)))
 }
 
-/// Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
-///
-/// From `specs/faults/helpers.yaml`.
-pub fn follows(b: &Builder, x: Tensor, ops: &[&str], through: &[&str]) -> Result<bool> {
-    b.any(b.sources(x, through), |source| b.any(ops, |op| Ok(b.computed_by(source, op))))
-}
-
 /// A convolution with no stride, padding or dilation.
 ///
 /// From `specs/forms/helpers.yaml`.
@@ -3882,6 +3875,13 @@ pub fn transpose_runs(b: &Builder, x: Tensor, perm: &[i64]) -> Result<Tensor> {
         perm: b.map(runs, |start| b.position(starts, start))?,
     })?;
     b.add(qnn::Reshape { input: moved, shape: b.map(perm, |axis| b.size(x, axis))? })
+}
+
+/// Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
+///
+/// From `specs/qnn/helpers.yaml`.
+pub fn follows(b: &Builder, x: Tensor, ops: &[&str], through: &[&str]) -> Result<bool> {
+    b.any(b.sources(x, through), |source| b.any(ops, |op| Ok(b.computed_by(source, op))))
 }
 
 /// Whether it comes from a layer that clamps its own result at no cost.

@@ -21,12 +21,10 @@
     - qnn.ElementWiseMultiply(randn(2, 3, 4), randn(2, 3, 4))
 
 - form: broadcast_before
-  doc: A selection whose operands all have its shape.
+  doc: An elementwise node whose operands all have its shape.
   cost: 2
-  match: qnn.ElementWiseSelect(condition, then, otherwise)
-  when: "[condition, then, otherwise].any(|operand| shape(operand) != shape(matched))"
-  replace: |
-    let sizes = shape(matched);
-    qnn.ElementWiseSelect(expand(condition, sizes), expand(then, sizes), expand(otherwise, sizes))
+  when: computed_by(matched, "elementwise") && operands(matched).any(|operand| shape(operand) != shape(matched))
+  replace: with_operands(matched, operands(matched).map(|operand| expand(operand, shape(matched))))
   cases:
     - qnn.ElementWiseSelect(randbool(3, 1), randn(3, 4), constant(tensor(2.0)))
+    - qnn.ElementWiseMultiply(randn(3, 1, 4, 5), randn(3, 1, 1, 5))

@@ -216,6 +216,10 @@
     let moved = qnn.Transpose(merged, runs.map(|start| starts.position(start)));
     qnn.Reshape(moved, perm.map(|axis| size(x, axis)))
 
+- fn: "follows(x: Tensor, ops: [str], through: [str]) -> bool"
+  doc: Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
+  body: sources(x, through).any(|source| ops.any(|op| computed_by(source, op)))
+
 - fn: "can_absorb_clamp(x: Tensor) -> bool"
   doc: Whether it comes from a layer that clamps its own result at no cost.
   body: follows(x, ["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"], ["Reshape"])

@@ -2,6 +2,8 @@
 
 import json
 import math
+import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -88,6 +90,12 @@ def test_an_unknown_fault_is_repaired(compiled, stock_runtime, case, tmp_path):
     assert min(db, 60) == pytest.approx(min(document["verification"]["sqnr_db"], 60), abs=0.5)
     compiled(exported, *flags)
     assert path.read_bytes() == first
+
+
+def test_no_other_spec_needs_the_faults(qnnspec, tmp_path):
+    specs = Path(__file__).parents[2] / "specs"
+    shutil.copytree(specs, tmp_path / "specs", ignore=shutil.ignore_patterns("faults"))
+    qnnspec("lint", "--specs", tmp_path / "specs")
 
 
 def test_run_is_verified_unless_told_not_to_be(worst_db, tmp_path):
