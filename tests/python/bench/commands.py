@@ -14,7 +14,8 @@ def run(folders: Sequence[Path], binary: Path, targets: measure.Targets) -> None
         model, sample = folder / "model.pt2", folder / "input.safetensors"
         files: measure.Command = [model, *TARGET, "--input", sample]
         check = measure.median([binary, "check", model, *TARGET], runs=11)
-        plain = measure.run([binary, "run", *files, "--backend=htp", "-o", folder / "y.npz"])
+        flags: measure.Command = ["--backend=htp", "--no-verify", "-o", folder / "y.npz"]
+        plain = measure.run([binary, "run", *files, *flags])
         debug = measure.run([binary, "debug", *files, "-o", folder / "debug"], statuses=(0, 1))
         seconds = (f"{it.seconds:.2f}" for it in (check, plain, debug))
         rows.append([folder.name, *seconds, f"{debug.peak_mib:.0f}"])

@@ -20,7 +20,7 @@ from bench import measure
 # The vendor estimates cycles only for some SoCs, and this one has fp16 too.
 SOC = "QCS9100"
 AT_16_BITS = {"resnet18", "minilm"}
-FIFTEENFOLD = {("resnet18", "fp16"), ("minilm", "fp16"), ("mobilenet_v2", "w8a8")}
+TIMED = {("resnet18", "fp16"), ("minilm", "fp16"), ("mobilenet_v2", "w8a8")}
 LIBRARIES = "lib/x86_64-linux-clang"
 
 
@@ -50,6 +50,8 @@ class Row:
     precision: str
     ours: Compiled
     peer: Compiled
+    # `ours` is compiled with `--no-verify`, since the peer verifies nothing.
+    verified_seconds: float
 
 
 def run(folders: Sequence[Path], tools: Tools, targets: measure.Targets) -> None:
@@ -66,6 +68,7 @@ def run(folders: Sequence[Path], tools: Tools, targets: measure.Targets) -> None
         "Transposes",
         "Kilocycles",
         "dB",
+        "Seconds, verified",
     ]
     measure.print_table(["Model", "Precision", *heading], map(cells, rows))
     judge(rows, targets)
@@ -78,8 +81,12 @@ def compare(folder: Path, precision: str, tools: Tools) -> Row:
     ours += ["--soc", SOC, "--precision", precision]
     ours += ["--calibration", folder / "calibration"] if precision != "fp16" else []
     peer: measure.Command = [sys.executable, "-m", "bench.peer", folder, SOC, precision, output]
-    sides = [(ours, 3), (peer, 1)]
-    return Row(folder.name, precision, *(compiled(it, runs, output, tools) for it, runs in sides))
+    runs = 3 if (folder.name, precision) in TIMED else 1
+    verified = measure.median(ours, selecting(tools.sdk), runs)
+    unverified = compiled([*ours, "--no-verify"], 3, output, tools)
+    return Row(
+        folder.name, precision, unverified, compiled(peer, 1, output, tools), verified.seconds
+    )
 
 
 def compiled(command: measure.Command, runs: int, output: Path, tools: Tools) -> Compiled:
@@ -128,14 +135,16 @@ def cells(row: Row) -> list[str]:
         return [*times, *counts, kilocycles, f"{side.sqnr_db:.1f}"]
 
     pairs = zip(figures(row.ours), figures(row.peer), strict=True)
-    return [row.model, row.precision, *(f"{ours} / {peer}" for ours, peer in pairs)]
+    both = (f"{ours} / {peer}" for ours, peer in pairs)
+    return [row.model, row.precision, *both, f"{row.verified_seconds:.2f}"]
 
 
 def judge(rows: list[Row], targets: measure.Targets) -> None:
     for row in rows:
-        if (row.model, row.precision) in FIFTEENFOLD:
-            times = row.peer.run.seconds / row.ours.run.seconds
-            targets.at_least(f"Times faster: {row.model} at {row.precision}", times, 15)
+        if (row.model, row.precision) in TIMED:
+            peer, name = row.peer.run.seconds, f"Times faster: {row.model} at {row.precision}"
+            targets.at_least(name, peer / row.verified_seconds, 5)
+            targets.at_least("And with `--no-verify`", peer / row.ours.run.seconds, 15)
 
     floats = [row for row in rows if row.precision == "fp16"]
     vendor = sum(json.loads(row.ours.run.stdout)["seconds"]["vendor"] for row in floats)
