@@ -20,6 +20,8 @@ class Verdict(StrEnum):
     REPAIRED = "repaired"
     IMPRECISE = "imprecise"
     """Below the bar, as its simulation is or as a warning says."""
+    UNSUPPORTED = "unsupported"
+    """The specs say that an op lacks this precision, which is no fault."""
     REFUSED = "refused"
     WRONG = "wrong"
     BROKEN = "broken"
@@ -48,6 +50,15 @@ class Outcome:
     reproducers: tuple[Path, ...]
 
 
+def lacks_precision(binary: str, exported: Exported, target: Target) -> bool:
+    def passes(precision: str) -> bool:
+        command: list[str | Path] = [binary, "check", exported.model, "--soc", target.soc]
+        command += ["--precision", precision]
+        return subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+    return not passes(target.precision) and passes("w8a16")
+
+
 def run(binary: str, exported: Exported, target: Target, *flags: str) -> Outcome:
     folder = exported.model.with_name(f"{target.soc}-{target.precision}")
     shutil.rmtree(folder, ignore_errors=True)
@@ -66,6 +77,8 @@ def run(binary: str, exported: Exported, target: Target, *flags: str) -> Outcome
 
     done = qnnspec("--backend=htp", "--save-reproducers", folder, *flags)
     said, reproducers = done.stderr.strip(), tuple(sorted(folder.glob("*/")))
+    if done.returncode == 1 and lacks_precision(binary, exported, target):
+        return Outcome(Verdict.UNSUPPORTED, said.splitlines()[0], ())
     if done.returncode != 0:
         verdict = Verdict.REFUSED if done.returncode == 1 else Verdict.BROKEN
         return Outcome(verdict, said, reproducers)
