@@ -1,10 +1,12 @@
 """Runs a model on one target, and judges the result by PyTorch's."""
 
+import json
 import shutil
 import subprocess
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from safetensors.torch import load_file
 
@@ -51,12 +53,16 @@ class Outcome:
 
 
 def lacks_precision(binary: str, exported: Exported, target: Target) -> bool:
-    def passes(precision: str) -> bool:
-        command: list[str | Path] = [binary, "check", exported.model, "--soc", target.soc]
-        command += ["--precision", precision]
-        return subprocess.run(command, capture_output=True, check=False).returncode == 0
+    """Whether all that `check` refuses are ops that the support table does not claim there."""
 
-    return not passes(target.precision) and passes("w8a16")
+    def ask(*words: str | Path) -> Any:
+        command = [binary, *words, "--json", "--soc", target.soc, "--precision", target.precision]
+        return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+
+    problems = ask("check", exported.model)["problems"]
+    refused = [it for it in problems if it["severity"] == "error"]
+    claimed = {row["op"] for row in ask("ops")}
+    return bool(refused) and all(it["spec"] and it["op"] not in claimed for it in refused)
 
 
 def run(binary: str, exported: Exported, target: Target, *flags: str) -> Outcome:
