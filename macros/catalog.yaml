@@ -18,7 +18,7 @@ archs.yaml:
 faults/helpers.yaml:
 - fn: 'is_conversion(x: Tensor) -> bool'
   doc: Whether it comes from one of the nodes that the quantizer adds.
-  body: '["Quantize", "Dequantize", "Convert"].any(|op| computed_by(x, op))'
+  body: '[qnn.Quantize, qnn.Dequantize, qnn.Convert].any(|op| computed_by(x, op))'
 forms/axes.yaml:
 - form: at_rank_4
   doc: The node with its axes merged, or with more added, until it has four.
@@ -139,18 +139,6 @@ forms/convolutions.yaml:
     let whole = qnn.Conv2d(dilated_filter(x, [1] + stride), flipped, bias, [1, 1], reach, [1, 1], groups);
     let cuts = zip([[0, 0]] + pads + [[0, 0]], shape(whole));
     qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
-forms/helpers.yaml:
-- fn: 'pointwise(x: Tensor, filter: Tensor, bias: Tensor?) -> Tensor'
-  doc: A convolution with no stride, padding or dilation.
-  body: qnn.Conv2d(x, filter, bias, [1, 1], repeat([0, 0], 2), [1, 1])
-- fn: 'linear_by_convolution(x: Tensor, weights: Tensor, bias: Tensor?) -> Tensor'
-  doc: A FullyConnected, whose rows are those of one image.
-  body: |-
-    let filter = reshape(transposed_matrices(weights), [1, 1, size(x, -1), -1]);
-    pointwise(reshape(x, [1, 1, -1, size(x, -1)]), filter, bias)
-- fn: 'sum_of(terms: [Tensor]) -> Tensor'
-  doc: The sum of one or more tensors.
-  body: terms[1..].fold(terms[0], |total, term| qnn.ElementWiseAdd(total, term))
 - fn: 'group_part(x: Tensor, group: int, groups: int) -> Tensor'
   doc: One of so many equal parts of the last axis.
   body: let width = size(x, -1) / groups; part(x, rank(x) - 1, group * width, (group + 1) * width)
@@ -164,6 +152,19 @@ forms/helpers.yaml:
 - fn: 'every_nth(x: Tensor, stride: [int]) -> Tensor'
   doc: A channels-last tensor with a stride on each inner axis.
   body: qnn.StridedSlice(x, zip(shape(x), [1] + stride + [1]).map(|(length, step)| [0, length, step]))
+forms/helpers.yaml:
+- fn: 'pointwise(x: Tensor, filter: Tensor, bias: Tensor?) -> Tensor'
+  doc: A convolution with no stride, padding or dilation.
+  local: 'true'
+  body: qnn.Conv2d(x, filter, bias, [1, 1], repeat([0, 0], 2), [1, 1])
+- fn: 'linear_by_convolution(x: Tensor, weights: Tensor, bias: Tensor?) -> Tensor'
+  doc: A FullyConnected, whose rows are those of one image.
+  body: |-
+    let filter = reshape(transposed_matrices(weights), [1, 1, size(x, -1), -1]);
+    pointwise(reshape(x, [1, 1, -1, size(x, -1)]), filter, bias)
+- fn: 'sum_of(terms: [Tensor]) -> Tensor'
+  doc: The sum of one or more tensors.
+  body: terms[1..].fold(terms[0], |total, term| qnn.ElementWiseAdd(total, term))
 - fn: 'padded_by_joining(x: Tensor, pads: [[int]], value: Scalar) -> Tensor'
   doc: A Pad, as a concatenation on each axis.
   body: |-
@@ -171,11 +172,6 @@ forms/helpers.yaml:
       let sides = pads[axis].map(|amount| full(shape(inner).replace(axis, amount), value, dtype(x)));
       qnn.Concat([sides[0], inner, sides[1]], axis)
     })
-- fn: 'transposed_by_gathering(x: Tensor, perm: [int]) -> Tensor'
-  doc: A Transpose, as a gather of each element.
-  body: |-
-    let places = qnn.Transpose(qnn.Reshape(vector(0..numel(x)), shape(x)), perm);
-    qnn.Reshape(qnn.Gather(reshape(x, [-1]), reshape(places, [-1]), 0), shape(places))
 forms/layers.yaml:
 - form: linear_as_convolution
   doc: A linear layer as a 1×1 convolution over its rows.
@@ -251,6 +247,11 @@ forms/movement.yaml:
   replace: |-
     let to = if axis == 0 { rank(data) - 1 } else { 0 };
     move_axis(qnn.Gather(move_axis(data, axis, to), indices, to), to, axis)
+- fn: 'transposed_by_gathering(x: Tensor, perm: [int]) -> Tensor'
+  doc: A Transpose, as a gather of each element.
+  body: |-
+    let places = qnn.Transpose(qnn.Reshape(vector(0..numel(x)), shape(x)), perm);
+    qnn.Reshape(qnn.Gather(reshape(x, [-1]), reshape(places, [-1]), 0), shape(places))
 forms/norms.yaml:
 - form: rms_norm_of_doubled_rows
   doc: An RMS norm of rows that are repeated, which have the same mean square.
@@ -299,12 +300,12 @@ forms/precision.yaml:
 - form: with_16_bit_activations
   doc: A node of 8 bits at w8a16.
   cost: '5'
-  when: precision == w8a8
+  when: activation_bits == 8
   precision: w8a16
 - form: with_16_bit_weights
   doc: A quantized node at w16a16.
   cost: '6'
-  when: precision != fp16 && operands(matched).any(|operand| is_constant(operand))
+  when: quantized && operands(matched).any(|operand| is_constant(operand))
   precision: w16a16
 - form: in_fp16
   doc: A quantized node in fp16, on a SoC that has it.
@@ -572,8 +573,10 @@ ops/activation/safe_softmax.yaml:
   - decompose: |-
       let x = cast_or_keep(self, dtype);
       let peak = if rank(x) == 0 { x } else { qnn.ReduceMax(x, [wrap_dim(x, dim)]) };
-      let is_masked = if precision == fp16 { aten.isinf(x) } else { peak == -inf };
+      let is_masked = if quantized { peak == -inf } else { aten.isinf(x) };
       choose(is_masked, 0, aten.softmax.int(x, dim))
+  imprecise:
+    w8a8: beside an infinite input, the finite ones lose their steps
 ops/activation/selu.yaml:
 - op: aten::selu(Tensor self) -> Tensor
   rules:
@@ -581,15 +584,21 @@ ops/activation/selu.yaml:
 ops/activation/sigmoid.yaml:
 - op: aten::sigmoid(Tensor self) -> Tensor
   rules:
+  - when: quantized && [i32, i64].contains(dtype(self))
+    decompose: qnn.Sigmoid(as_float(aten.clamp(self, -12, 12)))
   - decompose: qnn.Sigmoid(as_float(self))
 ops/activation/silu.yaml:
 - op: aten::silu(Tensor self) -> Tensor
   rules:
   - decompose: self * aten.sigmoid(self)
+  imprecise:
+    w8a8: a very negative input widens the range, though its result is zero
 ops/activation/softmax.yaml:
 - op: aten::softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   rules:
   - decompose: move_axis(qnn.Softmax(move_axis(cast_or_keep(self, dtype), dim, -1)), -1, dim)
+  imprecise:
+    w8a8, w8a16, w16a16: a mask that is finite and above -65504 counts as data, and widens the range of the other scores
 - op: aten::_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
   rules:
   - decompose: aten.softmax.int(self, dim, if half_to_float { f32 } else { dtype(self) })
@@ -609,6 +618,8 @@ ops/activation/softshrink.yaml:
 ops/activation/tanh.yaml:
 - op: aten::tanh(Tensor self) -> Tensor
   rules:
+  - when: quantized && [i32, i64].contains(dtype(self))
+    decompose: qnn.Tanh(as_float(aten.clamp(self, -6, 6)))
   - decompose: qnn.Tanh(as_float(self))
 ops/activation/threshold.yaml:
 - op: aten::threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
@@ -641,6 +652,8 @@ ops/arithmetic/ceil.yaml:
 - op: aten::ceil(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseCeil(self)
+  imprecise:
+    w8a8, w16a16: rounding can carry a whole number across the step in the result
 ops/arithmetic/clamp.yaml:
 - op: aten::clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
   let:
@@ -700,6 +713,8 @@ ops/arithmetic/div.yaml:
       let (lhs, rhs) = promoted(self, other);
       aten.floor_divide(aten.abs(lhs), aten.abs(rhs)) * aten.sign(lhs) * choose(rhs < 0, -1, 1)
   - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseDivide(lhs, rhs)
+  imprecise:
+    w8a8, w8a16, w16a16: rounding can carry a whole quotient across the step in the result
 - op: aten::div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
   rules:
   - decompose: aten.div.Tensor_mode(self, other, rounding_mode = rounding_mode)
@@ -724,10 +739,14 @@ ops/arithmetic/floor.yaml:
 - op: aten::floor(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseFloor(self)
+  imprecise:
+    w16a16: rounding can carry a whole number across the step in the result
 ops/arithmetic/floor_divide.yaml:
 - op: aten::floor_divide(Tensor self, Tensor other) -> Tensor
   rules:
   - decompose: floored_division(self, other).0
+  imprecise:
+    w8a8, w8a16, w16a16: rounding can carry a whole quotient across the step in the result
 - op: aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
   rules:
   - decompose: aten.floor_divide(self, other)
@@ -750,6 +769,8 @@ ops/arithmetic/helpers.yaml:
   body: let (lhs, rhs) = promoted(lhs, rhs); (as_float(lhs), as_float(rhs))
 - fn: 'split_digits(x: Tensor) -> [Tensor]'
   doc: Terms that add up to it, each with so few digits that a product of two is exact in fp16.
+  local: 'true'
+  released: 'true'
   body: |-
     let high = (x + x * 0.03125 - x) * 32;
     if is_constant(x) { [x] } else { [high, x - high] }
@@ -757,7 +778,7 @@ ops/arithmetic/helpers.yaml:
   doc: Python's `divmod`. A float quotient is checked by its remainder, as the HTP's -6 / 3 is below -2.
   body: |-
     let (lhs, rhs) = promoted(lhs, rhs);
-    if is_float(dtype(lhs)) && precision != fp16 && !(is_constant(lhs) && is_constant(rhs)) {
+    if is_float(dtype(lhs)) && quantized && !(is_constant(lhs) && is_constant(rhs)) {
       let quotient = qnn.ElementWiseFloor(lhs / rhs);
       (quotient, lhs - quotient * rhs)
     } else if is_float(dtype(lhs)) {
@@ -770,15 +791,6 @@ ops/arithmetic/helpers.yaml:
       let rest = qnn.ElementWiseMod(lhs, rhs);
       (qnn.ElementWiseDivide(lhs - rest, rhs), rest)
     }
-- fn: 'integer_power(base: Tensor, exponent: Tensor) -> Tensor'
-  doc: A power of integers, by squaring. Beyond an exponent of 31, only that of -1, 0 or 1 fits the HTP.
-  body: |-
-    let times = aten.minimum(aten.abs(exponent), aten.remainder.Scalar(exponent, 2) + 30);
-    let (power, _) = [1, 2, 4, 8, 16].fold((number_as(base, 1), base), |(power, factor), bit| {
-      let has_bit = aten.remainder.Scalar(times, 2 * bit) >= bit;
-      (choose(has_bit, power * factor, power), factor * factor)
-    });
-    choose((exponent < 0) & (aten.abs(base) != 1), 0, power)
 ops/arithmetic/hypot.yaml:
 - op: aten::hypot(Tensor self, Tensor other) -> Tensor
   rules:
@@ -786,7 +798,7 @@ ops/arithmetic/hypot.yaml:
       let (a, b) = (aten.abs(self), aten.abs(other));
       let ratio = smaller_over_larger(a, b);
       let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1);
-      if precision == fp16 { choose(aten.isinf(a), a, choose(aten.isinf(b), b, length)) } else { length }
+      if quantized { length } else { choose(aten.isinf(a), a, choose(aten.isinf(b), b, length)) }
 ops/arithmetic/lerp.yaml:
 - op: aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
   rules:
@@ -822,6 +834,8 @@ ops/arithmetic/multiply.yaml:
   - decompose: aten.mul.Scalar(self, other)
 ops/arithmetic/neg.yaml:
 - op: aten::neg(Tensor self) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: -self
 ops/arithmetic/negative.yaml:
@@ -849,7 +863,7 @@ ops/arithmetic/pow.yaml:
     decompose: aten.rsqrt(base)
   - when: is_float(dtype(base)) && (power == -1 || power == -2)
     decompose: aten.pow.Tensor_Scalar(aten.reciprocal(base), -power)
-  - when: power > 0 && power == floor(power) && (power <= 4 || precision != fp16 || !is_float(dtype(base)))
+  - when: power > 0 && power == floor(power) && (power <= 4 || quantized || !is_float(dtype(base)))
     decompose: |-
       let root = aten.pow.Tensor_Scalar(base, int(power) / 2);
       if int(power) % 2 == 0 { root * root } else { root * root * base }
@@ -863,19 +877,33 @@ ops/arithmetic/pow.yaml:
   - decompose: qnn.ElementWisePower(operands.0, operands.1)
 - op: aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor
   rules:
-  - when: precision == fp16 && is_float(dtype(exponent)) && self != 0
+  - when: '!quantized && is_float(dtype(exponent)) && self != 0'
     decompose: qnn.RawPower(number_as(exponent, self), exponent)
-  - when: precision != fp16 && is_float(result_type(exponent, self)) && self > 0
+  - when: quantized && is_float(result_type(exponent, self)) && self > 0
     decompose: aten.exp(exponent * aten.log(full([], self, f32)))
   - decompose: aten.pow.Tensor_Tensor(self, exponent)
+- fn: 'integer_power(base: Tensor, exponent: Tensor) -> Tensor'
+  doc: A power of integers, by squaring. Beyond an exponent of 31, only that of -1, 0 or 1 fits the HTP.
+  released: 'true'
+  body: |-
+    let times = aten.minimum(aten.abs(exponent), aten.remainder.Scalar(exponent, 2) + 30);
+    let (power, _) = [1, 2, 4, 8, 16].fold((number_as(base, 1), base), |(power, factor), bit| {
+      let has_bit = aten.remainder.Scalar(times, 2 * bit) >= bit;
+      (choose(has_bit, power * factor, power), factor * factor)
+    });
+    choose((exponent < 0) & (aten.abs(base) != 1), 0, power)
 ops/arithmetic/reciprocal.yaml:
 - op: aten::reciprocal(Tensor self) -> Tensor
   rules:
   - decompose: 1 / self
+  imprecise:
+    w8a8, w16a16: an input of a very wide range loses its small values, where the result changes most
 ops/arithmetic/remainder.yaml:
 - op: aten::remainder.Tensor(Tensor self, Tensor other) -> Tensor
   rules:
   - decompose: floored_division(self, other).1
+  imprecise:
+    w8a8, w8a16, w16a16: a dividend far larger than the divisor has steps as large as the result
 - op: aten::remainder.Scalar(Tensor self, Scalar other) -> Tensor
   rules:
   - decompose: aten.remainder.Tensor(self, other)
@@ -886,13 +914,15 @@ ops/arithmetic/round.yaml:
 - op: aten::round(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseRound(self)
+  imprecise:
+    w8a16, w16a16: rounding can carry a tie to either side
 - op: aten::round.decimals(Tensor self, *, int decimals) -> Tensor
   let:
     scale: pow(10, decimals)
   rules:
   - when: decimals == 0
     decompose: aten.round(self)
-  - when: precision == fp16 && abs(decimals) > 4 && !is_constant(self)
+  - when: '!quantized && abs(decimals) > 4 && !is_constant(self)'
     reject: 10 to the power of {decimals} is beyond fp16
   - when: decimals > 0
     decompose: let whole = aten.trunc(self); whole + aten.round((self - whole) * scale) / scale
@@ -916,6 +946,8 @@ ops/arithmetic/sign.yaml:
 - op: aten::sign(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseSign(self)
+  imprecise:
+    w8a8: a value within half a step of zero becomes zero
 ops/arithmetic/sqrt.yaml:
 - op: aten::sqrt(Tensor self) -> Tensor
   rules:
@@ -951,6 +983,201 @@ ops/arithmetic/trunc.yaml:
   - when: is_float(dtype(self))
     decompose: choose(self < 0, aten.ceil(self), aten.floor(self))
   - decompose: self
+  imprecise:
+    w8a16, w16a16: rounding can carry a whole number across the step in the result
+ops/complex/arithmetic.yaml:
+- op: complex::add.Tensor(Tensor self, Tensor? self_imag, Tensor other, Tensor? other_imag, *, Scalar alpha=1) -> (Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let real = aten.add.Tensor(self, other, alpha = alpha);
+      (real, expand(cast(aten.add.Tensor(or_zero(self_imag), or_zero(other_imag), alpha = alpha), dtype(real)), shape(real)))
+- op: complex::sub.Tensor(Tensor self, Tensor? self_imag, Tensor other, Tensor? other_imag, *, Scalar alpha=1) -> (Tensor, Tensor)
+  rules:
+  - decompose: complex.add.Tensor(self, self_imag, other, other_imag, alpha = -alpha)
+- op: complex::mul.Tensor(Tensor self, Tensor? self_imag, Tensor other, Tensor? other_imag) -> (Tensor, Tensor)
+  rules:
+  - when: other_imag.is_none()
+    decompose: (self * other, self_imag.unwrap() * other)
+  - when: self_imag.is_none()
+    decompose: (self * other, self * other_imag.unwrap())
+  - decompose: |-
+      let (b, d) = (self_imag.unwrap(), other_imag.unwrap());
+      (self * other - b * d, self * d + b * other)
+- op: complex::div.Tensor(Tensor self, Tensor? self_imag, Tensor other, Tensor? other_imag) -> (Tensor, Tensor)
+  rules:
+  - when: other_imag.is_none()
+    decompose: (self / other, self_imag.unwrap() / other)
+  - decompose: |-
+      // The square of the magnitude could leave the range of fp16.
+      let magnitude = complex.abs(other, other_imag.unwrap());
+      let (real, imag) = complex.mul.Tensor(self, self_imag, other / magnitude, -other_imag.unwrap() / magnitude);
+      (real / magnitude, imag / magnitude)
+- fn: 'or_zero(imaginary: Tensor?) -> Tensor'
+  body: if let Some(given) = imaginary { given } else { 0 }
+ops/complex/fft.yaml:
+- op: complex::fft_fftn(Tensor self, Tensor? self_imag, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: along_each(Complex(self, self_imag), lengths_of(self, s, dim), Way(Direction.forward, scaling(norm, Direction.forward))).parts()
+- op: complex::fft_ifftn(Tensor self, Tensor? self_imag, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: along_each(Complex(self, self_imag), lengths_of(self, s, dim), Way(Direction.inverse, scaling(norm, Direction.inverse))).parts()
+- op: complex::fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: half_spectrum(self, lengths_of(self, s, dim), scaling(norm, Direction.forward)).parts()
+- op: complex::fft_irfftn(Tensor self, Tensor? self_imag, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+  rules:
+  - decompose: |-
+      let axes = lengths_of(self, s, dim);
+      let is_given = s.map(|sizes| sizes[-1] != -1).unwrap_or(false);
+      let last = Axis(axes[-1].dim, if is_given { axes[-1].length } else { 2 * (axes[-1].length - 1) });
+      real_signal(Complex(self, self_imag), axes.replace(-1, last), scaling(norm, Direction.inverse))
+- op: complex::fft_fft(Tensor self, Tensor? self_imag, SymInt? n=None, int dim=-1, str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: complex.fft_fftn(self, self_imag, n.map(|length| [length]), [dim], norm)
+- op: complex::fft_fft2(Tensor self, Tensor? self_imag, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: complex.fft_fftn(self, self_imag, s, dim, norm)
+- op: complex::fft_ifft(Tensor self, Tensor? self_imag, SymInt? n=None, int dim=-1, str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: complex.fft_ifftn(self, self_imag, n.map(|length| [length]), [dim], norm)
+- op: complex::fft_ifft2(Tensor self, Tensor? self_imag, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: complex.fft_ifftn(self, self_imag, s, dim, norm)
+- op: complex::fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: complex.fft_rfftn(self, n.map(|length| [length]), [dim], norm)
+- op: complex::fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None) -> (Tensor, Tensor)
+  rules:
+  - decompose: complex.fft_rfftn(self, s, dim, norm)
+- op: complex::fft_irfft(Tensor self, Tensor? self_imag, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
+  rules:
+  - decompose: complex.fft_irfftn(self, self_imag, n.map(|length| [length]), [dim], norm)
+- op: complex::fft_irfft2(Tensor self, Tensor? self_imag, SymInt[1]? s=None, int[1] dim=[-2, -1], str? norm=None) -> Tensor
+  rules:
+  - decompose: complex.fft_irfftn(self, self_imag, s, dim, norm)
+- op: complex::_fft_c2c(Tensor self, Tensor? self_imag, SymInt[] dim, int normalization, bool forward) -> (Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let way = Way(if forward { Direction.forward } else { Direction.inverse }, Scaling(normalization));
+      along_each(Complex(self, self_imag), lengths_of(self, None, dim), way).parts()
+- op: complex::_fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> (Tensor, Tensor)
+  rules:
+  - when: onesided
+    decompose: half_spectrum(self, lengths_of(self, None, dim), Scaling(normalization)).parts()
+  - decompose: complex._fft_c2c(self, None, dim, normalization, true)
+- op: complex::_fft_c2r(Tensor self, Tensor? self_imag, int[] dim, int normalization, SymInt last_dim_size) -> Tensor
+  rules:
+  - decompose: |-
+      let axes = lengths_of(self, None, dim).replace(-1, Axis(dim[-1], last_dim_size));
+      real_signal(Complex(self, self_imag), axes, Scaling(normalization))
+- modes: Direction(forward, inverse)
+- modes: Scaling(none, by_root, by_length)
+- modes: Norm(backward, ortho, forward)
+- record: 'Way(direction: Direction, scaling: Scaling)'
+- record: 'Complex(real: Tensor, imag: Tensor?)'
+- record: 'Axis(dim: int, length: int)'
+  doc: An axis, and the length of the signal along it. The tensor is cut or padded with zeros to that.
+- fn: 'parts(z: Complex) -> (Tensor, Tensor)'
+  body: (z.real, z.imag.unwrap_or(aten.zeros_like(z.real)))
+- fn: 'lengths_of(x: Tensor, sizes: [int]?, dims: [int]?) -> [Axis]'
+  doc: By default, the last axes that have sizes, or else all.
+  body: |-
+    let dims = dims.unwrap_or(rank(x) - len(sizes.unwrap_or(shape(x)))..rank(x));
+    let sizes = zip(dims, sizes.unwrap_or(repeat(-1, len(dims))));
+    sizes.map(|(dim, given)| Axis(dim, if given == -1 { size(x, dim) } else { given }))
+- fn: 'scaling(norm: str?, direction: Direction) -> Scaling'
+  body: |-
+    match Norm(norm.unwrap_or("backward")) {
+      ortho => Scaling.by_root,
+      backward => if direction == Direction.inverse { Scaling.by_length } else { Scaling.none },
+      forward => if direction == Direction.forward { Scaling.by_length } else { Scaling.none },
+    }
+- fn: 'along_each(z: Complex, axes: [Axis], way: Way) -> Complex'
+  body: axes.fold(z, |z, axis| transformed(z, axis, repeat(1, axis.length), axis.length, way))
+- fn: 'half_spectrum(x: Tensor, axes: [Axis], scaling: Scaling) -> Complex'
+  doc: Of a real signal. The other half of the last axis would mirror this one.
+  body: |-
+    let (last, way) = (axes[-1], Way(Direction.forward, scaling));
+    along_each(transformed(Complex(x, None), last, repeat(1, last.length), last.length / 2 + 1, way), axes[..-1], way)
+- fn: 'real_signal(z: Complex, axes: [Axis], scaling: Scaling) -> Tensor'
+  doc: From half of its spectrum. A bin counts twice, for its mirror image, unless it is its own.
+  body: |-
+    let (last, way) = (axes[-1], Way(Direction.inverse, scaling));
+    let counts = (0..last.length / 2 + 1).map(|bin| if 2 * bin % last.length == 0 { 1 } else { 2 });
+    transformed(along_each(z, axes[..-1], way), last, counts, last.length, way).real
+- fn: 'transformed(z: Complex, axis: Axis, counts: [int], outputs: int, way: Way) -> Complex'
+  doc: The first `outputs` terms of a transform, in which each input counts so many times.
+  body: |-
+    let (n, counts) = (axis.length, counts[..size(z.real, axis.dim)]);
+    let turn = match way.direction { forward => -2 * pi, inverse => 2 * pi };
+    let angles = (0..outputs).map(|bin| (0..len(counts)).map(|at| turn * (bin * at % n) / n));
+    let phases = qnn.Reshape(vector(angles.flatten()), [outputs, len(counts)]);
+    let gains = vector(counts) / match way.scaling { none => 1, by_root => sqrt(n), by_length => n };
+    let (cosines, sines) = (qnn.ElementWiseCos(phases) * gains, qnn.ElementWiseSin(phases) * gains);
+    let (real, imag) = (weighted(z.real, cosines, axis.dim), weighted(z.real, sines, axis.dim));
+    if let Some(other) = z.imag {
+      Complex(real - weighted(other, sines, axis.dim), imag + weighted(other, cosines, axis.dim))
+    } else {
+      Complex(real, imag)
+    }
+- fn: 'weighted(x: Tensor, weights: Tensor, dim: int) -> Tensor'
+  doc: For each row of the weights, its product with the start of that axis.
+  body: |-
+    let signal = move_axis(part(as_float(x), wrap_dim(x, dim), 0, size(weights, 1)), dim, -1);
+    move_axis(aten.linear(signal, cast(weights, dtype(signal))), -1, dim)
+ops/complex/parts.yaml:
+- op: complex::view_as_complex(Tensor(a) self) -> (Tensor(a), Tensor(a))
+  rules:
+  - decompose: (aten.select.int(self, -1, 0), aten.select.int(self, -1, 1))
+- op: complex::view_as_real(Tensor(a) self, Tensor self_imag) -> Tensor(a)
+  rules:
+  - decompose: aten.stack([self, self_imag], -1)
+- op: complex::real(Tensor(a) self, Tensor self_imag) -> Tensor(a)
+  ignore:
+    self_imag: it is the part that is dropped
+  rules:
+  - decompose: self
+- op: complex::imag(Tensor(a) self, Tensor self_imag) -> Tensor(a)
+  ignore:
+    self: it is the part that is dropped
+  rules:
+  - decompose: self_imag
+- op: complex::complex(Tensor real, Tensor imag) -> (Tensor, Tensor)
+  rules:
+  - decompose: |-
+      let sizes = broadcast(shape(real), shape(imag));
+      (expand(real, sizes), expand(imag, sizes))
+- op: complex::conj(Tensor(a) self, Tensor self_imag) -> (Tensor(a), Tensor(a))
+  rules:
+  - decompose: (self, -self_imag)
+- op: complex::_conj(Tensor(a) self, Tensor self_imag) -> (Tensor(a), Tensor(a))
+  rules:
+  - decompose: (self, -self_imag)
+- op: complex::conj_physical(Tensor self, Tensor self_imag) -> (Tensor, Tensor)
+  rules:
+  - decompose: (self, -self_imag)
+- op: complex::resolve_conj(Tensor(a) self, Tensor self_imag) -> (Tensor(a), Tensor(a))
+  rules:
+  - decompose: (self, self_imag)
+ops/complex/polar.yaml:
+- op: complex::polar(Tensor abs, Tensor angle) -> (Tensor, Tensor)
+  rules:
+  - decompose: (abs * aten.cos(angle), abs * aten.sin(angle))
+- op: complex::abs(Tensor self, Tensor self_imag) -> Tensor
+  rules:
+  - decompose: aten.hypot(self, self_imag)
+- op: complex::angle(Tensor self, Tensor self_imag) -> Tensor
+  rules:
+  - decompose: aten.atan2(self_imag, self)
+- op: complex::exp(Tensor self, Tensor self_imag) -> (Tensor, Tensor)
+  rules:
+  - decompose: complex.polar(aten.exp(self), self_imag)
+ops/complex/stft.yaml:
+- op: complex::stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> (Tensor, Tensor)
+  ignore:
+    return_complex: it is true, or the result would not be complex
+  rules:
+  - decompose: complex.view_as_complex(aten.stft(self, n_fft, hop_length, win_length, window, normalized, onesided, false, align_to_window))
 ops/conv/_convolution.yaml:
 - op: aten::_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
   ignore:
@@ -1014,6 +1241,25 @@ ops/conv/convolution.yaml:
       spread_images(as_images(input, axes), filter, bias, steps, image_pads(pads), extra, groups)
         .from_images(axes, input)
   - decompose: convolve(input, weight, bias, stride, pads, dilation, groups)
+- fn: 'spread_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], extra: [int], groups: int) -> Tensor'
+  doc: The HTP's transposed convolution that suits the rank. In three dimensions, each group is one.
+  released: 'true'
+  body: |-
+    let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells < stride[at]);
+    let zeros = extra.map(|cells| [0, if is_native { 0 } else { cells }]);
+    let filter = qnn.Pad(filter, zeros + [[0, 0], [0, 0]], 0);
+    let extra = if is_native { extra } else { repeat(0, len(extra)) };
+    if rank(x) == 4 {
+      qnn.TransposeConv2d(x, filter, bias, stride, pads, extra, groups)
+    } else {
+      let (inputs, outputs) = (size(x, 4) / groups, size(filter, 4));
+      let results = (0..groups).map(|group| {
+        let (start, end) = (group * inputs, (group + 1) * inputs);
+        let offsets = bias.map(|all| part(all, 0, group * outputs, (group + 1) * outputs));
+        qnn.TransposeConv3d(part(x, 4, start, end), part(filter, 3, start, end), offsets, stride, pads, extra)
+      });
+      join(results, 4)
+    }
 ops/conv/helpers.yaml:
 - fn: 'as_images(x: Tensor, axes: int) -> Tensor'
   doc: It with a batch, and channels last. A signal of one axis becomes an image of one row.
@@ -1042,6 +1288,8 @@ ops/conv/helpers.yaml:
     qnn.Reshape(filter, image_steps(shape(filter)[..-2]) + shape(filter)[-2..])
 - fn: 'idle_taps(length: int, taps: int, stride: int, pad: [int], dilation: int) -> [int]'
   doc: How many taps at each end of a dilated kernel only ever read padding. Some tap always stays.
+  local: 'true'
+  released: 'true'
   body: |-
     let travel = (length + sum(pad) - (taps - 1) * dilation - 1) / stride * stride;
     let before = (0..taps).filter(|tap| tap * dilation + travel < pad[0]).len();
@@ -1052,6 +1300,8 @@ ops/conv/helpers.yaml:
   body: qnn.StridedSlice(x, zip(cuts, shape(x)).map(|(cut, length)| [cut[0], length - cut[1], 1]))
 - fn: 'convolve_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], dilation: [int], groups: int) -> Tensor'
   doc: The HTP's convolution that suits the rank and the groups.
+  local: 'true'
+  released: 'true'
   body: |-
     if rank(x) == 5 {
       qnn.Conv3d(x, filter, bias, stride, pads, dilation, groups)
@@ -1060,50 +1310,51 @@ ops/conv/helpers.yaml:
     } else {
       qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
     }
+- record: 'Convolution(x: Tensor, filter: Tensor, stride: [int], pads: [[int]], dilation: [int])'
+  doc: In the HTP's layout, with `[before, after]` padding for each axis.
+  local: 'true'
+- fn: 'without_idle_taps(conv: Convolution) -> Convolution'
+  doc: It without the taps that only read padding. On V68, those corrupt the results of a whole model.
+  local: 'true'
+  body: |-
+    let axes = 0..len(conv.pads);
+    let idle = axes.map(|at| {
+      idle_taps(size(conv.x, at + 1), size(conv.filter, at), conv.stride[at], conv.pads[at], conv.dilation[at])
+    });
+    let filter = trimmed(conv.filter, idle + [[0, 0], [0, 0]]);
+    // What is left of the padding. Below zero, it is a part of the input that no tap reads.
+    let margins = axes.map(|at| zip(conv.pads[at], idle[at]).map(|(pad, taps)| pad - taps * conv.dilation[at]));
+    let unread = margins.map(|margin| margin.map(|amount| max(-amount, 0)));
+    Convolution(
+      x = trimmed(conv.x, [[0, 0]] + unread + [[0, 0]]),
+      filter = filter,
+      stride = conv.stride,
+      pads = margins.map(|margin| margin.map(|amount| max(amount, 0))),
+      dilation = axes.map(|at| if size(filter, at) == 1 { 1 } else { conv.dilation[at] }),
+    )
 - fn: 'convolve(input: Tensor, weight: Tensor, bias: Tensor?, stride: [int], pads: [[int]], dilation: [int], groups: int) -> Tensor'
   doc: PyTorch's convolution, with `[before, after]` padding for each axis.
   body: |-
     let axes = rank(weight) - 2;
-    let (x, filter, pads) = (as_images(input, axes), as_filter(weight, [1, 0]), image_pads(pads));
-    let stride = image_steps(for_each_axis(stride, axes));
-    let dilation = image_steps(for_each_axis(dilation, axes));
-    let idle = enumerate(pads).map(|(at, pad)| {
-      idle_taps(size(x, at + 1), size(filter, at), stride[at], pad, dilation[at])
-    });
-    let filter = trimmed(filter, idle + [[0, 0], [0, 0]]);
-    let margins = enumerate(pads).map(|(at, pad)| {
-      zip(pad, idle[at]).map(|(amount, taps)| amount - taps * dilation[at])
-    });
-    let unread = margins.map(|margin| margin.map(|amount| max(-amount, 0)));
-    let pads = margins.map(|margin| margin.map(|amount| max(amount, 0)));
-    let dilation = enumerate(dilation).map(|(at, step)| if size(filter, at) == 1 { 1 } else { step });
-    convolve_images(trimmed(x, [[0, 0]] + unread + [[0, 0]]), filter, bias, stride, pads, dilation, groups)
-      .from_images(axes, input)
-- fn: 'spread_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], extra: [int], groups: int) -> Tensor'
-  doc: The HTP's transposed convolution that suits the rank. In three dimensions, each group is one.
-  body: |-
-    let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells < stride[at]);
-    let zeros = extra.map(|cells| [0, if is_native { 0 } else { cells }]);
-    let filter = qnn.Pad(filter, zeros + [[0, 0], [0, 0]], 0);
-    let extra = if is_native { extra } else { repeat(0, len(extra)) };
-    if rank(x) == 4 {
-      qnn.TransposeConv2d(x, filter, bias, stride, pads, extra, groups)
-    } else {
-      let (inputs, outputs) = (size(x, 4) / groups, size(filter, 4));
-      let results = (0..groups).map(|group| {
-        let (start, end) = (group * inputs, (group + 1) * inputs);
-        let offsets = bias.map(|all| part(all, 0, group * outputs, (group + 1) * outputs));
-        qnn.TransposeConv3d(part(x, 4, start, end), part(filter, 3, start, end), offsets, stride, pads, extra)
-      });
-      join(results, 4)
-    }
+    let conv = without_idle_taps(Convolution(
+      x = as_images(input, axes),
+      filter = as_filter(weight, [1, 0]),
+      stride = image_steps(for_each_axis(stride, axes)),
+      pads = image_pads(pads),
+      dilation = image_steps(for_each_axis(dilation, axes)),
+    ));
+    convolve_images(conv.x, conv.filter, bias, conv.stride, conv.pads, conv.dilation, groups).from_images(axes, input)
 ops/convert/alias.yaml:
 - op: aten::alias(Tensor(a) self) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: self
   write_back: updated
 ops/convert/assert.yaml:
 - op: aten::_assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
+  facts:
+  - partwise
   ignore:
     a, size, stride, dtype, device, layout: it held when the model was exported, and shapes are static
   rules:
@@ -1127,12 +1378,17 @@ ops/convert/assert_scalar.yaml:
   - decompose: ()
 ops/convert/clone.yaml:
 - op: aten::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - copy
+  - partwise
   ignore:
     memory_format: placement does not change values
   rules:
   - decompose: self
 ops/convert/contiguous.yaml:
 - op: aten::contiguous(Tensor(a) self, *, MemoryFormat memory_format=0) -> Tensor(a)
+  facts:
+  - partwise
   ignore:
     memory_format: placement does not change values
   rules:
@@ -1146,6 +1402,8 @@ ops/convert/copy.yaml:
   - decompose: expand(cast(src, dtype(self)), shape(self))
 ops/convert/detach.yaml:
 - op: aten::detach(Tensor(a) self) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: self
   write_back: updated
@@ -1167,29 +1425,41 @@ ops/convert/sym_constrain_range_for_size.yaml:
   - decompose: ()
 ops/convert/to.yaml:
 - op: aten::_to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - partwise
   ignore:
     layout, device, pin_memory, non_blocking, memory_format: placement does not change values
   rules:
   - decompose: cast_or_keep(self, dtype)
 - op: aten::to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  facts:
+  - partwise
+  copies_if: copy
   ignore:
     non_blocking, copy, memory_format: placement does not change values
   rules:
   - decompose: cast(self, dtype)
   write_back: updated
 - op: aten::to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  facts:
+  - partwise
+  copies_if: copy
   ignore:
     layout, device, pin_memory, non_blocking, copy, memory_format: placement does not change values
   rules:
   - decompose: cast_or_keep(self, dtype)
   write_back: updated
 - op: aten::to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  facts:
+  - partwise
+  copies_if: copy
   ignore:
     device, non_blocking, copy, memory_format: placement does not change values
   rules:
   - decompose: cast(self, dtype)
   write_back: updated
 - op: aten::to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  copies_if: copy
   ignore:
     non_blocking, copy, memory_format: placement does not change values
   rules:
@@ -1229,6 +1499,8 @@ ops/create/empty.yaml:
   - decompose: full(size, 0, dtype.unwrap_or(f32))
 ops/create/empty_like.yaml:
 - op: aten::empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory, memory_format: placement does not change values
   rules:
@@ -1271,6 +1543,8 @@ ops/create/full.yaml:
   - decompose: full(size, fill_value, dtype.unwrap_or(dtype(fill_value)))
 ops/create/full_like.yaml:
 - op: aten::full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory, memory_format: placement does not change values
   rules:
@@ -1315,30 +1589,40 @@ ops/create/linspace.yaml:
   - decompose: cast(vector(points.map(|point| int(point))), result)
 ops/create/new_empty.yaml:
 - op: aten::new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory: placement does not change values
   rules:
   - decompose: aten.new_full(self, size, 0, dtype = dtype)
 ops/create/new_empty_strided.yaml:
 - op: aten::new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory, stride: placement does not change values
   rules:
   - decompose: aten.new_zeros(self, size, dtype = dtype)
 ops/create/new_full.yaml:
 - op: aten::new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory: placement does not change values
   rules:
   - decompose: full(size, fill_value, dtype.unwrap_or(dtype(self)))
 ops/create/new_ones.yaml:
 - op: aten::new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory: placement does not change values
   rules:
   - decompose: aten.new_full(self, size, 1, dtype = dtype)
 ops/create/new_zeros.yaml:
 - op: aten::new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory: placement does not change values
   rules:
@@ -1357,6 +1641,8 @@ ops/create/ones.yaml:
   - decompose: full(size, 1, dtype.unwrap_or(f32))
 ops/create/ones_like.yaml:
 - op: aten::ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory, memory_format: placement does not change values
   rules:
@@ -1379,6 +1665,8 @@ ops/create/zeros.yaml:
   - decompose: full(size, 0, dtype.unwrap_or(f32))
 ops/create/zeros_like.yaml:
 - op: aten::zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - shape_only
   ignore:
     layout, device, pin_memory, memory_format: placement does not change values
   rules:
@@ -1455,8 +1743,31 @@ ops/index/embedding_bag.yaml:
       aten._embedding_bag_forward_only(
         weight, indices, offsets, scale_grad_by_freq, mode, sparse, per_sample_weights, include_last_offset,
       )
+- fn: 'bag_spans(offsets: Tensor, total: int, include_last_offset: bool) -> Tensor'
+  doc: Whether each of `total` indices lies in each bag, as [bags, total].
+  released: 'true'
+  body: |-
+    let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
+    let (column, places) = (aten.unsqueeze(bounds, 1), cast(vector(0..total), dtype(offsets)));
+    (aten.slice.Tensor(column, 0, 0, -1) <= places) & (places < aten.slice.Tensor(column, 0, 1))
+- fn: 'bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)'
+  doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
+  released: 'true'
+  body: |-
+    let (total, sizes) = (size(rows, 0), [size(members, 0), size(rows, 1)]);
+    if total == 0 {
+      (full(sizes, 0, dtype(rows)), full(sizes, 0, dtype(indices)))
+    } else {
+      let is_member = aten.unsqueeze(members, 2);
+      let best = qnn.ReduceMax(choose(is_member, rows, qnn.ReduceMin(rows, [0])), [1]);
+      let places = choose(is_member & (rows == best), reshape(vector(0..total), [total, 1]), total);
+      let first = reshape(qnn.ReduceMin(places, [1]), sizes);
+      (choose(first < total, reshape(best, sizes), 0.0), pick_slices(qnn.Pad(indices, [[0, 1]]), 0, first))
+    }
 ops/index/gather.yaml:
 - op: aten::gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
+  facts:
+  - partwise
   ignore:
     sparse_grad: affects only gradients
   rules:
@@ -1511,19 +1822,6 @@ ops/index/helpers.yaml:
       let (data, updates) = (cast(with_rank(x, 1), counted), cast(used, counted));
       cast(reshape(qnn.ScatterElements(data, places, updates, wrap_dim(x, dim), reduction), shape(x)), dtype(x))
     }
-- fn: 'put_extremes(x: Tensor, axis: int, index: Tensor, values: Tensor, largest: bool, with_own: bool) -> Tensor'
-  doc: A `scatter` that keeps the largest or the smallest value. It compares each index with each place.
-  body: |-
-    let sizes = shape(x).replace(axis, size(index, axis));
-    let pads = zip(sizes, shape(index)).map(|(wanted, own)| [0, wanted - own]);
-    let spread = shape_around(x, axis).replace(1, size(index, axis)).insert(1, 1);
-    let hits = reshape(qnn.Pad(index, pads, -1), spread) == reshape(vector(0..size(x, axis)), [-1, 1, 1]);
-    let offers = reshape(qnn.Pad(corner(values, shape(index)), pads), spread);
-    let worst = if largest { qnn.ReduceMin(offers, [2]) } else { qnn.ReduceMax(offers, [2]) };
-    let entered = choose(hits, offers, worst);
-    let best = reshape(if largest { qnn.ReduceMax(entered, [2]) } else { qnn.ReduceMin(entered, [2]) }, shape(x));
-    let is_hit = reshape(qnn.ReduceMax(cast(hits, i32), [2]), shape(x)) > 0;
-    choose(if !with_own { is_hit } else if largest { is_hit & (best > x) } else { is_hit & (best < x) }, best, x)
 - fn: 'deal_slices(values: Tensor, axis: int, mask: Tensor) -> Tensor'
   doc: The slices of `values` in turn where the mask is true, and any of them elsewhere.
   body: |-
@@ -1564,39 +1862,10 @@ ops/index/helpers.yaml:
       scaled(places, product(lengths[nth + 1..]))
     });
     terms[1..].fold(terms[0], |total, term| total + term)
-- fn: 'put_where(x: Tensor, mask: Tensor, axes: [int], values: Tensor, accumulate: bool) -> Tensor'
-  doc: An `index_put` by one mask, which covers `axes`.
-  body: |-
-    let (axis, kept) = (axes[0], rank(x) - len(axes) + 1);
-    let rows = reshape(values, shape(with_rank(values, kept))[-kept..]);
-    let spread = if size(rows, axis) == 1 {
-      reshape(rows, shape(rows)[..axis] + repeat(1, len(axes)) + shape(rows)[axis + 1..])
-    } else {
-      deal_slices(rows, axis, cast(mask, bool))
-    };
-    let written = if !accumulate { spread } else if dtype(x) == bool { x | spread } else { x + spread };
-    choose(reshape(cast(mask, bool), shape(mask) + repeat(1, rank(x) - 1 - axes[-1])), written, x)
-- fn: 'bag_spans(offsets: Tensor, total: int, include_last_offset: bool) -> Tensor'
-  doc: Whether each of `total` indices lies in each bag, as [bags, total].
-  body: |-
-    let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
-    let (column, places) = (aten.unsqueeze(bounds, 1), cast(vector(0..total), dtype(offsets)));
-    (aten.slice.Tensor(column, 0, 0, -1) <= places) & (places < aten.slice.Tensor(column, 0, 1))
-- fn: 'bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)'
-  doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
-  body: |-
-    let (total, sizes) = (size(rows, 0), [size(members, 0), size(rows, 1)]);
-    if total == 0 {
-      (full(sizes, 0, dtype(rows)), full(sizes, 0, dtype(indices)))
-    } else {
-      let is_member = aten.unsqueeze(members, 2);
-      let best = qnn.ReduceMax(choose(is_member, rows, qnn.ReduceMin(rows, [0])), [1]);
-      let places = choose(is_member & (rows == best), reshape(vector(0..total), [total, 1]), total);
-      let first = reshape(qnn.ReduceMin(places, [1]), sizes);
-      (choose(first < total, reshape(best, sizes), 0.0), pick_slices(qnn.Pad(indices, [[0, 1]]), 0, first))
-    }
 ops/index/index.yaml:
 - op: aten::index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
+  facts:
+  - partwise
   rules:
   - when: has_computed_mask(indices)
     reject: its shape depends on the values of a mask, so use `torch.where` instead
@@ -1646,8 +1915,27 @@ ops/index/index_put.yaml:
       let spread = expand(source, repeat(1, max(rank(source) - len(sizes), 0)) + sizes);
       let written = put_slices(merged, axis, places, spread, int(accumulate));
       untranspose(reshape(written, perm.map(|each| size(self, each))), perm)
+- fn: 'put_where(x: Tensor, mask: Tensor, axes: [int], values: Tensor, accumulate: bool) -> Tensor'
+  doc: An `index_put` by one mask, which covers `axes`.
+  released: 'true'
+  body: |-
+    let (axis, kept) = (axes[0], rank(x) - len(axes) + 1);
+    let rows = reshape(values, shape(with_rank(values, kept))[-kept..]);
+    let spread = if size(rows, axis) == 1 {
+      reshape(rows, shape(rows)[..axis] + repeat(1, len(axes)) + shape(rows)[axis + 1..])
+    } else {
+      deal_slices(rows, axis, cast(mask, bool))
+    };
+    let written = if !accumulate { spread } else if dtype(x) == bool { x | spread } else { x + spread };
+    choose(reshape(cast(mask, bool), shape(mask) + repeat(1, rank(x) - 1 - axes[-1])), written, x)
+- fn: 'untranspose(x: Tensor, perm: [int]) -> Tensor'
+  doc: Undoes a Transpose by `perm`.
+  released: 'true'
+  body: qnn.Transpose(x, (0..rank(x)).map(|axis| perm.position(axis)))
 ops/index/index_select.yaml:
 - op: aten::index_select(Tensor self, int dim, Tensor index) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: if rank(self) == 0 { self } else { qnn.Gather(self, with_rank(index, 1), wrap_dim(self, dim)) }
 ops/index/masked_scatter.yaml:
@@ -1694,8 +1982,34 @@ ops/index/scatter_reduce.yaml:
   - decompose: |-
       let ordered = if dtype(self) == bool { i32 } else { dtype(self) };
       let (x, values) = (cast(with_rank(self, 1), ordered), cast(with_rank(src, 1), ordered));
-      let best = put_extremes(x, wrap_dim(self, dim), with_rank(index, 1), values, reduce == "amax", include_self);
+      let best = keep_extremes(x, wrap_dim(self, dim), with_rank(index, 1), values, Extreme(reduce), include_self);
       cast(reshape(best, shape(self)), dtype(self))
+- modes: Extreme(amax, amin)
+- record: 'Offers(values: Tensor, hits: Tensor)'
+  doc: With the axes [before, place, index, after], each value, and whether its index is that place.
+- fn: 'keep_extremes(x: Tensor, axis: int, index: Tensor, values: Tensor, kept: Extreme, with_own: bool) -> Tensor'
+  doc: A `scatter` that keeps the largest or the smallest value. It compares each index with each place.
+  body: |-
+    let offers = offers_to(x, axis, index, values);
+    // It stands in for the values that go elsewhere, and wins over none.
+    let worst = extreme_offer(offers.values, match kept { amax => Extreme.amin, amin => Extreme.amax });
+    let best = reshape(extreme_offer(choose(offers.hits, offers.values, worst), kept), shape(x));
+    let is_hit = reshape(extreme_offer(cast(offers.hits, i32), Extreme.amax), shape(x)) > 0;
+    let wins = if with_own { is_hit & match kept { amax => best > x, amin => best < x } } else { is_hit };
+    choose(wins, best, x)
+- fn: 'offers_to(x: Tensor, axis: int, index: Tensor, values: Tensor) -> Offers'
+  doc: The index is padded to the other axes of `x` with -1, which is no place.
+  body: |-
+    let sizes = shape(x).replace(axis, size(index, axis));
+    let pads = zip(sizes, shape(index)).map(|(wanted, own)| [0, wanted - own]);
+    let spread = shape_around(x, axis).replace(1, size(index, axis)).insert(1, 1);
+    let hits = reshape(qnn.Pad(index, pads, -1), spread) == reshape(vector(0..size(x, axis)), [-1, 1, 1]);
+    Offers(reshape(qnn.Pad(corner(values, shape(index)), pads), spread), hits)
+- fn: 'extreme_offer(offers: Tensor, kept: Extreme) -> Tensor'
+  body: match kept { amax => qnn.ReduceMax(offers, [2]), amin => qnn.ReduceMin(offers, [2]) }
+- fn: 'put_extremes(x: Tensor, axis: int, index: Tensor, values: Tensor, largest: bool, with_own: bool) -> Tensor'
+  released: 'true'
+  body: keep_extremes(x, axis, index, values, if largest { Extreme.amax } else { Extreme.amin }, with_own)
 ops/index/select_scatter.yaml:
 - op: aten::select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
   let:
@@ -1755,6 +2069,25 @@ ops/logic/bitwise_and.yaml:
   - when: (1..31).any(|bits| other == pow(2, bits) - 1) && [i32, i64].contains(dtype(self))
     decompose: aten.remainder.Scalar(self, int(other) + 1)
   - decompose: aten.bitwise_and.Tensor(self, other)
+- fn: 'common_bits(lhs: Tensor, rhs: Tensor) -> Tensor'
+  doc: The bitwise and of 32-bit integers, by arithmetic. It goes by halves, as the HTP sums in `f32`.
+  released: 'true'
+  body: |-
+    let places = (0..16).map(|bit| int(pow(2, bit)));
+    let (lhs_high, lhs_low) = floored_division(lhs, 65536);
+    let (rhs_high, rhs_low) = floored_division(rhs, 65536);
+    let high = shared_places(lhs_high, rhs_high, places.replace(15, -32768));
+    high * 65536 + shared_places(lhs_low, rhs_low, places)
+- fn: 'shared_places(lhs: Tensor, rhs: Tensor, values: [int]) -> Tensor'
+  doc: The sum of the values of the bits that both have. Each value is a power of two, or its negative.
+  released: 'true'
+  body: |-
+    let worth = cast(vector(values), dtype(lhs));
+    let bits = [lhs, rhs].map(|x| {
+      floored_division(reshape(x, shape(x) + [1]), aten.abs(worth) * 2).1 >= aten.abs(worth)
+    });
+    let shared = choose(bits[0] & bits[1], worth, 0);
+    reshape(qnn.ReduceSum(shared, [rank(shared) - 1]), shape(shared)[..-1])
 ops/logic/bitwise_left_shift.yaml:
 - op: aten::bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
   rules:
@@ -1805,7 +2138,7 @@ ops/logic/eq.yaml:
   rules:
   - when: abs(float(other)) < 65504
     decompose: self == other
-  - when: precision == fp16 && abs(float(other)) == inf
+  - when: '!quantized && abs(float(other)) == inf'
     decompose: if other > 0 { aten.isposinf(self) } else { aten.isneginf(self) }
   - decompose: aten.eq.Tensor(self, other)
 ops/logic/ge.yaml:
@@ -1841,28 +2174,11 @@ ops/logic/helpers.yaml:
   doc: Both promoted, and held within fp16, as the HTP compares anything beyond that as a NaN.
   body: |-
     let (lhs, rhs) = promoted(lhs, rhs);
-    if precision == fp16 && is_float(dtype(lhs)) && !(is_constant(lhs) && is_constant(rhs)) {
+    if !quantized && is_float(dtype(lhs)) && !(is_constant(lhs) && is_constant(rhs)) {
       (qnn.ReluMinMax(lhs, -65504, 65504), qnn.ReluMinMax(rhs, -65504, 65504))
     } else {
       (lhs, rhs)
     }
-- fn: 'common_bits(lhs: Tensor, rhs: Tensor) -> Tensor'
-  doc: The bitwise and of 32-bit integers, by arithmetic. It goes by halves, as the HTP sums in `f32`.
-  body: |-
-    let places = (0..16).map(|bit| int(pow(2, bit)));
-    let (lhs_high, lhs_low) = floored_division(lhs, 65536);
-    let (rhs_high, rhs_low) = floored_division(rhs, 65536);
-    let high = shared_places(lhs_high, rhs_high, places.replace(15, -32768));
-    high * 65536 + shared_places(lhs_low, rhs_low, places)
-- fn: 'shared_places(lhs: Tensor, rhs: Tensor, values: [int]) -> Tensor'
-  doc: The sum of the values of the bits that both have. Each value is a power of two, or its negative.
-  body: |-
-    let worth = cast(vector(values), dtype(lhs));
-    let bits = [lhs, rhs].map(|x| {
-      floored_division(reshape(x, shape(x) + [1]), aten.abs(worth) * 2).1 >= aten.abs(worth)
-    });
-    let shared = choose(bits[0] & bits[1], worth, 0);
-    reshape(qnn.ReduceSum(shared, [rank(shared) - 1]), shape(shared)[..-1])
 - fn: 'needs_bit_arithmetic(lhs: Tensor, rhs: Tensor) -> bool'
   doc: Whether a bitwise op is on integers and cannot be folded. The HTP has such ops only for bools.
   body: result_type(lhs, rhs) != bool && !(is_constant(lhs) && is_constant(rhs))
@@ -1870,6 +2186,19 @@ ops/logic/isfinite.yaml:
 - op: aten::isfinite(Tensor self) -> Tensor
   rules:
   - decompose: '!(aten.isnan(self) | aten.isinf(self))'
+ops/logic/isin.yaml:
+- op: aten::isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+  ignore:
+    assume_unique: it only allows a faster search
+  rules:
+  - decompose: |-
+      let is_in = aten.any.dim(aten.unsqueeze(elements, -1) == reshape(test_elements, [-1]), -1);
+      if invert { !is_in } else { is_in }
+- op: aten::isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
+  ignore:
+    assume_unique: it only allows a faster search
+  rules:
+  - decompose: if invert { elements != test_element } else { elements == test_element }
 ops/logic/isinf.yaml:
 - op: aten::isinf(Tensor self) -> Tensor
   rules:
@@ -1985,6 +2314,8 @@ ops/logic/rshift.yaml:
   - decompose: aten.bitwise_right_shift.Tensor_Scalar(self, other)
 ops/logic/where.yaml:
 - op: aten::where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: choose(cast(condition, bool), self, other)
 - op: aten::where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
@@ -2058,6 +2389,8 @@ ops/math/atan.yaml:
 - op: aten::atan(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseAtan(as_float(self))
+  imprecise:
+    w8a8, w16a16: an input of a very wide range loses its small values, where the result changes most
 ops/math/atan2.yaml:
 - op: aten::atan2(Tensor self, Tensor other) -> Tensor
   rules:
@@ -2105,6 +2438,8 @@ ops/math/exp.yaml:
 - op: aten::exp(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseExp(as_float(self))
+  imprecise:
+    quantized: one large result leaves no steps for the small ones
 ops/math/exp2.yaml:
 - op: aten::exp2(Tensor self) -> Tensor
   rules:
@@ -2131,18 +2466,22 @@ ops/math/log.yaml:
 - op: aten::log(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseLog(as_float(self))
+  imprecise:
+    w8a8: an input of a very wide range loses its small values, where the result changes most
 ops/math/log10.yaml:
 - op: aten::log10(Tensor self) -> Tensor
   let:
     result: aten.log(self) * (1 / ln(10))
   rules:
-  - when: precision == fp16
+  - when: '!quantized'
     decompose: choose(as_float(self) == 0, -inf, result)
   - decompose: result
+  imprecise:
+    w8a8: an input of a very wide range loses its small values, where the result changes most
 ops/math/log1p.yaml:
 - op: aten::log1p(Tensor self) -> Tensor
   rules:
-  - when: computed_by(self, "ElementWiseExp")
+  - when: computed_by(self, qnn.ElementWiseExp)
     decompose: aten.softplus(operands(self)[0])
   - decompose: |-
       let x = as_float(self);
@@ -2168,6 +2507,8 @@ ops/math/logit.yaml:
   - when: low > 0.5
     reject: an eps of {low} leaves no range to clamp to
   - decompose: aten.log(aten.clamp(x, low, 1 - low)) - aten.log(aten.clamp(1 - x, low, 1 - low))
+  imprecise:
+    w8a8: an `eps` below one step of the input is lost
 ops/math/rad2deg.yaml:
 - op: aten::rad2deg(Tensor self) -> Tensor
   rules:
@@ -2176,6 +2517,22 @@ ops/math/sin.yaml:
 - op: aten::sin(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseSin(as_float(self))
+ops/math/sinc.yaml:
+- op: aten::sinc(Tensor self) -> Tensor
+  rules:
+  - decompose: |-
+      let x = as_float(self);
+      // Near zero the quotient would magnify the error of the sine, so a series stands in.
+      let near = qnn.ReluMinMax(x, -0.25, 0.25) * pi;
+      let square = near * near;
+      let series = [120, -6, 1].fold(square / 362880 - 1 / 5040.0, |sum, divisor| sum * square + 1.0 / divisor);
+      // The sine repeats after 2, and so gets a small angle.
+      let far = qnn.ElementWiseMaximum(aten.abs(x), number_as(x, 0.25));
+      let sine = qnn.ElementWiseSin((far - qnn.ElementWiseRound(far * 0.5) * 2) * pi);
+      choose(aten.abs(x) < 0.25, series, sine * (1 / pi) / far)
+- op: aten::special_sinc(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.sinc(self)
 ops/math/sinh.yaml:
 - op: aten::sinh(Tensor self) -> Tensor
   rules:
@@ -2214,14 +2571,24 @@ ops/math/tan.yaml:
       let square = angle * angle;
       let rise = angle * polynomial(square, [1.0 / 945, -1.0 / 9, 1.0]);
       let run = polynomial(square, [1.0 / 63, -4.0 / 9, 1.0]);
-      let is_odd = aten.floor(quarters * 0.5) < quarters * 0.5;
+      // Quantized, a whole number is only near its value, so it is kept away from every tie.
+      let halves = quarters * 0.5;
+      let is_odd = if quantized { halves - aten.floor(halves + 0.25) > 0.25 } else { aten.floor(halves) < halves };
       choose(is_odd, -run, rise) / choose(is_odd, rise, run)
+  imprecise:
+    w8a8, w8a16, w16a16: near a pole, one step of the input is more than the whole result
 ops/math/xlogy.yaml:
 - op: aten::xlogy.Tensor(Tensor self, Tensor other) -> Tensor
   rules:
   - decompose: |-
       let (x, y) = promoted_floats(self, other);
       choose(x == 0, 0, choose(y == 0, aten.sign(x) * -inf, x * aten.log(y)))
+- op: aten::xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
+  rules:
+  - decompose: aten.xlogy.Tensor(self, other)
+- op: aten::xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.xlogy.Tensor(self, other)
 ops/matmul/addbmm.yaml:
 - op: aten::addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
   rules:
@@ -2250,6 +2617,15 @@ ops/matmul/bmm.yaml:
 - op: aten::bmm(Tensor self, Tensor mat2) -> Tensor
   rules:
   - decompose: aten.matmul(self, mat2)
+ops/matmul/cross.yaml:
+- op: aten::linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
+  rules:
+  - decompose: |-
+      let (a, b) = ([-1, -2].map(|by| aten.roll(self, [by], [dim])), [-1, -2].map(|by| aten.roll(other, [by], [dim])));
+      a[0] * b[1] - a[1] * b[0]
+- op: aten::cross(Tensor self, Tensor other, int? dim=None) -> Tensor
+  rules:
+  - decompose: aten.linalg_cross(self, other, dim = if let Some(dim) = dim { dim } else { shape(self).position(3) })
 ops/matmul/dot.yaml:
 - op: aten::dot(Tensor self, Tensor tensor) -> Tensor
   rules:
@@ -2271,6 +2647,31 @@ ops/matmul/einsum.yaml:
   - decompose: |-
       let single = used.filter(|label| label >= 0 && len(used.filter(|own| own == label)) == 1);
       contract(tensors, labels, ellipsis + single)
+- fn: 'einsum_labels(term: str, axes: int) -> [int]'
+  doc: The labels of one term of an equation. Those of an ellipsis count up to -1, so that they broadcast from the right.
+  released: 'true'
+  body: |-
+    let runs = term.split("...").map(|run| code_points(run).filter(|code| code != code_points(" ")[0]));
+    if len(runs) == 1 { runs[0] } else { runs[0] + (len(runs.flatten()) - axes..0) + runs[1] }
+ops/matmul/grouped_mm.yaml:
+- op: transformers::grouped_mm_fallback(Tensor input, Tensor weight, Tensor offs) -> Tensor
+  defined_by: transformers.integrations.moe
+  rules:
+  - decompose: by_groups(input, weight, offs)
+- op: aten::_grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None) -> Tensor
+  rules:
+  - when: offs.is_none() || rank(self) != 2 || rank(mat2) != 3 || bias.is_some()
+    reject: only groups of rows, each with a matrix of its own and no bias, are supported
+  - decompose: cast(by_groups(self, mat2, offs.unwrap()), out_dtype.unwrap_or(dtype(self)))
+- fn: 'by_groups(rows: Tensor, matrices: Tensor, ends: Tensor) -> Tensor'
+  doc: Each group of rows times its matrix, as in a mixture of experts. The groups depend on the data, so every matrix meets every row.
+  body: |-
+    let places = cast(reshape(vector(0..size(rows, 0)), [-1, 1]), dtype(ends));
+    let zeros = full([size(rows, 0), size(matrices, 2)], 0, dtype(rows));
+    (0..size(matrices, 0)).reversed().fold(zeros, |later, group| {
+      let product = aten.matmul(rows, aten.select.int(matrices, 0, group));
+      choose(places < part(ends, 0, group, group + 1), product, later)
+    })
 ops/matmul/helpers.yaml:
 - fn: 'times(x: Tensor, factor: Scalar) -> Tensor'
   doc: The product in the dtype of `x`, with no node for a factor of 1.
@@ -2278,16 +2679,15 @@ ops/matmul/helpers.yaml:
 - fn: 'plus_multiple(x: Tensor, addend: Tensor, beta: Scalar) -> Tensor'
   doc: '`x + beta * addend`. If `beta` is 0 then `addend` is not read, and its NaNs do not spread.'
   body: if beta == 0 { x } else { x + times(addend, beta) }
-- fn: 'einsum_labels(term: str, axes: int) -> [int]'
-  doc: The labels of one term of an equation. Those of an ellipsis count up to -1, so that they broadcast from the right.
-  body: |-
-    let runs = term.split("...").map(|run| code_points(run).filter(|code| code != code_points(" ")[0]));
-    if len(runs) == 1 { runs[0] } else { runs[0] + (len(runs.flatten()) - axes..0) + runs[1] }
 - fn: 'label_sizes(x: Tensor, labels: [int], wanted: [int]) -> [int]'
   doc: The sizes of the axes with the wanted labels.
+  local: 'true'
+  released: 'true'
   body: wanted.map(|label| size(x, labels.position(label)))
 - fn: 'distinctly_labelled(x: Tensor, labels: [int]) -> (Tensor, [int])'
   doc: Takes the diagonal of axes that share a label, and drops those of size 1, which broadcast.
+  local: 'true'
+  released: 'true'
   body: |-
     let long = (0..rank(x)).filter(|axis| size(x, axis) != 1).map(|axis| labels[axis]);
     let distinct = long.unique();
@@ -2304,17 +2704,23 @@ ops/matmul/helpers.yaml:
     }
 - fn: 'summed_to_labels(x: Tensor, labels: [int], needed: [int]) -> (Tensor, [int])'
   doc: Sums over the axes whose labels are not needed.
+  local: 'true'
+  released: 'true'
   body: |-
     let axes = (0..rank(x)).filter(|axis| !needed.contains(labels[axis]));
     let total = if axes.is_empty() { x } else { aten.sum.dim_IntList(x, axes, dtype = dtype(x)) };
     (total, labels.filter(|label| needed.contains(label)))
 - fn: 'grouped_by_labels(x: Tensor, labels: [int], groups: [[int]]) -> Tensor'
   doc: It with one axis for each group of labels.
+  local: 'true'
+  released: 'true'
   body: |-
     let ordered = qnn.Transpose(x, groups.flatten().map(|label| labels.position(label)));
     qnn.Reshape(ordered, groups.map(|group| label_sizes(x, labels, group).product()))
 - fn: 'contract_pair(lhs: (Tensor, [int]), rhs: (Tensor, [int]), needed: [int]) -> (Tensor, [int])'
   doc: One matrix product that sums over all labels but the needed ones.
+  local: 'true'
+  released: 'true'
   body: |-
     let (left, ours) = summed_to_labels(lhs.0, lhs.1, needed + rhs.1);
     let (right, theirs) = summed_to_labels(rhs.0, rhs.1, needed + lhs.1);
@@ -2336,44 +2742,21 @@ ops/matmul/helpers.yaml:
     });
     let (total, kept) = summed_to_labels(whole, remaining, output);
     grouped_by_labels(total, kept, output.map(|label| kept.filter(|own| own == label)))
-- fn: 'shared_heads(x: Tensor, heads: int) -> Tensor'
-  doc: Keys or values, with each head repeated for its group of query heads.
-  body: |-
-    let group = heads / size(x, -3);
-    if group == 1 { x } else { qnn.Gather(x, vector((0..heads).map(|head| head / group)), rank(x) - 3) }
-- fn: 'masked_scores(scores: Tensor, mask: Tensor) -> Tensor'
-  doc: Attention scores under a bool or an additive mask. When quantized, hidden scores stay near the others, whose range they share.
-  body: |-
-    if dtype(mask) == bool && precision == fp16 {
-      // The HTP adds faster than it selects. This fill leaves room for a negative score.
-      scores + choose(mask, number_as(scores, 0), number_as(scores, -60000))
-    } else if dtype(mask) == bool {
-      choose(mask, scores, number_as(scores, -65504))
-    } else if precision == fp16 {
-      scores + cast(mask, dtype(scores))
-    } else {
-      let finite = qnn.ReluMinMax(cast(mask, dtype(scores)), -65504, inf);
-      scores + qnn.ReluMinMax(finite - aten.amax(finite, [-1], true), -100, 0)
-    }
-- fn: 'zero_where_all_masked(attended: Tensor, mask: Tensor) -> Tensor'
-  doc: Zeroes the result of each query that may see no key, as PyTorch does.
-  body: |-
-    let sees_any = aten.amax(if dtype(mask) == bool { mask } else { mask > -inf }, [-1], true);
-    let is_needless = is_constant(mask) && !ints(cast(sees_any, i64)).contains(0);
-    if is_needless {
-      attended
-    } else if dtype(mask) == bool {
-      // Under a bool mask's finite fill there is no NaN to hide, and a product is quicker.
-      attended * choose(sees_any, number_as(attended, 1), number_as(attended, 0))
-    } else {
-      choose(sees_any, attended, 0)
-    }
 ops/matmul/inner.yaml:
 - op: aten::inner(Tensor self, Tensor other) -> Tensor
   rules:
   - when: rank(self) == 0 || rank(other) == 0
     decompose: aten.mul.Tensor(self, other)
   - decompose: aten.tensordot(self, other, [-1], [-1])
+ops/matmul/kron.yaml:
+- op: aten::kron(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: |-
+      let axes = max(rank(self), rank(other));
+      let pairs = zip(shape(with_rank(self, axes)), shape(with_rank(other, axes)));
+      let outer = qnn.Reshape(self, pairs.map(|(size, _)| [size, 1]).flatten());
+      let inner = qnn.Reshape(other, pairs.map(|(_, size)| [1, size]).flatten());
+      qnn.Reshape(outer * inner, pairs.map(|(left, right)| left * right))
 ops/matmul/linear.yaml:
 - op: aten::linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
   let:
@@ -2394,6 +2777,9 @@ ops/matmul/matmul.yaml:
   - when: rank(self) == 1
     decompose: qnn.Reshape(qnn.MatMul(as_rows(self), other), shape(other).remove(-2))
   - decompose: qnn.MatMul(self, other)
+- op: aten::linalg_matmul(Tensor self, Tensor other) -> Tensor
+  rules:
+  - decompose: aten.matmul(self, other)
 ops/matmul/mm.yaml:
 - op: aten::mm(Tensor self, Tensor mat2) -> Tensor
   rules:
@@ -2425,6 +2811,41 @@ ops/matmul/scaled_dot_product_attention.yaml:
       let given = attn_mask.unwrap();
       let mask = if !is_causal { given } else if dtype(given) == bool { given & is_past } else { choose(is_past, given, -inf) };
       zero_where_all_masked(qnn.MatMul(qnn.Softmax(masked_scores(scores, mask)), values), mask)
+- fn: 'shared_heads(x: Tensor, heads: int) -> Tensor'
+  doc: Keys or values, with each head repeated for its group of query heads.
+  released: 'true'
+  body: |-
+    let group = heads / size(x, -3);
+    if group == 1 { x } else { qnn.Gather(x, vector((0..heads).map(|head| head / group)), rank(x) - 3) }
+- fn: 'masked_scores(scores: Tensor, mask: Tensor) -> Tensor'
+  doc: Attention scores under a bool or an additive mask. When quantized, hidden scores stay near the others, whose range they share.
+  released: 'true'
+  body: |-
+    if dtype(mask) == bool && !quantized {
+      // The HTP adds faster than it selects. This fill leaves room for a negative score.
+      scores + choose(mask, number_as(scores, 0), number_as(scores, -60000))
+    } else if dtype(mask) == bool {
+      choose(mask, scores, number_as(scores, -65504))
+    } else if !quantized {
+      scores + cast(mask, dtype(scores))
+    } else {
+      let finite = qnn.ReluMinMax(cast(mask, dtype(scores)), -65504, inf);
+      scores + qnn.ReluMinMax(finite - aten.amax(finite, [-1], true), -100, 0)
+    }
+- fn: 'zero_where_all_masked(attended: Tensor, mask: Tensor) -> Tensor'
+  doc: Zeroes the result of each query that may see no key, as PyTorch does.
+  released: 'true'
+  body: |-
+    let sees_any = aten.amax(if dtype(mask) == bool { mask } else { mask > -inf }, [-1], true);
+    let is_needless = is_constant(mask) && !ints(cast(sees_any, i64)).contains(0);
+    if is_needless {
+      attended
+    } else if dtype(mask) == bool {
+      // Under a bool mask's finite fill there is no NaN to hide, and a product is quicker.
+      attended * choose(sees_any, number_as(attended, 1), number_as(attended, 0))
+    } else {
+      choose(sees_any, attended, 0)
+    }
 ops/matmul/tensordot.yaml:
 - op: aten::tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
   let:
@@ -2440,6 +2861,10 @@ ops/matmul/vdot.yaml:
 - op: aten::vdot(Tensor self, Tensor other) -> Tensor
   rules:
   - decompose: aten.dot(self, other)
+ops/matmul/vecdot.yaml:
+- op: aten::linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
+  rules:
+  - decompose: aten.sum.dim_IntList(x * y, [dim])
 ops/norm/_batch_norm_no_update.yaml:
 - op: aten::_batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
   rules:
@@ -2599,9 +3024,13 @@ ops/pad/constant_pad_nd.yaml:
 - op: aten::constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
   rules:
   - decompose: crop_negative_pads(qnn.Pad(self, growing_pads(self, pad), value), pad)
+  imprecise:
+    w8a8: padding with an infinity widens the range of the other values
 ops/pad/helpers.yaml:
 - fn: 'pad_pairs(x: Tensor, pad: [int]) -> [[int]]'
   doc: The `[before, after]` of each axis, from PyTorch's list, which starts at the last axis.
+  local: 'true'
+  released: 'true'
   body: (0..rank(x)).reversed().map(|nth| if 2 * nth < len(pad) { pad[2 * nth..2 * nth + 2] } else { [0, 0] })
 - fn: 'growing_pads(x: Tensor, pad: [int]) -> [[int]]'
   doc: As `pad_pairs`, with 0 for each negative pad.
@@ -2695,9 +3124,13 @@ ops/pool/avg_pool3d.yaml:
 ops/pool/helpers.yaml:
 - fn: 'pool_stride(stride: [int], kernel: [int]) -> [int]'
   doc: A pool's `stride` in full. It defaults to the kernel.
+  local: 'true'
+  released: 'true'
   body: if stride.is_empty() { kernel } else { for_each_axis(stride, len(kernel)) }
 - fn: 'pool_pads(x: Tensor, spans: [int], stride: [int], padding: [int], ceil_mode: bool) -> [[int]]'
   doc: The `[before, after]` padding at which rounding down gives as many windows as PyTorch has.
+  local: 'true'
+  released: 'true'
   body: |-
     enumerate(for_each_axis(padding, len(spans))).map(|(at, pad)| {
       let length = size(x, at - len(spans));
@@ -2707,6 +3140,8 @@ ops/pool/helpers.yaml:
     })
 - fn: 'sliding_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], dilation: [int]) -> [[[int]]]'
   doc: The table of a pool's windows, without their padding.
+  local: 'true'
+  released: 'true'
   body: |-
     enumerate(window_spans(kernel, dilation)).map(|(at, span)| {
       let length = size(x, at - len(kernel));
@@ -2718,12 +3153,16 @@ ops/pool/helpers.yaml:
     })
 - fn: 'adaptive_windows(x: Tensor, sizes: [int]) -> [[[int]]]'
   doc: The table of an adaptive pool's windows.
+  local: 'true'
+  released: 'true'
   body: |-
     zip(shape(x)[-len(sizes)..], sizes).map(|(length, wanted)| {
       (0..wanted).map(|at| (at * length / wanted)..(((at + 1) * length + wanted - 1) / wanted))
     })
 - fn: 'even_kernel(x: Tensor, sizes: [int]) -> [int]?'
   doc: The one kernel of an adaptive pool, if its windows tile the input.
+  local: 'true'
+  released: 'true'
   body: |-
     let pairs = zip(shape(x)[-len(sizes)..], sizes);
     if pairs.all(|(length, wanted)| wanted > 0 && length >= wanted && length % wanted == 0) {
@@ -2733,12 +3172,16 @@ ops/pool/helpers.yaml:
     }
 - fn: 'window_matrix(windows: [[int]]) -> Tensor'
   doc: The windows of one axis as rows. A short one repeats its last index, which no maximum notices.
+  local: 'true'
+  released: 'true'
   body: |-
     let width = windows.fold(1, |widest, window| max(widest, len(window)));
     let rows = windows.map(|window| window + repeat(window[-1], width - len(window)));
     qnn.Reshape(vector(flatten(rows)), [len(windows), width])
 - fn: 'max_of_windows(x: Tensor, table: [[[int]]]) -> Tensor'
   doc: The largest element of each window, found one axis at a time.
+  local: 'true'
+  released: 'true'
   body: |-
     enumerate(table).fold(x, |x, (at, windows)| {
       let (axis, places) = (rank(x) - len(table) + at, window_matrix(windows));
@@ -2748,6 +3191,8 @@ ops/pool/helpers.yaml:
     })
 - fn: 'argmax_of_windows(x: Tensor, table: [[[int]]]) -> Tensor'
   doc: Where each window has its first largest element, as an index into the flattened pooled axes.
+  local: 'true'
+  released: 'true'
   body: |-
     let (batch, lengths) = (shape(x)[..-len(table)], shape(x)[-len(table)..]);
     let places = zip(table, lengths).fold(full([1, 1], 0, i64), |outer, (windows, length)| {
@@ -2761,12 +3206,16 @@ ops/pool/helpers.yaml:
     qnn.Reshape(found, batch + table.map(|windows| len(windows)))
 - fn: 'outer_places(outer: Tensor, inner: Tensor, length: int) -> Tensor'
   doc: Joins the window matrices of two axes into one for both, flattened. The second has this length.
+  local: 'true'
+  released: 'true'
   body: |-
     let starts = qnn.Reshape(outer * length, [size(outer, 0), 1, size(outer, 1), 1]);
     let places = starts + qnn.Reshape(inner, [1, size(inner, 0), 1, size(inner, 1)]);
     qnn.Reshape(places, zip(shape(outer), shape(inner)).map(|(rows, columns)| rows * columns))
 - fn: 'max_pool_windows(x: Tensor, kernel: [int], stride: [int], padding: [int], dilation: [int], ceil_mode: bool) -> [[[int]]]'
   doc: The table of windows for the arguments of a max pool.
+  local: 'true'
+  released: 'true'
   body: |-
     let (stride, dilation) = (pool_stride(stride, kernel), for_each_axis(dilation, len(kernel)));
     let pads = pool_pads(x, window_spans(kernel, dilation), stride, padding, ceil_mode);
@@ -2805,6 +3254,8 @@ ops/pool/helpers.yaml:
     }
 - fn: 'mean_of_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], count_pads: bool) -> Tensor'
   doc: The HTP's average pool over as many axes as `kernel` has.
+  local: 'true'
+  released: 'true'
   body: |-
     let images = as_images(x, len(kernel));
     let pooled = if len(kernel) == 3 {
@@ -2815,6 +3266,8 @@ ops/pool/helpers.yaml:
     from_images(pooled, len(kernel), x)
 - fn: 'window_divisors(table: [[[int]]], kernel: [int], pads: [[int]], count_pads: bool) -> Tensor'
   doc: What PyTorch divides each window by. What `ceil_mode` adds to the padding never counts.
+  local: 'true'
+  released: 'true'
   body: |-
     enumerate(table).fold(full([], 1, i64), |outer, (at, windows)| {
       let padded = repeat(kernel[at], len(windows)).replace(-1, kernel[at] + pads[at][0] - pads[at][1]);
@@ -2824,7 +3277,10 @@ ops/pool/helpers.yaml:
 - fn: 'avg_pool(x: Tensor, kernel: [int], stride: [int], padding: [int], ceil_mode: bool, count_include_pad: bool, divisor: int?) -> Tensor'
   doc: PyTorch's average pool over as many axes as `kernel` has.
   body: |-
-    let stride = pool_stride(stride, kernel);
+    // With `ceil_mode`, one window may be far longer than the padded axis. The rest of it never counts.
+    let lengths = enumerate(for_each_axis(padding, len(kernel))).map(|(at, pad)| size(x, at - len(kernel)) + 2 * pad);
+    let stride = enumerate(pool_stride(stride, kernel)).map(|(at, step)| if kernel[at] > lengths[at] { 1 } else { step });
+    let kernel = zip(kernel, lengths).map(|(taps, length)| min(taps, length));
     let pads = pool_pads(x, kernel, stride, padding, ceil_mode);
     let table = sliding_windows(x, kernel, stride, pads, repeat(1, len(kernel)));
     let count_pads = count_include_pad && pads.any(|pad| pad[0] > 0);
@@ -2844,6 +3300,8 @@ ops/pool/helpers.yaml:
     }
 - fn: 'window_weights(window: [int], length: int, weight: float) -> [float]'
   doc: The weight at the indices of an undilated window, and zero at the others of its axis.
+  local: 'true'
+  released: 'true'
   body: repeat(0.0, window[0]) + repeat(weight, len(window)) + repeat(0.0, length - 1 - window[-1])
 - fn: 'adaptive_avg_pool(x: Tensor, sizes: [int]) -> Tensor'
   doc: PyTorch's adaptive average pool over the last axes.
@@ -2890,7 +3348,7 @@ ops/quantized/quantize.yaml:
 - op: quantized_decomposed::quantize_per_tensor(Tensor input, float scale, int zero_point, int quant_min, int quant_max, ScalarType dtype) -> Tensor
   let:
     last_code: quant_max - quant_min
-    last_held: if precision == w8a8 { 255 } else { 65535 }
+    last_held: if activation_bits == 8 { 255 } else { 65535 }
   rules:
   - when: last_code > last_held
     reject: its codes run to {last_code}, more than activations hold at {precision}; for 16 bits use w8a16
@@ -2922,38 +3380,45 @@ ops/recurrent/gru.yaml:
   - when: train && dropout != 0 && num_layers > 1
     reject: a dropout of {dropout} is random; export the model in eval mode
   - decompose: |-
-      let (output, ends) =
-        recurrent_layers("gru", input, [hx], params, has_biases, num_layers, bidirectional, batch_first);
-      (output, ends[0])
+      let all = unroll(Network(Cell.gru, params, has_biases, num_layers, bidirectional), input, [hx], batch_first);
+      (all.outputs, all.state[0])
 - op: aten::gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
   rules:
-  - decompose: recurrent_step("gru", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
+  - decompose: next_state(Cell.gru, aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
 ops/recurrent/helpers.yaml:
-- fn: 'gate_of(gates: Tensor, index: int, of: int) -> Tensor'
-  doc: One of so many equal parts of the last axis.
+- modes: Cell(lstm, gru, tanh, relu)
+  doc: A kind of recurrent cell. Its state is `[hidden]`, or `[hidden, memory]` in an LSTM.
+- record: 'Network(cell: Cell, params: [Tensor], has_biases: bool, layers: int, bidirectional: bool)'
+  doc: A recurrent network, with PyTorch's flat list of the parameters of all its layers.
+- record: 'Unrolled(outputs: Tensor, state: [Tensor])'
+  doc: The outputs at each time, and the last state.
+- fn: 'unroll(network: Network, input: Tensor, starts: [Tensor], batch_first: bool) -> Unrolled'
+  doc: The outputs are those of the last layer, and each part of the state is stacked over all passes.
   body: |-
-    let width = size(gates, -1) / of;
-    part(gates, rank(gates) - 1, index * width, (index + 1) * width)
-- fn: 'recurrent_step(cell: str, fed: Tensor, state: [Tensor], weight: Tensor, bias: Tensor?) -> [Tensor]'
-  doc: The next state of a cell. `fed` is the input, already projected.
+    let sequence = if batch_first { move_axis(input, 0, 1) } else { input };
+    let (outputs, passes) = (0..network.layers).fold((sequence, repeat(Unrolled(input, starts), 0)), |(x, earlier), layer| {
+      let passes = unroll_layer(network, layer, x, starts);
+      (qnn.Concat(passes.map(|pass| pass.outputs), 2), earlier + passes)
+    });
+    let state = enumerate(starts).map(|(at, start)| {
+      qnn.Reshape(qnn.Concat(passes.map(|pass| pass.state[at]), 0), shape(start))
+    });
+    Unrolled(if batch_first { move_axis(outputs, 0, 1) } else { outputs }, state)
+- fn: 'unroll_layer(network: Network, layer: int, x: Tensor, starts: [Tensor]) -> [Unrolled]'
+  doc: A pass for each direction.
+  local: 'true'
   body: |-
-    let recalled = aten.linear(state[0], weight, bias);
-    if cell == "lstm" {
-      let gates = fed + recalled;
-      let open = [0, 1, 3].map(|index| qnn.Sigmoid(gate_of(gates, index, 4)));
-      let memory = open[1] * state[1] + open[0] * qnn.Tanh(gate_of(gates, 2, 4));
-      [open[2] * qnn.Tanh(memory), memory]
-    } else if cell == "gru" {
-      let open = [0, 1].map(|index| qnn.Sigmoid(gate_of(fed, index, 3) + gate_of(recalled, index, 3)));
-      let fresh = qnn.Tanh(gate_of(fed, 2, 3) + open[0] * gate_of(recalled, 2, 3));
-      [fresh + open[1] * (state[0] - fresh)]
-    } else if cell == "tanh" {
-      [qnn.Tanh(fed + recalled)]
-    } else {
-      [qnn.Relu(fed + recalled)]
-    }
-- fn: 'recurrent_pass(cell: str, x: Tensor, start: [Tensor], params: [Tensor], has_biases: bool, backwards: bool) -> (Tensor, [Tensor])'
-  doc: Unrolls one direction of one layer over [time, batch, features]. Gives its outputs and its last state.
+    let directions = 1 + int(network.bidirectional);
+    let each = len(network.params) / (network.layers * directions);
+    (0..directions).map(|direction| {
+      let at = layer * directions + direction;
+      let start = starts.map(|stacked| as_rows(part(stacked, 0, at, at + 1)));
+      let params = network.params[at * each..(at + 1) * each];
+      unroll_pass(network.cell, x, start, params, network.has_biases, direction == 1)
+    })
+- fn: 'unroll_pass(cell: Cell, x: Tensor, start: [Tensor], params: [Tensor], has_biases: bool, backwards: bool) -> Unrolled'
+  doc: One direction of one layer, over [time, batch, features].
+  local: 'true'
   body: |-
     let (steps, batch) = (size(x, 0), size(x, 1));
     let biases = [2, 3].map(|at| if has_biases { params[at] } else { None });
@@ -2962,40 +3427,68 @@ ops/recurrent/helpers.yaml:
     let times = if backwards { (0..steps).reversed() } else { 0..steps };
     let states = times.fold([start], |so_far, time| {
       let now = part(fed, 0, time * batch, (time + 1) * batch);
-      let next = recurrent_step(cell, now, so_far[-1], params[1], biases[1]);
+      let next = next_state(cell, now, so_far[-1], params[1], biases[1]);
       so_far + [if has_projection { next.replace(0, aten.linear(next[0], params[-1])) } else { next }]
     });
     let outputs = qnn.Concat(times.map(|time| states[time + 1][0]), 0);
-    (qnn.Reshape(outputs, [steps, batch, size(outputs, 1)]), states[-1])
-- fn: 'recurrent_layers(cell: str, input: Tensor, starts: [Tensor], params: [Tensor], has_biases: bool, layers: int, bidirectional: bool, batch_first: bool) -> (Tensor, [Tensor])'
-  doc: A whole recurrent network. Gives the outputs of its last layer, and the last states of all layers, stacked.
+    Unrolled(qnn.Reshape(outputs, [steps, batch, size(outputs, 1)]), states[-1])
+- fn: 'next_state(cell: Cell, fed: Tensor, state: [Tensor], weight: Tensor, bias: Tensor?) -> [Tensor]'
+  doc: One step of a cell. `fed` is the input, already projected.
   body: |-
-    let directions = 1 + int(bidirectional);
-    let each = len(params) / (layers * directions);
-    let sequence = if batch_first { move_axis(input, 0, 1) } else { input };
-    let (outputs, ends) = (0..layers).fold((sequence, repeat(starts, 0)), |(x, so_far), layer| {
-      let passes = (0..directions).map(|direction| {
-        let at = layer * directions + direction;
-        let start = starts.map(|stacked| as_rows(part(stacked, 0, at, at + 1)));
-        recurrent_pass(cell, x, start, params[at * each..(at + 1) * each], has_biases, direction == 1)
-      });
-      (qnn.Concat(passes.map(|pass| pass.0), 2), so_far + passes.map(|pass| pass.1))
-    });
-    let stacked = enumerate(starts).map(|(at, start)| qnn.Reshape(qnn.Concat(ends.map(|end| end[at]), 0), shape(start)));
-    (if batch_first { move_axis(outputs, 0, 1) } else { outputs }, stacked)
+    let recalled = aten.linear(state[0], weight, bias);
+    match cell {
+      lstm => lstm_state(fed + recalled, state[1]),
+      gru => [gru_state(fed, recalled, state[0])],
+      tanh => [qnn.Tanh(fed + recalled)],
+      relu => [qnn.Relu(fed + recalled)],
+    }
+- fn: 'lstm_state(gates: Tensor, memory: Tensor) -> [Tensor]'
+  local: 'true'
+  body: |-
+    let open = [0, 1, 3].map(|index| qnn.Sigmoid(gate_of(gates, index, 4)));
+    let memory = open[1] * memory + open[0] * qnn.Tanh(gate_of(gates, 2, 4));
+    [open[2] * qnn.Tanh(memory), memory]
+- fn: 'gru_state(fed: Tensor, recalled: Tensor, hidden: Tensor) -> Tensor'
+  local: 'true'
+  body: |-
+    let open = [0, 1].map(|index| qnn.Sigmoid(gate_of(fed, index, 3) + gate_of(recalled, index, 3)));
+    let fresh = qnn.Tanh(gate_of(fed, 2, 3) + open[0] * gate_of(recalled, 2, 3));
+    fresh + open[1] * (hidden - fresh)
+- fn: 'gate_of(gates: Tensor, index: int, of: int) -> Tensor'
+  doc: One of so many equal parts of the last axis.
+  local: 'true'
+  released: 'true'
+  body: |-
+    let width = size(gates, -1) / of;
+    part(gates, rank(gates) - 1, index * width, (index + 1) * width)
+- fn: 'recurrent_step(cell: str, fed: Tensor, state: [Tensor], weight: Tensor, bias: Tensor?) -> [Tensor]'
+  local: 'true'
+  released: 'true'
+  body: next_state(Cell(cell), fed, state, weight, bias)
+- fn: 'recurrent_pass(cell: str, x: Tensor, start: [Tensor], params: [Tensor], has_biases: bool, backwards: bool) -> (Tensor, [Tensor])'
+  local: 'true'
+  released: 'true'
+  body: |-
+    let pass = unroll_pass(Cell(cell), x, start, params, has_biases, backwards);
+    (pass.outputs, pass.state)
+- fn: 'recurrent_layers(cell: str, input: Tensor, starts: [Tensor], params: [Tensor], has_biases: bool, layers: int, bidirectional: bool, batch_first: bool) -> (Tensor, [Tensor])'
+  local: 'true'
+  released: 'true'
+  body: |-
+    let all = unroll(Network(Cell(cell), params, has_biases, layers, bidirectional), input, starts, batch_first);
+    (all.outputs, all.state)
 ops/recurrent/lstm.yaml:
 - op: aten::lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
   rules:
   - when: train && dropout != 0 && num_layers > 1
     reject: a dropout of {dropout} is random; export the model in eval mode
   - decompose: |-
-      let (output, ends) =
-        recurrent_layers("lstm", input, hx, params, has_biases, num_layers, bidirectional, batch_first);
-      (output, ends[0], ends[1])
+      let all = unroll(Network(Cell.lstm, params, has_biases, num_layers, bidirectional), input, hx, batch_first);
+      (all.outputs, all.state[0], all.state[1])
 - op: aten::lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
   rules:
   - decompose: |-
-      let state = recurrent_step("lstm", aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh);
+      let state = next_state(Cell.lstm, aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh);
       (state[0], state[1])
 ops/recurrent/rnn_relu.yaml:
 - op: aten::rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
@@ -3003,24 +3496,22 @@ ops/recurrent/rnn_relu.yaml:
   - when: train && dropout != 0 && num_layers > 1
     reject: a dropout of {dropout} is random; export the model in eval mode
   - decompose: |-
-      let (output, ends) =
-        recurrent_layers("relu", input, [hx], params, has_biases, num_layers, bidirectional, batch_first);
-      (output, ends[0])
+      let all = unroll(Network(Cell.relu, params, has_biases, num_layers, bidirectional), input, [hx], batch_first);
+      (all.outputs, all.state[0])
 - op: aten::rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
   rules:
-  - decompose: recurrent_step("relu", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
+  - decompose: next_state(Cell.relu, aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
 ops/recurrent/rnn_tanh.yaml:
 - op: aten::rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
   rules:
   - when: train && dropout != 0 && num_layers > 1
     reject: a dropout of {dropout} is random; export the model in eval mode
   - decompose: |-
-      let (output, ends) =
-        recurrent_layers("tanh", input, [hx], params, has_biases, num_layers, bidirectional, batch_first);
-      (output, ends[0])
+      let all = unroll(Network(Cell.tanh, params, has_biases, num_layers, bidirectional), input, [hx], batch_first);
+      (all.outputs, all.state[0])
 - op: aten::rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
   rules:
-  - decompose: recurrent_step("tanh", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
+  - decompose: next_state(Cell.tanh, aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
 ops/reduce/all.yaml:
 - op: aten::all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
   let:
@@ -3120,6 +3611,29 @@ ops/reduce/count_nonzero.yaml:
 - op: aten::count_nonzero(Tensor self, int? dim=None) -> Tensor
   rules:
   - decompose: aten.sum.dim_IntList(cast(self, bool), dim.map(|axis| [axis]))
+ops/reduce/cummax.yaml:
+- op: aten::cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
+  rules:
+  - decompose: running_extremes(self, dim, Extreme.largest)
+- op: aten::cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
+  rules:
+  - decompose: running_extremes(self, dim, Extreme.smallest)
+- modes: Extreme(largest, smallest)
+- fn: 'running_extremes(x: Tensor, dim: int, kept: Extreme) -> (Tensor, Tensor)'
+  doc: With their indices, the last of equals. Each step doubles the stretch that an element has seen.
+  body: |-
+    let (axis, length) = (wrap_dim(x, dim), size(x, dim));
+    let places = if rank(x) == 0 { full([], 0, i64) } else { along_axis(vector(0..length), axis, x) };
+    let shifts = (0..31).map(|step| int(pow(2, step))).filter(|shift| shift < length);
+    shifts.fold((x, expand(places, shape(x))), |(values, indices), shift| {
+      let earlier = delayed(values, axis, shift);
+      let wins = match kept { largest => earlier > values, smallest => earlier < values };
+      let best = match kept { largest => aten.maximum(values, earlier), smallest => aten.minimum(values, earlier) };
+      (best, choose(wins, delayed(indices, axis, shift), indices))
+    })
+- fn: 'delayed(x: Tensor, axis: int, shift: int) -> Tensor'
+  doc: Each element is the one so many places before it, or itself if there is none.
+  body: join([part(x, axis, 0, shift), part(x, axis, 0, size(x, axis) - shift)], axis)
 ops/reduce/cumprod.yaml:
 - op: aten::cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
   let:
@@ -3136,6 +3650,8 @@ ops/reduce/cumprod.yaml:
       cast(products, result)
 ops/reduce/cumsum.yaml:
 - op: aten::cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+  facts:
+  - partwise
   let:
     axis: wrap_dim(self, dim)
     result: total_dtype(self, dtype)
@@ -3176,31 +3692,26 @@ ops/reduce/helpers.yaml:
   body: |-
     let fine = qnn.ElementWiseMod(x, number_as(x, 128));
     (x - fine, fine)
-- fn: 'peak_magnitude(x: Tensor, axes: [int]) -> Tensor'
-  doc: The largest magnitude over these axes, brought into the normal range of fp16.
-  body: qnn.ReluMinMax(qnn.ReduceMax(qnn.ElementWiseAbs(x), axes), 1.0 / 16384, 65504)
-- fn: 'mean_square_over(x: Tensor, axes: [int], peak: Tensor) -> Tensor'
-  doc: The mean square divided by `peak`. No step exceeds `peak`, whereas a plain square overflows fp16 from 256 on.
-  body: |-
-    let shrunk = x * qnn.ElementWiseRsqrt(peak);
-    qnn.ReduceMean(shrunk * shrunk, axes)
 - fn: 'mean_of_squares(x: Tensor, axes: [int]) -> Tensor'
   doc: The mean square over these axes, which are kept. A rewrite keeps it finite in fp16 wherever the result is.
   body: qnn.ReduceMean(x * x, axes)
 - fn: 'root_mean_square(x: Tensor, axes: [int]) -> Tensor'
   doc: The root of `mean_of_squares`, even where that is beyond fp16.
   body: qnn.ElementWiseSquareRoot(mean_of_squares(x, axes))
-- fn: 'power_norm(x: Tensor, axes: [int], p: float) -> Tensor'
-  doc: The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
-  body: |-
-    let sizes = qnn.ElementWiseAbs(x);
-    let dominant = if p > 0 { qnn.ReduceMax(sizes, axes) } else { qnn.ReduceMin(sizes, axes) };
-    let unit = qnn.ReluMinMax(dominant, 1.0 / 16384, 65504);
-    let total = qnn.ReduceSum(qnn.ElementWisePower(sizes / unit, number_as(x, p)), axes);
-    qnn.ElementWisePower(total, number_as(x, 1.0 / p)) * unit
 - fn: 'truth_dtype(x: Tensor) -> dtype'
   doc: The dtype that `any` and `all` give.
   body: if dtype(x) == u8 { u8 } else { bool }
+ops/reduce/histc.yaml:
+- op: aten::histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
+  rules:
+  - when: min >= max
+    reject: its range would depend on the data; give `min` and `max`
+  - decompose: |-
+      let x = reshape(self, [-1, 1]);
+      let edges = (0..bins).map(|bin| float(min) + (max - min) * float(bin) / bins);
+      let reached = (x >= vector(edges)) & (x <= max);
+      let from_each = aten.sum.dim_IntList(reached, [0]);
+      cast(from_each - qnn.Pad(part(from_each, 0, 1, bins), [[0, 1]]), dtype(self))
 ops/reduce/linalg_norm.yaml:
 - op: aten::linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   let:
@@ -3239,6 +3750,8 @@ ops/reduce/max.yaml:
   - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseMaximum(lhs, rhs)
 ops/reduce/mean.yaml:
 - op: aten::mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  facts:
+  - partwise
   let:
     axes: axes_or_all(self, dim)
   rules:
@@ -3248,6 +3761,8 @@ ops/reduce/mean.yaml:
       let mean = qnn.ReduceMean(cast_or_keep(self, dtype), axes);
       qnn.Reshape(mean, reduced_shape(self, axes, keepdim))
 - op: aten::mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: aten.mean.dim(self, None, dtype = dtype)
 ops/reduce/min.yaml:
@@ -3330,6 +3845,8 @@ ops/reduce/std.yaml:
   - decompose: aten.std_mean.dim(self, None, unbiased)
 ops/reduce/sum.yaml:
 - op: aten::sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  facts:
+  - partwise
   let:
     axes: axes_or_all(self, dim)
     result: total_dtype(self, dtype)
@@ -3342,8 +3859,14 @@ ops/reduce/sum.yaml:
       let total = qnn.ReduceSum(coarse, axes) + qnn.ReduceSum(fine, axes);
       cast(reduced(total, axes, keepdim), result)
 - op: aten::sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: aten.sum.dim_IntList(self, None, dtype = dtype)
+ops/reduce/trace.yaml:
+- op: aten::trace(Tensor self) -> Tensor
+  rules:
+  - decompose: aten.sum(aten.diagonal(self))
 ops/reduce/var.yaml:
 - op: aten::var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
   let:
@@ -3394,6 +3917,15 @@ ops/reduce/vector_norm.yaml:
   - when: p == -inf
     decompose: aten.amin(qnn.ElementWiseAbs(x), axes, keepdim)
   - decompose: reduced(power_norm(x, axes, p), axes, keepdim)
+- fn: 'power_norm(x: Tensor, axes: [int], p: float) -> Tensor'
+  doc: The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
+  released: 'true'
+  body: |-
+    let sizes = qnn.ElementWiseAbs(x);
+    let dominant = if p > 0 { qnn.ReduceMax(sizes, axes) } else { qnn.ReduceMin(sizes, axes) };
+    let unit = qnn.ReluMinMax(dominant, 1.0 / 16384, 65504);
+    let total = qnn.ReduceSum(qnn.ElementWisePower(sizes / unit, number_as(x, p)), axes);
+    qnn.ElementWisePower(total, number_as(x, 1.0 / p)) * unit
 ops/refused/backward.yaml:
 - op: aten::_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
   rules:
@@ -3446,9 +3978,13 @@ ops/refused/random.yaml:
   rules:
   - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
 - op: aten::rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - shape_only
   rules:
   - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
 - op: aten::randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - shape_only
   rules:
   - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
 - op: aten::randint(SymInt high, SymInt[] size, *, ScalarType? dtype=4, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3458,6 +3994,8 @@ ops/refused/random.yaml:
   rules:
   - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
 - op: aten::randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts:
+  - shape_only
   rules:
   - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
 - op: aten::bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
@@ -3473,6 +4011,18 @@ ops/refused/random.yaml:
   rules:
   - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
 - op: aten::normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::uniform(Tensor self, float from=0., float to=1., *, Generator? generator=None) -> Tensor
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::normal_(Tensor(a!) self, float mean=0., float std=1., *, Generator? generator=None) -> Tensor(a!)
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
+  rules:
+  - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
+- op: aten::bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
   rules:
   - reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in
 ops/resize/_upsample_bicubic2d_aa.yaml:
@@ -3547,19 +4097,132 @@ ops/resize/grid_sampler.yaml:
   rules:
   - when: rank(input) == 4
     decompose: aten.grid_sampler_2d(input, grid, interpolation_mode, padding_mode, align_corners)
-  - decompose: sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)
-ops/resize/grid_sampler_2d.yaml:
+  - decompose: sampled(input, grid, Sampling(Interpolation(interpolation_mode), Padding(padding_mode), align_corners))
 - op: aten::grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
   rules:
-  - when: interpolation_mode == 2
-    decompose: sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)
+  - when: Interpolation(interpolation_mode) == Interpolation.cubic
+    decompose: sampled(input, grid, Sampling(Interpolation(interpolation_mode), Padding(padding_mode), align_corners))
   - decompose: qnn.GridSample(channels_last(input), grid, interpolation_mode, padding_mode, align_corners).channels_first()
-ops/resize/grid_sampler_3d.yaml:
 - op: aten::grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
   rules:
-  - when: precision != fp16
+  - when: quantized
     reject: the HTP samples only images, and a quantized grid cannot become indices; use the precision fp16
-  - decompose: sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)
+  - decompose: sampled(input, grid, Sampling(Interpolation(interpolation_mode), Padding(padding_mode), align_corners))
+- modes: Interpolation(linear, nearest, cubic)
+- modes: Padding(zeros, border, reflection)
+- record: 'Sampling(interpolation: Interpolation, padding: Padding, align_corners: bool)'
+- record: 'Neighbours(pixels: Tensor, distances: Tensor)'
+  doc: The pixels around some places on one axis, which may lie outside it. It has a row for each tap.
+- record: 'Taps(indices: Tensor, weights: Tensor)'
+  doc: The pixels to read and their shares, with a row for each tap and a column for each point.
+- fn: 'sampled(x: Tensor, grid: Tensor, how: Sampling) -> Tensor'
+  doc: PyTorch's `grid_sample` over any number of axes, as a weighted sum of gathered pixels.
+  body: |-
+    let (axes, points, channels) = (rank(x) - 2, product(shape(grid)[..-1]), size(x, 1));
+    let images = along_axis(vector(0..size(x, 0)), 0, grid).expand(shape(grid).replace(-1, 1));
+    // The points lie along the last axis, which is the one that the HTP vectorizes.
+    let start = Taps(cast(qnn.Reshape(images, [1, points]), i32), full([1, points], 1, dtype(x)));
+    let taps = (0..axes).fold(start, |outer, at| {
+      let length = size(x, at + 2);
+      let coordinates = part(transposed_matrices(as_rows(grid)), 0, axes - 1 - at, axes - at);
+      crossed(outer, taps_on_axis(coordinates, length, how), length)
+    });
+    let sizes = shape(taps.indices);
+    let read = qnn.Gather(as_rows(channels_last(x)), qnn.Reshape(taps.indices, [product(sizes)]), 0);
+    let terms = qnn.Reshape(read, sizes + [channels]) * qnn.Reshape(taps.weights, sizes + [1]);
+    qnn.Reshape(qnn.ReduceSum(terms, [0]), shape(grid).replace(-1, channels)).channels_first()
+- fn: 'crossed(outer: Taps, inner: Taps, length: int) -> Taps'
+  doc: Each tap of the axes so far with each tap of the next, which has this length.
+  body: |-
+    let apart = shape(outer.indices).insert(1, 1);
+    let joined = [size(outer.indices, 0) * size(inner.indices, 0), size(outer.indices, 1)];
+    Taps(
+      indices = qnn.Reshape(qnn.Reshape(outer.indices * length, apart) + inner.indices, joined),
+      weights = qnn.Reshape(qnn.Reshape(outer.weights, apart) * inner.weights, joined),
+    )
+- fn: 'taps_on_axis(coordinates: Tensor, length: int, how: Sampling) -> Taps'
+  doc: For a row of coordinates in [-1, 1].
+  body: |-
+    let (scale, centre) = ((length - int(how.align_corners)) / 2.0, (length - 1) / 2.0);
+    let exact = coordinates * scale + centre;
+    // Otherwise it is the pixels that are padded, once they are known.
+    let pads_places = match how.interpolation { nearest => true, linear => quantized, cubic => false };
+    let places = if pads_places { padded(exact, length, how.padding, how.align_corners) } else { exact };
+    let offsets = if how.interpolation == Interpolation.cubic { -1..3 } else { 0..2 };
+    let offsets = reshape(cast(vector(offsets), dtype(places)), [-1, 1]);
+    let near = if how.interpolation == Interpolation.nearest {
+      let pixels = qnn.ElementWiseRound(places);
+      Neighbours(pixels, places - pixels)
+    } else if quantized {
+      let pixels = qnn.ElementWiseFloor(places) + offsets;
+      Neighbours(pixels, places - pixels)
+    } else {
+      let (below, fraction) = whole_and_fraction(coordinates, scale, centre);
+      Neighbours(below + offsets, fraction - offsets)
+    };
+    let weights = weights_at(near.distances, how.interpolation);
+    within_axis(near.pixels, weights, length, how, how.padding == Padding.reflection && !pads_places)
+- fn: 'within_axis(pixels: Tensor, weights: Tensor, length: int, how: Sampling, reflects: bool) -> Taps'
+  doc: Taps that read only pixels of the axis.
+  body: |-
+    let edge = if reflects { Padding.reflection } else { Padding.border };
+    // Quantized, a whole number is only near its value, so it is kept away from every tie.
+    let read = padded(if quantized { pixels + 0.25 } else { pixels }, length, edge, how.align_corners);
+    let indices = cast(if quantized { read + 0.5 } else { read }, i32);
+    let is_inside = if quantized { aten.abs(read - pixels) < 0.5 } else { read == pixels };
+    Taps(indices, if how.padding == Padding.zeros { choose(is_inside, weights, 0) } else { weights })
+- fn: 'padded(places: Tensor, length: int, padding: Padding, align_corners: bool) -> Tensor'
+  doc: Brings places into an axis, unless it is padded with zeros.
+  body: |-
+    match padding {
+      zeros => places,
+      border => qnn.ReluMinMax(places, 0.0, float(length - 1)),
+      reflection => qnn.ReluMinMax(reflected(places, length, align_corners), 0.0, float(length - 1)),
+    }
+- fn: 'reflected(places: Tensor, length: int, align_corners: bool) -> Tensor'
+  doc: Mirrors places at the centres of the end pixels, or at their outer edges.
+  body: |-
+    let (margin, span) = if align_corners { (0.0, length - 1) } else { (0.5, length) };
+    if span == 0 {
+      places
+    } else {
+      let along = places + margin;
+      let period = qnn.ElementWiseFloor(along * (0.5 / span) + 0.5);
+      qnn.ElementWiseAbs(along - period * (2 * span)) - margin
+    }
+- fn: 'weights_at(distances: Tensor, interpolation: Interpolation) -> Tensor'
+  doc: The cubic is `cubic_weight` with `a = -0.75`.
+  body: |-
+    let d = qnn.ElementWiseAbs(distances);
+    match interpolation {
+      linear => 1 - d,
+      nearest => full(shape(d), 1, dtype(d)),
+      cubic => choose(d < 1, (d * 1.25 - 2.25) * d * d + 1, (d - 1) * (d - 2) * (d - 2) * -0.75),
+    }
+- fn: 'whole_and_fraction(x: Tensor, scale: float, offset: float) -> (Tensor, Tensor)'
+  doc: Of `x * scale + offset`, which would lose most of its fraction as one number in fp16.
+  released: 'true'
+  body: |-
+    // So few steps that their product with the scale is exact.
+    let steps = (0..8).fold(1, |steps, _| if steps * scale <= 64 { steps * 2 } else { steps });
+    let coarse = qnn.ElementWiseFloor(x * steps);
+    let base = coarse * (scale / steps) + offset;
+    let rest = base - qnn.ElementWiseFloor(base) + (x * steps - coarse) * (scale / steps);
+    (qnn.ElementWiseFloor(base) + qnn.ElementWiseFloor(rest), rest - qnn.ElementWiseFloor(rest))
+- fn: 'grid_padded(places: Tensor, length: int, padding: int, align_corners: bool) -> Tensor'
+  released: 'true'
+  body: padded(places, length, Padding(padding), align_corners)
+- fn: 'grid_weights(distances: Tensor, mode: int) -> Tensor'
+  released: 'true'
+  body: weights_at(distances, Interpolation(mode))
+- fn: 'grid_taps(coordinates: Tensor, length: int, mode: int, padding: int, align_corners: bool) -> (Tensor, Tensor)'
+  released: 'true'
+  body: |-
+    let taps = taps_on_axis(coordinates, length, Sampling(Interpolation(mode), Padding(padding), align_corners));
+    (taps.indices, taps.weights)
+- fn: 'sample_grid(x: Tensor, grid: Tensor, mode: int, padding: int, align_corners: bool) -> Tensor'
+  released: 'true'
+  body: sampled(x, grid, Sampling(Interpolation(mode), Padding(padding), align_corners))
 ops/resize/helpers.yaml:
 - fn: 'resized_sizes(x: Tensor, sizes: [int]?, factors: [float]?) -> [int]'
   doc: The output size of a `.vec` overload, which is given one of the two.
@@ -3574,6 +4237,8 @@ ops/resize/helpers.yaml:
   body: factors.map(|given| given[at])
 - fn: 'resize_step(length: int, wanted: int, scale: float?, align_corners: bool) -> float'
   doc: How far apart neighbours of the output lie in the input.
+  local: 'true'
+  released: 'true'
   body: |-
     let given = scale.unwrap_or(0.0);
     if align_corners {
@@ -3592,7 +4257,7 @@ ops/resize/helpers.yaml:
     let weights = cast(qnn.Reshape(vector(flatten(rows)), [len(rows), size(x, axis)]), dtype(x));
     let blocks = qnn.Reshape(x, shape_around(x, wrap_dim(x, axis)));
     // Only FullyConnected quantizes each row of weights by itself, which is worth two transposes.
-    let mixed = if precision == fp16 && size(blocks, 2) > 1 {
+    let mixed = if !quantized && size(blocks, 2) > 1 {
       qnn.MatMul(weights, blocks)
     } else {
       transposed_matrices(qnn.FullyConnected(transposed_matrices(blocks), weights))
@@ -3620,11 +4285,15 @@ ops/resize/helpers.yaml:
     }
 - fn: 'resize_images(images: Tensor, sizes: [int], align_corners: bool) -> Tensor'
   doc: The HTP's bilinear resize to this height and width.
+  local: 'true'
+  released: 'true'
   body: |-
     let wanted = [size(images, 0)] + sizes + [size(images, 3)];
     qnn.ResizeBilinear(images, wanted, align_corners, !align_corners)
 - fn: 'resize_volumes(volumes: Tensor, sizes: [int], align_corners: bool) -> Tensor'
   doc: A trilinear resize of [N, D, H, W, C], as one of its planes and one of its depth.
+  local: 'true'
+  released: 'true'
   body: |-
     let (batch, depth, channels) = (size(volumes, 0), size(volumes, 1), size(volumes, 4));
     let area = sizes[1] * sizes[2];
@@ -3635,6 +4304,8 @@ ops/resize/helpers.yaml:
       .reshape([batch] + sizes + [channels])
 - fn: 'interpolate_along(x: Tensor, axis: int, sources: [float]) -> Tensor'
   doc: Reads an axis at fractional places, each a blend of its two neighbours.
+  local: 'true'
+  released: 'true'
   body: |-
     let last = size(x, axis) - 1;
     let places = sources.map(|source| min(max(source, 0.0), float(last)));
@@ -3678,23 +4349,10 @@ ops/resize/helpers.yaml:
     } else {
       0.0
     }
-- fn: 'resize_cubic(x: Tensor, sizes: [int], scales: [float?], align_corners: bool) -> Tensor'
-  doc: PyTorch's `bicubic`. Taps beyond an edge read the edge.
-  body: |-
-    enumerate(sizes).fold(x, |x, (at, wanted)| {
-      let length = size(x, at + 2);
-      let sources = resize_sources(length, wanted, scales[at], align_corners);
-      let rows = sources.map(|source| {
-        let below = int(floor(source));
-        ((below - 1)..(below + 3)).fold(repeat(0.0, length), |row, tap| {
-          let place = clamp(tap, 0, length - 1);
-          row.replace(place, row[place] + cubic_weight(source - tap, -0.75))
-        })
-      });
-      if sources == (0..length).map(|place| float(place)) { x } else { mix_along(x, at + 2, rows) }
-    })
 - fn: 'antialias_weight(filter: str, distance: float) -> float'
   doc: The `linear`, `cubic` or `lanczos` filter of an antialiased resize.
+  local: 'true'
+  released: 'true'
   body: |-
     let angle = pi * distance;
     if filter == "linear" {
@@ -3723,79 +4381,6 @@ ops/resize/helpers.yaml:
       if wanted == length { x } else { mix_along(x, at + 2, rows) }
     });
     if is_float(dtype(x)) { resized } else { unresizable(x, sizes) }
-- fn: 'grid_padded(places: Tensor, length: int, padding: int, align_corners: bool) -> Tensor'
-  doc: Brings places into an axis, unless it is padded with zeros.
-  body: |-
-    let (margin, span) = if align_corners { (0.0, length - 1) } else { (0.5, length) };
-    let reflected = if padding == 2 && span > 0 {
-      let along = places + margin;
-      let period = qnn.ElementWiseFloor(along * (0.5 / span) + 0.5);
-      qnn.ElementWiseAbs(along - period * (2 * span)) - margin
-    } else {
-      places
-    };
-    if padding == 0 { places } else { qnn.ReluMinMax(reflected, 0.0, float(length - 1)) }
-- fn: 'grid_weights(distances: Tensor, mode: int) -> Tensor'
-  doc: The weights of taps at these distances. The cubic is `cubic_weight` with `a = -0.75`.
-  body: |-
-    let d = qnn.ElementWiseAbs(distances);
-    if mode == 0 {
-      1 - d
-    } else if mode == 1 {
-      full(shape(d), 1, dtype(d))
-    } else {
-      choose(d < 1, (d * 1.25 - 2.25) * d * d + 1, (d - 1) * (d - 2) * (d - 2) * -0.75)
-    }
-- fn: 'whole_and_fraction(x: Tensor, scale: float, offset: float) -> (Tensor, Tensor)'
-  doc: Of `x * scale + offset`, which would lose most of its fraction as one number in fp16.
-  body: |-
-    // So few steps that their product with the scale is exact.
-    let steps = (0..8).fold(1, |steps, _| if steps * scale <= 64 { steps * 2 } else { steps });
-    let coarse = qnn.ElementWiseFloor(x * steps);
-    let base = coarse * (scale / steps) + offset;
-    let rest = base - qnn.ElementWiseFloor(base) + (x * steps - coarse) * (scale / steps);
-    (qnn.ElementWiseFloor(base) + qnn.ElementWiseFloor(rest), rest - qnn.ElementWiseFloor(rest))
-- fn: 'grid_taps(coordinates: Tensor, length: int, mode: int, padding: int, align_corners: bool) -> (Tensor, Tensor)'
-  doc: For a row of coordinates in [-1, 1], the indices and weights of their taps on one axis.
-  body: |-
-    let (scale, centre) = ((length - int(align_corners)) / 2.0, (length - 1) / 2.0);
-    let exact = coordinates * scale + centre;
-    let places = if mode == 2 { exact } else { grid_padded(exact, length, padding, align_corners) };
-    let offsets = reshape(cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places)), [-1, 1]);
-    let is_split = precision == fp16 && mode != 1;
-    let (below, fraction) = if is_split {
-      whole_and_fraction(coordinates, scale, centre)
-    } else {
-      (qnn.ElementWiseFloor(places), places - qnn.ElementWiseFloor(places))
-    };
-    let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { below + offsets };
-    let weights = grid_weights(if is_split { fraction - offsets } else { places - taps }, mode);
-    // Quantized, a whole number is only near its value, so it is kept away from every tie.
-    let nudged = if precision == fp16 { taps } else { taps + 0.25 };
-    let read = grid_padded(nudged, length, if (mode == 2 || is_split) && padding == 2 { 2 } else { 1 }, align_corners);
-    let index = cast(if precision == fp16 { read } else { read + 0.5 }, i32);
-    let is_inside = if precision == fp16 { read == taps } else { aten.abs(read - taps) < 0.5 };
-    (index, if padding == 0 { choose(is_inside, weights, 0) } else { weights })
-- fn: 'sample_grid(x: Tensor, grid: Tensor, mode: int, padding: int, align_corners: bool) -> Tensor'
-  doc: PyTorch's `grid_sample` over any number of axes, as a weighted sum of gathered pixels.
-  body: |-
-    let (axes, points, channels) = (rank(x) - 2, product(shape(grid)[..-1]), size(x, 1));
-    let images = along_axis(vector(0..size(x, 0)), 0, grid).expand(shape(grid).replace(-1, 1));
-    // The points lie along the last axis, which is the one that the HTP vectorizes.
-    let start = (cast(qnn.Reshape(images, [1, points]), i32), full([1, points], 1, dtype(x)));
-    let (pixels, weights) = (0..axes).fold(start, |(pixels, weights), at| {
-      let length = size(x, at + 2);
-      let coordinates = part(transposed_matrices(as_rows(grid)), 0, axes - 1 - at, axes - at);
-      let (taps, shares) = grid_taps(coordinates, length, mode, padding, align_corners);
-      let (outer, joined) = (shape(pixels).insert(1, 1), [size(pixels, 0) * size(taps, 0), points]);
-      (
-        qnn.Reshape(qnn.Reshape(pixels * length, outer) + taps, joined),
-        qnn.Reshape(qnn.Reshape(weights, outer) * shares, joined),
-      )
-    });
-    let read = qnn.Gather(as_rows(channels_last(x)), qnn.Reshape(pixels, [numel(pixels)]), 0);
-    let terms = qnn.Reshape(read, shape(pixels) + [channels]) * qnn.Reshape(weights, shape(pixels) + [1]);
-    qnn.Reshape(qnn.ReduceSum(terms, [0]), shape(grid).replace(-1, channels)).channels_first()
 ops/resize/upsample_bicubic2d.yaml:
 - op: aten::upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
   rules:
@@ -3807,6 +4392,22 @@ ops/resize/upsample_bicubic2d.yaml:
   - decompose: |-
       let sizes = resized_sizes(input, output_size, scale_factors);
       aten.upsample_bicubic2d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
+- fn: 'resize_cubic(x: Tensor, sizes: [int], scales: [float?], align_corners: bool) -> Tensor'
+  doc: PyTorch's `bicubic`. Taps beyond an edge read the edge.
+  released: 'true'
+  body: |-
+    enumerate(sizes).fold(x, |x, (at, wanted)| {
+      let length = size(x, at + 2);
+      let sources = resize_sources(length, wanted, scales[at], align_corners);
+      let rows = sources.map(|source| {
+        let below = int(floor(source));
+        ((below - 1)..(below + 3)).fold(repeat(0.0, length), |row, tap| {
+          let place = clamp(tap, 0, length - 1);
+          row.replace(place, row[place] + cubic_weight(source - tap, -0.75))
+        })
+      });
+      if sources == (0..length).map(|place| float(place)) { x } else { mix_along(x, at + 2, rows) }
+    })
 ops/resize/upsample_bilinear2d.yaml:
 - op: aten::upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
   rules:
@@ -3868,12 +4469,16 @@ ops/resize/upsample_trilinear3d.yaml:
       aten.upsample_trilinear3d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1), resize_scale(scale_factors, 2))
 ops/shape/cat.yaml:
 - op: aten::cat(Tensor[] tensors, int dim=0) -> Tensor
+  facts:
+  - partwise
   let:
     common: tensors.fold(dtype(tensors[0]), |so_far, x| promote(so_far, dtype(x)))
     parts: tensors.filter(|x| shape(x) != [0]).map(|x| cast(x, common))
   rules:
   - decompose: if parts.is_empty() { full([0], 0, common) } else { join(parts, wrap_dim(parts[0], dim)) }
 - op: aten::concat(Tensor[] tensors, int dim=0) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: aten.cat(tensors, dim)
 - op: aten::concatenate(Tensor[] tensors, int dim=0) -> Tensor
@@ -3908,6 +4513,8 @@ ops/shape/diag_embed.yaml:
   - decompose: if rank(self) == 1 { aten.diag_embed(self, diagonal) } else { aten.diagonal(self, diagonal) }
 ops/shape/flip.yaml:
 - op: aten::flip(Tensor self, int[] dims) -> Tensor
+  facts:
+  - partwise
   let:
     axes: dims.map(|dim| wrap_dim(self, dim)).filter(|axis| size(self, axis) > 1)
   rules:
@@ -3924,6 +4531,8 @@ ops/shape/helpers.yaml:
   body: vector(0..width) - reshape(vector(0..height), [height, 1])
 - fn: 'window_counts(area: [int], kernel: [int], dilation: [int], stride: [int]) -> [int]'
   doc: How many windows fit along each axis of an image that is padded already.
+  local: 'true'
+  released: 'true'
   body: enumerate(window_spans(kernel, dilation)).map(|(axis, span)| (area[axis] - span) / stride[axis] + 1)
 - fn: 'column_places(area: [int], kernel: [int], dilation: [int], stride: [int]) -> Tensor'
   doc: The pixel of a padded image that each tap reads in each window, as [taps, windows].
@@ -3979,6 +4588,8 @@ ops/shape/pixel_unshuffle.yaml:
       reshape(qnn.Transpose(blocks, [0, 2, 4, 1, 3]), sizes)
 ops/shape/repeat.yaml:
 - op: aten::repeat(Tensor self, SymInt[] repeats) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: qnn.Tile(with_rank(self, len(repeats)), repeats)
 ops/shape/repeat_interleave.yaml:
@@ -4008,6 +4619,8 @@ ops/shape/repeat_interleave.yaml:
   - decompose: pick_slices(x, axis, aten.repeat_interleave.Tensor(expand(repeats, [size(x, axis)]), output_size = output_size))
 ops/shape/roll.yaml:
 - op: aten::roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
+  facts:
+  - partwise
   rules:
   - when: numel(self) <= 1
     decompose: self
@@ -4027,6 +4640,8 @@ ops/shape/rot90.yaml:
   - decompose: if k % 2 == 0 { flipped } else { swap_axes(flipped, dims[0], dims[1]) }
 ops/shape/stack.yaml:
 - op: aten::stack(Tensor[] tensors, int dim=0) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: aten.cat(tensors.map(|x| aten.unsqueeze(x, dim)), dim)
 - op: aten::hstack(Tensor[] tensors) -> Tensor
@@ -4040,6 +4655,8 @@ ops/shape/stack.yaml:
   - decompose: aten.cat(tensors.map(|x| aten.atleast_3d(x)), 2)
 ops/shape/tile.yaml:
 - op: aten::tile(Tensor self, SymInt[] dims) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: aten.repeat(self, repeat(1, max(rank(self) - len(dims), 0)) + dims)
 ops/shape/tril.yaml:
@@ -4050,19 +4667,25 @@ ops/shape/triu.yaml:
 - op: aten::triu(Tensor self, SymInt diagonal=0) -> Tensor
   rules:
   - decompose: choose(diagonal_numbers(size(self, -2), size(self, -1)) >= diagonal, self, number_as(self, 0))
-ops/signal/helpers.yaml:
-- fn: 'signal_frames(x: Tensor, start: int, width: int, hop: int, frames: int) -> Tensor'
-  doc: Cuts the last axis into frames that may overlap. It gathers the longest blocks that it can, to keep the index table short.
-  body: |-
-    let block = (1..width + 1).filter(|length| width % length == 0 && hop % length == 0)[-1];
-    let (batch, span) = (shape(x)[..-1], (frames - 1) * hop + width);
-    let blocks = qnn.Reshape(part(x, len(batch), start, start + span), batch + [span / block, block]);
-    let places = (0..frames).map(|frame| frame * hop / block..(frame * hop + width) / block).flatten();
-    qnn.Reshape(qnn.Gather(blocks, vector(places), len(batch)), batch + [frames, width])
+ops/signal/fftshift.yaml:
+- op: aten::fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
+  facts:
+  - partwise
+  let:
+    axes: dim.unwrap_or(0..rank(self))
+  rules:
+  - decompose: aten.roll(self, axes.map(|axis| size(self, axis) / 2), axes)
+- op: aten::fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
+  facts:
+  - partwise
+  let:
+    axes: dim.unwrap_or(0..rank(self))
+  rules:
+  - decompose: aten.roll(self, axes.map(|axis| (size(self, axis) + 1) / 2), axes)
 ops/signal/stft.yaml:
 - op: aten::stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
   ignore:
-    return_complex: a model with a complex tensor is refused before any rule is tried
+    return_complex: with a complex result, the op is `complex.stft`
   let:
     hop: hop_length.unwrap_or(n_fft / 4)
     width: win_length.unwrap_or(n_fft)
@@ -4080,6 +4703,15 @@ ops/signal/stft.yaml:
       let weights = if let Some(window) = window { basis * window } else { basis };
       let spectra = aten.linear(signal_frames(self, taps[0], width, hop, frames), weights);
       move_axis(qnn.Reshape(spectra, shape(self)[..-1] + [frames, bins, 2]), -3, -2)
+- fn: 'signal_frames(x: Tensor, start: int, width: int, hop: int, frames: int) -> Tensor'
+  doc: Cuts the last axis into frames that may overlap. It gathers the longest blocks that it can, to keep the index table short.
+  released: 'true'
+  body: |-
+    let block = (1..width + 1).filter(|length| width % length == 0 && hop % length == 0)[-1];
+    let (batch, span) = (shape(x)[..-1], (frames - 1) * hop + width);
+    let blocks = qnn.Reshape(part(x, len(batch), start, start + span), batch + [span / block, block]);
+    let places = (0..frames).map(|frame| frame * hop / block..(frame * hop + width) / block).flatten();
+    qnn.Reshape(qnn.Gather(blocks, vector(places), len(batch)), batch + [frames, width])
 ops/sort/argsort.yaml:
 - op: aten::argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
   rules:
@@ -4087,20 +4719,27 @@ ops/sort/argsort.yaml:
 - op: aten::argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
   rules:
   - decompose: aten.sort.stable(self, stable = stable, dim = dim, descending = descending).1
-ops/sort/helpers.yaml:
-- fn: 'best_of_last_axis(x: Tensor, k: int, largest: bool) -> (Tensor, Tensor)'
-  doc: The best `k` values and their indices, in stable order. Integers take two passes, as in a radix sort.
-  body: |-
-    let last = rank(x) - 1;
-    if is_float(dtype(x)) {
-      qnn.TopK(x, k, largest)
-    } else {
-      let (coarse, fine) = coarse_and_fine(cast(x, i64));
-      let by_fine = qnn.TopK(fine, size(x, last), largest).1;
-      let by_coarse = qnn.TopK(qnn.GatherElements(coarse, by_fine, last), k, largest).1;
-      let places = qnn.GatherElements(by_fine, by_coarse, last);
-      (qnn.GatherElements(x, places, last), places)
-    }
+ops/sort/searchsorted.yaml:
+- op: aten::searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+  ignore:
+    sorter: a count of the smaller items does not depend on their order
+  rules:
+  - decompose: |-
+      let items = if rank(sorted_sequence) == 1 { sorted_sequence } else { aten.unsqueeze(sorted_sequence, -2) };
+      let value = aten.unsqueeze(self, -1);
+      let is_after = if right || side == "right" { items > value } else { items >= value };
+      cast(size(sorted_sequence, -1) - aten.sum.dim_IntList(is_after, [-1]), if out_int32 { i32 } else { i64 })
+- op: aten::searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+  ignore:
+    sorter: a count of the smaller items does not depend on their order
+  rules:
+  - decompose: aten.searchsorted.Tensor(sorted_sequence, self, out_int32 = out_int32, right = right, side = side)
+- op: aten::bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+  rules:
+  - decompose: aten.searchsorted.Tensor(boundaries, self, out_int32 = out_int32, right = right)
+- op: aten::bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+  rules:
+  - decompose: aten.searchsorted.Scalar(boundaries, self, out_int32 = out_int32, right = right)
 ops/sort/sort.yaml:
 - op: aten::sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
   ignore:
@@ -4122,6 +4761,20 @@ ops/sort/topk.yaml:
       (move_axis(values, -1, dim), cast(move_axis(indices, -1, dim), i64))
   quant:
     values: same_as(self)
+- fn: 'best_of_last_axis(x: Tensor, k: int, largest: bool) -> (Tensor, Tensor)'
+  doc: The best `k` values and their indices, in stable order. Integers take two passes, as in a radix sort.
+  released: 'true'
+  body: |-
+    let last = rank(x) - 1;
+    if is_float(dtype(x)) {
+      qnn.TopK(x, k, largest)
+    } else {
+      let (coarse, fine) = coarse_and_fine(cast(x, i64));
+      let by_fine = qnn.TopK(fine, size(x, last), largest).1;
+      let by_coarse = qnn.TopK(qnn.GatherElements(coarse, by_fine, last), k, largest).1;
+      let places = qnn.GatherElements(by_fine, by_coarse, last);
+      (qnn.GatherElements(x, places, last), places)
+    }
 ops/view/as_strided.yaml:
 - op: aten::as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
   let:
@@ -4155,6 +4808,8 @@ ops/view/broadcast_tensors.yaml:
   write_back: unexpand(updated, tensors[position])
 ops/view/chunk.yaml:
 - op: aten::chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
+  facts:
+  - partwise
   let:
     each: (size(self, dim) + chunks - 1) / chunks
   rules:
@@ -4179,6 +4834,8 @@ ops/view/diagonal.yaml:
   write_back: aten.diagonal_scatter(self, updated, offset, dim1, dim2)
 ops/view/expand.yaml:
 - op: aten::expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
+  facts:
+  - partwise
   ignore:
     implicit: a note for the tracer
   let:
@@ -4191,11 +4848,15 @@ ops/view/expand.yaml:
   - decompose: expand(self, shape(other))
   write_back: unexpand(updated, self)
 - op: aten::broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: aten.expand(self, size)
   write_back: unexpand(updated, self)
 ops/view/flatten.yaml:
 - op: aten::flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
+  facts:
+  - partwise
   let:
     sizes: shape(self)
     first: wrap_dim(self, start_dim)
@@ -4211,9 +4872,6 @@ ops/view/helpers.yaml:
   body: |-
     let axes = 0..rank(x);
     if rank(x) < 2 { x } else { qnn.Transpose(x, axes.replace(first, axes[second]).replace(second, axes[first])) }
-- fn: 'untranspose(x: Tensor, perm: [int]) -> Tensor'
-  doc: Undoes a Transpose by `perm`.
-  body: qnn.Transpose(x, (0..rank(x)).map(|axis| perm.position(axis)))
 - fn: 'with_rank(x: Tensor, axes: int) -> Tensor'
   doc: It with leading axes of size 1, until it has at least so many.
   body: qnn.Reshape(x, repeat(1, max(axes - rank(x), 0)) + shape(x))
@@ -4227,9 +4885,6 @@ ops/view/helpers.yaml:
     } else {
       unavailable(shape(source), dtype(source), "it writes to a broadcast view, whose elements share memory")
     }
-- fn: 'piece_sizes(length: int, each: int) -> [int]'
-  doc: The sizes of the pieces of a `split`. The last may be short, and there is always one.
-  body: if length == 0 { [0] } else { (0..(length + each - 1) / each).map(|nth| min(each, length - nth * each)) }
 - fn: 'replace_piece(x: Tensor, dim: int, sizes: [int], nth: int, piece: Tensor) -> Tensor'
   doc: Replaces one of the pieces that an axis is split into.
   body: aten.slice_scatter(x, piece, dim, sum(sizes[..nth]))
@@ -4293,8 +4948,26 @@ ops/view/in_place.yaml:
     reject: the order of its elements depends on the memory format, so use `reshape`
   - decompose: aten.as_strided(self, size, steps)
   write_back: aten.as_strided_scatter(self, updated, size, steps)
+- op: aten::squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
+  rules:
+  - decompose: aten.squeeze.dims(self, dim)
+  write_back: reshape(updated, shape(self))
+- op: aten::swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
+  rules:
+  - decompose: swap_axes(self, axis0, axis1)
+  write_back: swap_axes(updated, axis0, axis1)
+- op: aten::swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
+  rules:
+  - decompose: swap_axes(self, dim0, dim1)
+  write_back: swap_axes(updated, dim0, dim1)
+- op: aten::as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
+  rules:
+  - decompose: aten.as_strided(self, size, stride, storage_offset)
+  write_back: aten.as_strided_scatter(self, updated, size, stride, storage_offset)
 ops/view/movedim.yaml:
 - op: aten::movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
+  facts:
+  - partwise
   let:
     moved: source.map(|dim| wrap_dim(self, dim))
     places: destination.map(|dim| wrap_dim(self, dim))
@@ -4304,6 +4977,8 @@ ops/view/movedim.yaml:
   - decompose: if rank(self) == 0 { self } else { qnn.Transpose(self, perm) }
   write_back: aten.movedim.intlist(updated, destination, source)
 - op: aten::movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: aten.movedim.intlist(self, [source], [destination])
   write_back: aten.movedim.int(updated, destination, source)
@@ -4317,6 +4992,8 @@ ops/view/movedim.yaml:
   write_back: aten.movedim.int(updated, destination, source)
 ops/view/narrow.yaml:
 - op: aten::narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
+  facts:
+  - partwise
   let:
     first: slice_bound(start, size(self, dim))
   rules:
@@ -4324,6 +5001,8 @@ ops/view/narrow.yaml:
   write_back: aten.slice_scatter(self, updated, dim, start)
 ops/view/permute.yaml:
 - op: aten::permute(Tensor(a) self, int[] dims) -> Tensor(a)
+  facts:
+  - partwise
   let:
     axes: dims.map(|dim| wrap_dim(self, dim))
   rules:
@@ -4338,6 +5017,8 @@ ops/view/ravel.yaml:
   write_back: reshape(updated, shape(self))
 ops/view/reshape.yaml:
 - op: aten::reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: reshape(self, shape)
   write_back: reshape(updated, shape(self))
@@ -4347,6 +5028,8 @@ ops/view/reshape.yaml:
   write_back: reshape(updated, shape(self))
 ops/view/select.yaml:
 - op: aten::select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
+  facts:
+  - partwise
   let:
     axis: wrap_dim(self, dim)
     at: wrap(index, size(self, axis))
@@ -4357,6 +5040,8 @@ ops/view/select.yaml:
     output: same_as(self)
 ops/view/slice.yaml:
 - op: aten::slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
+  facts:
+  - partwise
   let:
     length: size(self, dim)
     first: slice_bound(start.unwrap_or(0), length)
@@ -4368,6 +5053,8 @@ ops/view/slice.yaml:
     output: same_as(self)
 ops/view/split.yaml:
 - op: aten::split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
+  facts:
+  - partwise
   rules:
   - decompose: enumerate(split_sizes).map(|(nth, length)| aten.narrow(self, dim, sum(split_sizes[..nth]), length))
   write_back: replace_piece(self, dim, split_sizes, position, updated)
@@ -4376,6 +5063,8 @@ ops/view/split.yaml:
   - decompose: aten.split_with_sizes(self, split_size, dim)
   write_back: replace_piece(self, dim, split_size, position, updated)
 - op: aten::split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
+  facts:
+  - partwise
   rules:
   - decompose: aten.split_with_sizes(self, piece_sizes(size(self, dim), split_size), dim)
   write_back: aten.slice_scatter(self, updated, dim, position * split_size)
@@ -4383,23 +5072,35 @@ ops/view/split.yaml:
   rules:
   - decompose: aten.split.Tensor(self, split_size, dim)
   write_back: aten.slice_scatter(self, updated, dim, position * split_size)
+- fn: 'piece_sizes(length: int, each: int) -> [int]'
+  doc: The sizes of the pieces of a `split`. The last may be short, and there is always one.
+  released: 'true'
+  body: if length == 0 { [0] } else { (0..(length + each - 1) / each).map(|nth| min(each, length - nth * each)) }
 ops/view/squeeze.yaml:
 - op: aten::squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
+  facts:
+  - partwise
   let:
     dropped: dim.map(|each| wrap_dim(self, each)).filter(|axis| size(self, axis) == 1)
   rules:
   - decompose: qnn.Reshape(self, reduced_shape(self, dropped, false))
   write_back: reshape(updated, shape(self))
 - op: aten::squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: aten.squeeze.dims(self, [dim])
   write_back: reshape(updated, shape(self))
 - op: aten::squeeze(Tensor(a) self) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: aten.squeeze.dims(self, 0..rank(self))
   write_back: reshape(updated, shape(self))
 ops/view/t.yaml:
 - op: aten::t(Tensor(a) self) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: swap_axes(self, 0, -1)
   write_back: swap_axes(updated, 0, -1)
@@ -4435,10 +5136,14 @@ ops/view/tensor_split.yaml:
   write_back: replace_piece(self, dim, sizes, position, updated)
 ops/view/transpose.yaml:
 - op: aten::transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: swap_axes(self, dim0, dim1)
   write_back: swap_axes(updated, dim0, dim1)
 - op: aten::swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: swap_axes(self, axis0, axis1)
   write_back: swap_axes(updated, axis0, axis1)
@@ -4448,11 +5153,15 @@ ops/view/transpose.yaml:
   write_back: swap_axes(updated, dim0, dim1)
 ops/view/unbind.yaml:
 - op: aten::unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
+  facts:
+  - partwise
   rules:
   - decompose: (0..size(self, dim)).map(|at| aten.select.int(self, dim, at))
   write_back: aten.select_scatter(self, updated, dim, position)
 ops/view/unflatten.yaml:
 - op: aten::unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
+  facts:
+  - partwise
   let:
     axis: wrap_dim(self, dim)
     inner: sizes.map(|length| if length == -1 { size(self, axis) / -product(sizes) } else { length })
@@ -4483,17 +5192,23 @@ ops/view/unfold.yaml:
     }
 ops/view/unsqueeze.yaml:
 - op: aten::unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: qnn.Reshape(self, shape(self).insert(wrap(dim, rank(self) + 1), 1))
   write_back: reshape(updated, shape(self))
 ops/view/view.yaml:
 - op: aten::view(Tensor(a) self, SymInt[] size) -> Tensor(a)
+  facts:
+  - partwise
   rules:
   - decompose: reshape(self, size)
   write_back: reshape(updated, shape(self))
   quant:
     output: same_as(self)
 - op: aten::_unsafe_view(Tensor self, SymInt[] size) -> Tensor
+  facts:
+  - partwise
   rules:
   - decompose: reshape(self, size)
   write_back: reshape(updated, shape(self))
@@ -4676,11 +5391,11 @@ qnn/cast.yaml:
     decompose: qnn.RawCast(qnn.ElementWiseMod(qnn.Cast(input, i32), full([], 256, i32)), u8)
   - when: unsupported && dtype != i32 && dtype(input) != i32 && (dtype == i64 || [i64, u8].contains(dtype(input)))
     decompose: qnn.Cast(qnn.Cast(input, i32), dtype)
-  - when: precision != fp16 && dtype == i32 && is_float(dtype(input))
+  - when: quantized && dtype == i32 && is_float(dtype(input))
     decompose: truncated(input, 0.25)
-  - when: precision != fp16 && dtype(input) == bool && is_float(dtype)
+  - when: quantized && dtype(input) == bool && is_float(dtype)
     decompose: qnn.ElementWiseSelect(input, full([], 1, dtype), full([], 0, dtype))
-  - when: precision != fp16 && dtype(input) == i32 && is_float(dtype)
+  - when: quantized && dtype(input) == i32 && is_float(dtype)
     decompose: qnn.RawCast(input, f32)
   support:
   - input:
@@ -4716,6 +5431,7 @@ qnn/ceil.yaml:
     input:
       rank: 1..=4
   identity_when: '!is_float(dtype(input))'
+  meaning: qnn.ElementWiseNeg(qnn.ElementWiseFloor(qnn.ElementWiseNeg(input)))
   support:
   - input:
     - float
@@ -4785,7 +5501,7 @@ qnn/conv2d.yaml:
   - size(filter, -2) == size(input, -1) / group
   - is_bias_for(bias, size(filter, -1))
   fallback:
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.Conv2d(input, filter, None, stride, pad_amount, dilation, group), bias)
   work: product(shape(filter)[..-1])
   quant:
@@ -4845,7 +5561,7 @@ qnn/conv3d.yaml:
   fallback:
   - when: dilation != [1, 1, 1]
     decompose: qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.Conv3d(input, filter, None, stride, pad_amount, dilation, group), bias)
   work: product(shape(filter)[..-1])
   quant:
@@ -4973,7 +5689,7 @@ qnn/depthwise_conv2d.yaml:
   fallback:
   - when: dilation != [1, 1] && stride != [1, 1]
     decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.DepthWiseConv2d(input, filter, None, stride, pad_amount, dilation), bias)
   work: product(shape(filter)[..-1])
   quant:
@@ -5158,7 +5874,7 @@ qnn/fully_connected.yaml:
     decompose: |-
       let rows = qnn.MatMul(input, weights, transpose_in1 = true);
       if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.FullyConnected(input, weights, None), bias)
   work: size(weights, 1)
   quant:
@@ -5352,7 +6068,7 @@ qnn/group_norm.yaml:
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
-  - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
+  - when: quantized && (!is_constant(gamma) || is_computed(beta))
     decompose: |-
       let ones = full(shape(gamma), 1, dtype(gamma));
       plus_bias(qnn.ElementWiseMultiply(qnn.GroupNorm(input, ones, None, epsilon, group), gamma), beta)
@@ -5491,20 +6207,20 @@ qnn/helpers.yaml:
   doc: Whether they broadcast over the result of a transposed convolution.
   body: |-
     numel(values) < numel(layer)
-      && (computed_by(layer, "TransposeConv2d") || computed_by(layer, "TransposeConv3d"))
+      && (computed_by(layer, qnn.TransposeConv2d) || computed_by(layer, qnn.TransposeConv3d))
 - fn: 'is_fenced(x: Tensor) -> bool'
   doc: Whether it comes from a barrier, or from a negation, which the HTP does not fuse either.
-  body: computed_by(x, "Barrier") || computed_by(x, "ElementWiseNeg")
+  body: computed_by(x, qnn.Barrier) || computed_by(x, qnn.ElementWiseNeg)
 - fn: 'follows_row_broadcast(x: Tensor) -> bool'
   doc: Whether an operand on the way to `x` repeats over some of its rows only. For a norm or a sigmoid, the HTP regroups the rows of the elementwise ops before it, and then pairs that operand with the wrong ones. It stops at a negation.
   body: |-
     let rows = product(shape(x)[..-1]);
-    !is_fenced(x) && sources(x, ["elementwise", "Reshape"]).any(|source| {
+    !is_fenced(x) && sources(x, ["elementwise", qnn.Reshape]).any(|source| {
       numel(source) < numel(x) && ![1, rows].contains(product(shape(source)[..-1]))
     })
 - fn: 'has_constant_border(x: Tensor) -> bool'
   doc: Whether `x` is padded with, or joined to, a constant. The HTP takes that for the padding of an average that follows, and leaves it out.
-  body: sources(x, ["Reshape", "Transpose", "Concat"]).any(|source| is_constant(source) || computed_by(source, "Pad"))
+  body: sources(x, [qnn.Reshape, qnn.Transpose, qnn.Concat]).any(|source| is_constant(source) || computed_by(source, qnn.Pad))
 - fn: 'window_outgrows(x: Tensor, taps: [int]) -> bool'
   doc: Whether a window is longer than an inner axis of a channels-last tensor.
   body: zip(taps, shape(x)[1..-1]).any(|(span, length)| span > length)
@@ -5587,12 +6303,12 @@ qnn/helpers.yaml:
     let merged = qnn.Reshape(x, bounds.map(|(start, end)| product(shape(x)[start..end])));
     let moved = qnn.Transpose(merged, runs.map(|start| starts.position(start)));
     qnn.Reshape(moved, perm.map(|axis| size(x, axis)))
-- fn: 'follows(x: Tensor, ops: [str], through: [str]) -> bool'
+- fn: 'follows(x: Tensor, ops: [op], through: [op]) -> bool'
   doc: Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
   body: sources(x, through).any(|source| ops.any(|op| computed_by(source, op)))
 - fn: 'can_absorb_clamp(x: Tensor) -> bool'
   doc: Whether it comes from a layer that clamps its own result at no cost.
-  body: follows(x, ["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"], ["Reshape"])
+  body: follows(x, [qnn.Conv2d, qnn.Conv3d, qnn.DepthWiseConv2d, qnn.FullyConnected, qnn.TransposeConv2d], [qnn.Reshape])
 - fn: 'clamped_in_steps(x: Tensor, low: float, high: float) -> Tensor'
   doc: A ReluMinMax, as a maximum and a minimum.
   body: |-
@@ -5600,7 +6316,7 @@ qnn/helpers.yaml:
     if high < inf { qnn.ElementWiseMinimum(raised, number_as(x, high)) } else { raised }
 - fn: 'bits_of_gelu(x: Tensor) -> int'
   doc: What the HTP keeps of the GELU of `x` in fp16. Newer archs fuse it into a layer, with a coarser table.
-  body: if arch >= V73 && follows(x, ["Conv2d", "DepthWiseConv2d", "FullyConnected"], ["Reshape"]) { 5 } else { 8 }
+  body: if arch >= V73 && follows(x, [qnn.Conv2d, qnn.DepthWiseConv2d, qnn.FullyConnected], [qnn.Reshape]) { 5 } else { 8 }
 qnn/is_inf.yaml:
   op: IsInf
   vendor_name: IsNan
@@ -5613,8 +6329,9 @@ qnn/is_inf.yaml:
       dtype: bool
   requires:
   - is_float(dtype(input))
+  meaning: qnn.ElementWiseEqual(qnn.ElementWiseAbs(input), full([], inf, dtype(input)))
   fallback:
-  - when: precision == fp16
+  - when: '!quantized'
     sdk: <2.37
     decompose: |-
       let magnitude = qnn.ElementWiseAbs(qnn.ReluMinMax(input, -65504, 65504));
@@ -5636,7 +6353,7 @@ qnn/is_nan.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - when: precision == fp16
+  - when: '!quantized'
     sdk: <2.37
     decompose: qnn.ElementWiseNot(qnn.ElementWiseLess(qnn.ElementWiseAbs(input) * 0.5, number_as(input, 32768)))
   support:
@@ -5670,7 +6387,7 @@ qnn/layer_norm.yaml:
   - when: beta.is_none()
     sdk: '>=2.24, <=2.27'
     decompose: qnn.LayerNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
-  - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
+  - when: quantized && (!is_constant(gamma) || is_computed(beta))
     decompose: |-
       let ones = full(shape(gamma), 1, dtype(gamma));
       plus_bias(qnn.ElementWiseMultiply(qnn.LayerNorm(input, ones, None, epsilon, axes), gamma), beta)
@@ -5735,7 +6452,7 @@ qnn/log.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - when: precision != fp16 && precision != w8a8
+  - when: quantized && activation_bits == 16
     decompose: qnn.RawLog(input)
   support:
   - input:
@@ -6165,6 +6882,7 @@ qnn/raw_atan.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  meaning: qnn.ElementWiseAtan(input)
   support:
   - input: float
 qnn/raw_cast.yaml:
@@ -6180,6 +6898,7 @@ qnn/raw_cast.yaml:
   outputs:
     output:
       dtype: dtype
+  meaning: qnn.Cast(input, dtype)
   quant:
     input: integer
     output: integer
@@ -6198,6 +6917,7 @@ qnn/raw_divide.yaml:
     lhs: {}
     rhs:
       like: lhs
+  meaning: qnn.ElementWiseDivide(lhs, rhs)
   support:
   - lhs: float
 qnn/raw_exp.yaml:
@@ -6209,6 +6929,7 @@ qnn/raw_exp.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  meaning: qnn.ElementWiseExp(input)
   support:
   - input: float
 qnn/raw_log.yaml:
@@ -6220,6 +6941,7 @@ qnn/raw_log.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  meaning: qnn.ElementWiseLog(input)
   quant:
     output: covers(-2.5, 2.5)
   support:
@@ -6238,6 +6960,7 @@ qnn/raw_log_softmax.yaml:
       fixed: '1'
   requires:
   - rank(input) == 2 && is_float(dtype(input))
+  meaning: qnn.LogSoftmax(input)
   quant:
     output: covers(-2, 0)
   support:
@@ -6257,6 +6980,7 @@ qnn/raw_power.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(lhs))
+  meaning: qnn.ElementWisePower(lhs, rhs)
   support:
   - lhs: float
 qnn/raw_reduce_min.yaml:
@@ -6280,6 +7004,7 @@ qnn/raw_reduce_min.yaml:
   - axes.all(|axis| has_axis(input, axis))
   - axes == axes.unique().sorted()
   - axes.all(|axis| size(input, axis) > 0)
+  meaning: qnn.ReduceMin(input, axes)
   support:
   - input: i32
 qnn/raw_round.yaml:
@@ -6291,6 +7016,7 @@ qnn/raw_round.yaml:
       rank: 1..=4
   requires:
   - is_float(dtype(input))
+  meaning: qnn.ElementWiseRound(input)
   support:
   - input: float
 qnn/raw_topk.yaml:
@@ -6508,13 +7234,13 @@ qnn/relu_min_max.yaml:
   requires:
   - is_float(dtype(input))
   fallback:
-  - when: precision != fp16 && (min_value > 0 || max_value < 0) && !can_absorb_clamp(input)
+  - when: quantized && (min_value > 0 || max_value < 0) && !can_absorb_clamp(input)
     decompose: clamped_in_steps(input, min_value, max_value)
-  - when: precision != fp16 && min_value > 0
+  - when: quantized && min_value > 0
     decompose: |-
       let least = number_as(input, min(min_value, max_value));
       qnn.ElementWiseMaximum(qnn.ReluMinMax(input, 0, max_value), least)
-  - when: precision != fp16 && max_value < 0
+  - when: quantized && max_value < 0
     decompose: qnn.ElementWiseMinimum(qnn.ReluMinMax(input, min_value, 0), number_as(input, max_value))
   quant:
     input: clips_to(output)
@@ -6540,7 +7266,7 @@ qnn/requantize.yaml:
   - is_float(dtype(input)) && scale > 0
   - zero_point >= 0 && zero_point <= last_code && last_code <= 65535
   fallback:
-  - when: precision == fp16
+  - when: '!quantized'
     decompose: |-
       let steps = qnn.ElementWiseRound(input * (1 / scale));
       qnn.ReluMinMax(steps, -zero_point, last_code - zero_point) * scale
@@ -7084,7 +7810,7 @@ qnn/transpose_conv2d.yaml:
   - are_sizes([group], 1, 1) && size(input, -1) % group == 0
   - is_bias_for(bias, size(filter, -1) * group)
   fallback:
-  - when: precision != fp16 && group > 1
+  - when: quantized && group > 1
     decompose: |-
       let of_input = vector((0..size(filter, 2)).map(|at| at / (size(filter, 2) / group)));
       let of_output = vector((0..size(filter, 3) * group).map(|at| at / size(filter, 3)));
@@ -7092,7 +7818,7 @@ qnn/transpose_conv2d.yaml:
       let tiled = qnn.Tile(filter, [1, 1, 1, group]);
       let blocks = qnn.ElementWiseSelect(is_joined, tiled, number_as(filter, 0));
       qnn.TransposeConv2d(input, blocks, bias, stride, pad_amount, output_padding, 1)
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.TransposeConv2d(input, filter, None, stride, pad_amount, output_padding, group), bias)
   work: product(shape(filter)[..-1]) / product(stride)
   quant:
@@ -7135,7 +7861,7 @@ qnn/transpose_conv3d.yaml:
   - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
   - is_bias_for(bias, size(filter, -1))
   fallback:
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.TransposeConv3d(input, filter, None, stride, pad_amount, output_padding), bias)
   work: product(shape(filter)[..-1]) / product(stride)
   quant:
@@ -7162,13 +7888,32 @@ qnn/xor.yaml:
   - '!is_float(dtype(lhs))'
   support:
   - lhs: bool
+rewrites/batch_norm.yaml:
+- fn: 'is_reshaped_layer(layer: Tensor, reshaped: Tensor, values: Tensor) -> bool'
+  doc: Whether a per-channel op on a reshaped layer could go before the reshape, and into the layer.
+  released: 'true'
+  body: |-
+    [qnn.FullyConnected, qnn.Conv2d, qnn.DepthWiseConv2d, qnn.TransposeConv2d].any(|op| computed_by(layer, op))
+      && !is_shared(layer) && !is_shared(reshaped) && is_per_channel(values, reshaped)
+      && (numel(values) == 1 || size(layer, -1) == size(reshaped, -1))
+rewrites/broadcasts.yaml:
+- fn: 'only_broadcasts(x: Tensor, multiples: [int]) -> bool'
+  doc: Whether a Tile repeats only axes of size 1, as `expand` does.
+  released: 'true'
+  body: zip(shape(x), multiples).all(|(length, times)| times == 1 || (length == 1 && times > 0))
+rewrites/gelu.yaml:
+- fn: 'is_about(x: Tensor, value: float) -> bool'
+  doc: Whether it is this number, to the five digits that models spell constants with.
+  released: 'true'
+  body: is_literal(x) && abs(float(item(x)) - value) <= abs(value) * 1e-5
+- fn: 'has_gelu_constants(half: Tensor, one: Tensor, x: Tensor, result: Tensor) -> bool'
+  doc: Whether the outer part of a spelled-out GELU is `0.5 * x * (1 + …)`.
+  released: 'true'
+  body: is_about(half, 0.5) && is_about(one, 1) && shape(x) == shape(result)
 rewrites/helpers.yaml:
 - fn: 'is_literal(x: Tensor) -> bool'
   doc: Whether it is one constant float.
   body: is_constant(x) && numel(x) == 1 && is_float(dtype(x))
-- fn: 'is_about(x: Tensor, value: float) -> bool'
-  doc: Whether it is this number, to the five digits that models spell constants with.
-  body: is_literal(x) && abs(float(item(x)) - value) <= abs(value) * 1e-5
 - fn: 'is_per_channel(values: Tensor, of: Tensor) -> bool'
   doc: Whether it is a constant that varies only along the last axis of another tensor.
   body: |-
@@ -7188,97 +7933,82 @@ rewrites/helpers.yaml:
 - fn: 'bias_plus(bias: Tensor?, shift: Tensor) -> Tensor'
   doc: A layer's bias once its output is shifted.
   body: bias.map(|given| given + shift).unwrap_or(shift)
-- fn: 'is_reshaped_layer(layer: Tensor, reshaped: Tensor, values: Tensor) -> bool'
-  doc: Whether a per-channel op on a reshaped layer could go before the reshape, and into the layer.
-  body: |-
-    ["FullyConnected", "Conv2d", "DepthWiseConv2d", "TransposeConv2d"].any(|op| computed_by(layer, op))
-      && !is_shared(layer) && !is_shared(reshaped) && is_per_channel(values, reshaped)
-      && (numel(values) == 1 || size(layer, -1) == size(reshaped, -1))
-- fn: 'normalizes_one_axis(x: Tensor, axes: [int], epsilon: Tensor, result: Tensor) -> bool'
-  doc: Whether a spelled-out norm is one that RmsNorm computes.
-  body: sdk >= 2.25 && len(axes) == 1 && is_literal(epsilon) && shape(result) == shape(x)
-- fn: 'unit_rms_norm(x: Tensor, axis: int, epsilon: Tensor) -> Tensor'
-  doc: RmsNorm with no weight, along any axis.
-  body: |-
-    let ones = full([size(x, axis)], 1, dtype(x));
-    qnn.RmsNorm(move_axis(x, axis, -1), ones, float(item(epsilon)), [rank(x) - 1]).move_axis(-1, axis)
-- fn: 'has_gelu_constants(half: Tensor, one: Tensor, x: Tensor, result: Tensor) -> bool'
-  doc: Whether the outer part of a spelled-out GELU is `0.5 * x * (1 + …)`.
-  body: is_about(half, 0.5) && is_about(one, 1) && shape(x) == shape(result)
-- fn: 'overflows_fp16(fill: Tensor) -> bool'
-  doc: Whether it is one number below the lowest of fp16, as `-inf` and `finfo.min` are.
-  body: is_literal(fill) && item(fill) < -65504
-- fn: 'softmax_without(is_hidden: Tensor, scores: Tensor) -> Tensor'
-  doc: Softmax in which hidden scores get no weight. A row that is all hidden is uniform.
-  body: qnn.Softmax(choose(is_hidden, -65504.0, scores))
 - fn: 'shifted(x: Tensor, shift: Tensor) -> Tensor'
   doc: The sum, with no node for a constant that is all zeros.
   body: if is_constant(shift) && floats(shift).all(|value| value == 0) { x } else { x + shift }
-- fn: 'only_broadcasts(x: Tensor, multiples: [int]) -> bool'
-  doc: Whether a Tile repeats only axes of size 1, as `expand` does.
-  body: zip(shape(x), multiples).all(|(length, times)| times == 1 || (length == 1 && times > 0))
 - fn: 'varying(x: Tensor) -> [Tensor]'
   doc: The operands of its node that are no constants.
   body: operands(x).filter(|own| !is_constant(own))
 - fn: 'is_moved(x: Tensor) -> bool'
   doc: Whether it holds only elements of the first operand of its node.
   body: |-
-    let ops = ["Reshape", "Transpose", "Tile", "StridedSlice", "Gather", "Concat"];
+    let ops = [qnn.Reshape, qnn.Transpose, qnn.Tile, qnn.StridedSlice, qnn.Gather, qnn.Concat];
     ops.any(|op| computed_by(x, op)) && !is_constant(operands(x)[0])
-      && operands(x).all(|own| operands(x)[..1].contains(own) || (computed_by(x, "Gather") && is_constant(own)))
+      && operands(x).all(|own| operands(x)[..1].contains(own) || (computed_by(x, qnn.Gather) && is_constant(own)))
 - fn: 'is_affine(x: Tensor) -> bool'
   doc: Whether its node adds a constant, or scales by one.
   body: |-
-    let ops = ["ElementWiseAdd", "ElementWiseSubtract", "ElementWiseMultiply", "ElementWiseNeg"];
+    let ops = [qnn.ElementWiseAdd, qnn.ElementWiseSubtract, qnn.ElementWiseMultiply, qnn.ElementWiseNeg];
     len(varying(x)) == 1
-      && (ops.any(|op| computed_by(x, op)) || (computed_by(x, "ElementWiseDivide") && is_constant(operands(x)[1])))
+      && (ops.any(|op| computed_by(x, op)) || (computed_by(x, qnn.ElementWiseDivide) && is_constant(operands(x)[1])))
 - fn: 'affine_chain(x: Tensor) -> [Tensor]'
   doc: The tensor that it is an affine function of, through up to 8 nodes, and then the result of each.
   body: (0..8).fold([x], |chain, _| if is_moved(chain[0]) || is_affine(chain[0]) { varying(chain[0])[..1] + chain } else { chain })
 - fn: 'applied(step: Tensor, x: Tensor) -> Tensor'
   doc: What the node of `step` gives for `x` and its own constants.
   body: with_operands(step, operands(step).map(|own| if is_constant(own) { own } else { x }))
-- fn: 'affine_terms(start: Tensor, steps: [Tensor]) -> (Tensor, Tensor, Tensor)'
-  doc: '`(x, rate, offset)`, such that these steps of a chain make `x * rate + offset` of `start`.'
-  body: |-
-    steps.fold((start, full([], 1, f32), full([], 0, f32)), |(x, rate, offset), step| {
-      if is_moved(step) {
-        let sizes = shape(operands(step)[0]);
-        let moved = [rate, offset].map(|own| if rank(own) == 0 { own } else { applied(step, expand(own, sizes)) });
-        (applied(step, expand(x, sizes)), moved[0], moved[1])
-      } else {
-        let is_shift = computed_by(step, "ElementWiseAdd") || computed_by(step, "ElementWiseSubtract");
-        let shift = operands(step).map(|own| if is_constant(own) { full([], 0, f32) } else { rate });
-        (x, if is_shift { with_operands(step, shift) } else { applied(step, rate) }, applied(step, offset))
-      }
-    })
 - fn: 'floor_of(x: Tensor) -> float'
   doc: What a clamp, a maximum or a sum with a number makes of zero, on its way to `x` through moves and a root. Else zero.
   body: |-
     let chain = (0..4).fold([x], |chain, _| {
-      let goes_on = is_moved(chain[0]) || computed_by(chain[0], "ElementWiseSquareRoot");
+      let goes_on = is_moved(chain[0]) || computed_by(chain[0], qnn.ElementWiseSquareRoot);
       if goes_on { operands(chain[0])[..1] + chain } else { chain }
     });
-    let is_guard = ["ReluMinMax", "ElementWiseMaximum", "ElementWiseAdd"].any(|op| computed_by(chain[0], op))
+    let is_guard = [qnn.ReluMinMax, qnn.ElementWiseMaximum, qnn.ElementWiseAdd].any(|op| computed_by(chain[0], op))
       && len(varying(chain[0])) == 1 && operands(chain[0]).all(|own| is_literal(own) || !is_constant(own));
     let least = if is_guard && is_float(dtype(x)) { max(0.0, float(item(applied(chain[0], full([], 0, dtype(x)))))) } else { 0.0 };
     chain[1..].fold(least, |own, step| if is_moved(step) { own } else { sqrt(own) })
-- fn: 'loses_floor(x: Tensor) -> bool'
-  doc: Whether it has a floor that the precision may round to zero. Quantized, that depends on its range.
+rewrites/masks.yaml:
+- fn: 'overflows_fp16(fill: Tensor) -> bool'
+  doc: Whether it is one number below the lowest of fp16, as `-inf` and `finfo.min` are.
+  released: 'true'
+  body: is_literal(fill) && item(fill) < -65504
+- fn: 'softmax_without(is_hidden: Tensor, scores: Tensor) -> Tensor'
+  doc: Softmax in which hidden scores get no weight. A row that is all hidden is uniform.
+  released: 'true'
+  body: qnn.Softmax(choose(is_hidden, -65504.0, scores))
+rewrites/norms.yaml:
+- fn: 'normalizes_one_axis(x: Tensor, axes: [int], epsilon: Tensor, result: Tensor) -> bool'
+  doc: Whether a spelled-out norm is one that RmsNorm computes.
+  released: 'true'
+  body: sdk >= 2.25 && len(axes) == 1 && is_literal(epsilon) && shape(result) == shape(x)
+- fn: 'unit_rms_norm(x: Tensor, axis: int, epsilon: Tensor) -> Tensor'
+  doc: RmsNorm with no weight, along any axis.
+  released: 'true'
   body: |-
-    let is_root = sources(x, ["Reshape", "Transpose", "Tile"]).any(|own| computed_by(own, "ElementWiseSquareRoot"));
-    let least = pow(floor_of(x), if is_root { 2.0 } else { 1.0 });
-    least > 0 && least < if precision == fp16 { 1e-7 } else { 1e-2 }
+    let ones = full([size(x, axis)], 1, dtype(x));
+    qnn.RmsNorm(move_axis(x, axis, -1), ones, float(item(epsilon)), [rank(x) - 1]).move_axis(-1, axis)
+rewrites/squares.yaml:
+- fn: 'peak_magnitude(x: Tensor, axes: [int]) -> Tensor'
+  doc: The largest magnitude over these axes, brought into the normal range of fp16.
+  released: 'true'
+  body: qnn.ReluMinMax(qnn.ReduceMax(qnn.ElementWiseAbs(x), axes), 1.0 / 16384, 65504)
+- fn: 'mean_square_over(x: Tensor, axes: [int], peak: Tensor) -> Tensor'
+  doc: The mean square divided by `peak`. No step exceeds `peak`, whereas a plain square overflows fp16 from 256 on.
+  released: 'true'
+  body: |-
+    let shrunk = x * qnn.ElementWiseRsqrt(peak);
+    qnn.ReduceMean(shrunk * shrunk, axes)
 - fn: 'is_scaled_power(x: Tensor) -> bool'
   doc: Whether it is a mean or a sum of squares, times a positive number and plus one that is not negative.
   body: |-
     let chain = affine_chain(x);
-    let is_total = computed_by(chain[0], "ReduceMean") || computed_by(chain[0], "ReduceSum");
+    let is_total = computed_by(chain[0], qnn.ReduceMean) || computed_by(chain[0], qnn.ReduceSum);
     let is_square = is_total && operands(chain[0]).all(|square| {
-      computed_by(square, "ElementWiseMultiply") && operands(square)[..1].contains(operands(square)[1])
+      computed_by(square, qnn.ElementWiseMultiply) && operands(square)[..1].contains(operands(square)[1])
     });
     let is_plain = chain[1..].all(|step| {
-      computed_by(step, "Reshape") || (is_affine(step) && operands(step).all(|own| is_literal(own) || !is_constant(own)))
+      computed_by(step, qnn.Reshape) || (is_affine(step) && operands(step).all(|own| is_literal(own) || !is_constant(own)))
     });
     is_square && is_plain && power_terms(chain).0 > 0 && power_terms(chain).1 >= 0
 - fn: 'power_terms(chain: [Tensor]) -> (float, float)'
@@ -7296,7 +8026,7 @@ rewrites/helpers.yaml:
     let x = operands(operands(chain[0])[0])[0];
     let axes = (0..rank(x)).filter(|axis| size(x, axis) != size(chain[0], axis));
     let (rate, offset) = power_terms(chain);
-    let factor = if computed_by(chain[0], "ReduceSum") { rate * count(x, axes) } else { rate };
+    let factor = if computed_by(chain[0], qnn.ReduceSum) { rate * count(x, axes) } else { rate };
     let peak = peak_magnitude(x, axes);
     let least = qnn.ElementWiseRsqrt(peak) * sqrt(offset / factor);
     let relative = if offset > 0 { mean_square_over(x, axes, peak) + least * least } else { mean_square_over(x, axes, peak) };
@@ -7306,55 +8036,804 @@ rewrites/helpers.yaml:
       scaled(qnn.ElementWiseSquareRoot(relative) * qnn.ElementWiseSquareRoot(peak), sqrt(factor))
     };
     qnn.Reshape(root, shape(power))
-- fn: 'comes_from_integers(x: Tensor) -> bool'
-  doc: Whether it is an affine function of integers that the model computes or is given.
-  body: |-
-    let start = affine_chain(x)[0];
-    dtype(x) == f32 && computed_by(start, "Cast") && varying(start).any(|own| [i32, i64].contains(dtype(own)))
-- fn: 'is_scaled_integers(x: Tensor) -> bool'
-  doc: Whether it is such a function, whose constants are all finite.
-  body: |-
-    comes_from_integers(x) && affine_chain(x)[1..].all(|step| {
-      operands(step).all(|own| !is_constant(own) || floats(cast(own, f32)).all(|value| abs(value) < 1e30))
-    })
-- fn: 'digits_of(x: Tensor, base: int, count: int) -> [Tensor]'
-  doc: Integers as so many digits, the lowest first. They have the sign of `x`, and the last takes what is left.
-  body: |-
-    let quotients = (1..count).fold([cast(x, i32)], |found, _| found + [qnn.ElementWiseDivide(found[-1], full([], base, i32))]);
-    zip(quotients[..-1], quotients[1..]).map(|(own, higher)| own - higher * base) + quotients[-1..]
-- fn: 'within_a_turn(angle: Tensor) -> Tensor'
-  doc: An angle that `is_scaled_integers`, less its whole turns.
-  body: |-
-    let (chain, steps_per_turn, parts_per_step) = (affine_chain(angle), 130001, 89);
-    let turn = steps_per_turn * parts_per_step;
-    let last = (0..len(chain)).filter(|at| at == 0 || !is_moved(chain[at]))[-1];
-    let (x, rate, offset) = affine_terms(operands(chain[0])[0], chain[1..last + 1]);
-    let terms = enumerate(digits_of(x, 73, 5)).map(|(at, digit)| digit * parts_of_a_turn(rate, pow(73, at), turn));
-    let parts = shifted(sum_of(terms), parts_of_a_turn(offset, 1.0, turn));
-    let rest = qnn.ElementWiseMod(parts + turn / 2, full([], turn, i32));
-    let steps = qnn.RawCast(qnn.ElementWiseDivide(rest, full([], parts_per_step, i32)) - steps_per_turn / 2, f32);
-    let wrapped = expand(steps * (6.283185307179586 / steps_per_turn), shape(chain[last]));
-    chain[last + 1..].fold(wrapped, |value, step| applied(step, value))
-- fn: 'parts_of_a_turn(angles: Tensor, times: float, turn: int) -> Tensor'
-  doc: A multiple of constant angles, less the nearest whole turns, in parts of which `turn` make one.
-  body: |-
-    let parts = floats(angles).map(|angle| {
-      let turns = angle * times / 6.283185307179586;
-      int(floor((turns - floor(turns + 0.5)) * turn + 0.5))
-    });
-    cast(qnn.Reshape(vector(parts), shape(angles)), i32)
-- fn: 'shrinks_integers(x: Tensor) -> bool'
-  doc: Whether it is integers at a sixteenth of their size or less, so that they may well be beyond fp16.
-  body: |-
-    is_scaled_integers(x) && is_affine(x)
-      && floats(affine_terms(operands(affine_chain(x)[0])[0], affine_chain(x)[1..]).1).all(|rate| abs(rate) <= 1.0 / 16)
-- fn: 'scaled_in_parts(scaled: Tensor) -> Tensor'
-  doc: A tensor that `shrinks_integers`, from digits that fp16 holds.
-  body: |-
-    let chain = affine_chain(scaled);
-    let (x, rate, offset) = affine_terms(operands(chain[0])[0], chain[1..]);
-    let needs_three = floats(rate).any(|own| own != 0 && abs(own) < 1.0 / 2047);
-    let digits = digits_of(x, 2047, if needs_three { 3 } else { 2 }).map(|digit| qnn.RawCast(digit, f32));
-    let low = (digits[0] * (1.0 / 2047) + digits[1]) * (rate * 2047);
-    let high = digits[2..].map(|digit| digit * (rate * (2047 * 2047)));
-    expand(shifted(sum_of([low] + high), offset), shape(scaled))
+twins.yaml:
+  aten.__and__.Scalar:
+    in_place:
+    - aten.__iand__.Scalar
+  aten.__and__.Tensor:
+    in_place:
+    - aten.__iand__.Tensor
+  aten.__lshift__.Scalar:
+    in_place:
+    - aten.__ilshift__.Scalar
+  aten.__lshift__.Tensor:
+    in_place:
+    - aten.__ilshift__.Tensor
+  aten.__or__.Scalar:
+    in_place:
+    - aten.__ior__.Scalar
+  aten.__or__.Tensor:
+    in_place:
+    - aten.__ior__.Tensor
+  aten.__rshift__.Scalar:
+    in_place:
+    - aten.__irshift__.Scalar
+  aten.__rshift__.Tensor:
+    in_place:
+    - aten.__irshift__.Tensor
+  aten.__xor__.Scalar:
+    in_place:
+    - aten.__ixor__.Scalar
+  aten.__xor__.Tensor:
+    in_place:
+    - aten.__ixor__.Tensor
+  aten._add_relu.Scalar:
+    in_place:
+    - aten._add_relu_.Scalar
+  aten._add_relu.Tensor:
+    in_place:
+    - aten._add_relu_.Tensor
+  aten._conj.default:
+    copy:
+    - aten._conj_copy.default
+  aten._fw_primal.default:
+    copy:
+    - aten._fw_primal_copy.default
+  aten._index_put_impl.default:
+    in_place:
+    - aten._index_put_impl_.default
+  aten._indices.default:
+    copy:
+    - aten._indices_copy.default
+  aten._make_dual.default:
+    copy:
+    - aten._make_dual_copy.default
+  aten._neg_view.default:
+    copy:
+    - aten._neg_view_copy.default
+  aten._nested_get_values.default:
+    copy:
+    - aten._nested_get_values_copy.default
+  aten._nested_view_from_buffer.default:
+    copy:
+    - aten._nested_view_from_buffer_copy.default
+  aten._nested_view_from_jagged.default:
+    copy:
+    - aten._nested_view_from_jagged_copy.default
+  aten._philox_normal.default:
+    in_place:
+    - aten._philox_normal_.default
+  aten._philox_randint.default:
+    in_place:
+    - aten._philox_randint_.default
+  aten._philox_uniform.default:
+    in_place:
+    - aten._philox_uniform_.default
+  aten._reshape_alias.default:
+    copy:
+    - aten._reshape_alias_copy.default
+  aten._scaled_addmm.default:
+    in_place:
+    - aten._scaled_addmm_.default
+  aten._sparse_broadcast_to.default:
+    copy:
+    - aten._sparse_broadcast_to_copy.default
+  aten._test_autograd_multiple_dispatch_view.default:
+    copy:
+    - aten._test_autograd_multiple_dispatch_view_copy.default
+  aten._values.default:
+    copy:
+    - aten._values_copy.default
+  aten.abs.default:
+    in_place:
+    - aten.abs_.default
+  aten.absolute.default:
+    in_place:
+    - aten.absolute_.default
+  aten.acos.default:
+    in_place:
+    - aten.acos_.default
+  aten.acosh.default:
+    in_place:
+    - aten.acosh_.default
+  aten.add.Scalar:
+    in_place:
+    - aten.add_.Scalar
+  aten.add.Tensor:
+    in_place:
+    - aten.add_.Tensor
+  aten.addbmm.default:
+    in_place:
+    - aten.addbmm_.default
+  aten.addcdiv.default:
+    in_place:
+    - aten.addcdiv_.default
+  aten.addcmul.default:
+    in_place:
+    - aten.addcmul_.default
+  aten.addmm.default:
+    in_place:
+    - aten.addmm_.default
+  aten.addmv.default:
+    in_place:
+    - aten.addmv_.default
+  aten.addr.default:
+    in_place:
+    - aten.addr_.default
+  aten.alias.default:
+    copy:
+    - aten.alias_copy.default
+  aten.alpha_dropout.default:
+    in_place:
+    - aten.alpha_dropout_.default
+  aten.arccos.default:
+    in_place:
+    - aten.arccos_.default
+  aten.arccosh.default:
+    in_place:
+    - aten.arccosh_.default
+  aten.arcsin.default:
+    in_place:
+    - aten.arcsin_.default
+  aten.arcsinh.default:
+    in_place:
+    - aten.arcsinh_.default
+  aten.arctan.default:
+    in_place:
+    - aten.arctan_.default
+  aten.arctan2.default:
+    in_place:
+    - aten.arctan2_.default
+  aten.arctanh.default:
+    in_place:
+    - aten.arctanh_.default
+  aten.as_strided.default:
+    copy:
+    - aten.as_strided_copy.default
+  aten.asin.default:
+    in_place:
+    - aten.asin_.default
+  aten.asinh.default:
+    in_place:
+    - aten.asinh_.default
+  aten.atan.default:
+    in_place:
+    - aten.atan_.default
+  aten.atan2.default:
+    in_place:
+    - aten.atan2_.default
+  aten.atanh.default:
+    in_place:
+    - aten.atanh_.default
+  aten.baddbmm.default:
+    in_place:
+    - aten.baddbmm_.default
+  aten.bernoulli.Tensor:
+    in_place:
+    - aten.bernoulli_.Tensor
+  aten.bitwise_and.Scalar:
+    in_place:
+    - aten.bitwise_and_.Scalar
+  aten.bitwise_and.Tensor:
+    in_place:
+    - aten.bitwise_and_.Tensor
+  aten.bitwise_left_shift.Tensor:
+    in_place:
+    - aten.bitwise_left_shift_.Tensor
+  aten.bitwise_left_shift.Tensor_Scalar:
+    in_place:
+    - aten.bitwise_left_shift_.Tensor_Scalar
+  aten.bitwise_not.default:
+    in_place:
+    - aten.bitwise_not_.default
+  aten.bitwise_or.Scalar:
+    in_place:
+    - aten.bitwise_or_.Scalar
+  aten.bitwise_or.Tensor:
+    in_place:
+    - aten.bitwise_or_.Tensor
+  aten.bitwise_right_shift.Tensor:
+    in_place:
+    - aten.bitwise_right_shift_.Tensor
+  aten.bitwise_right_shift.Tensor_Scalar:
+    in_place:
+    - aten.bitwise_right_shift_.Tensor_Scalar
+  aten.bitwise_xor.Scalar:
+    in_place:
+    - aten.bitwise_xor_.Scalar
+  aten.bitwise_xor.Tensor:
+    in_place:
+    - aten.bitwise_xor_.Tensor
+  aten.cauchy.default:
+    in_place:
+    - aten.cauchy_.default
+  aten.ccol_indices.default:
+    copy:
+    - aten.ccol_indices_copy.default
+  aten.ceil.default:
+    in_place:
+    - aten.ceil_.default
+  aten.celu.default:
+    in_place:
+    - aten.celu_.default
+  aten.clamp.Tensor:
+    in_place:
+    - aten.clamp_.Tensor
+  aten.clamp.default:
+    in_place:
+    - aten.clamp_.default
+  aten.clamp_max.Tensor:
+    in_place:
+    - aten.clamp_max_.Tensor
+  aten.clamp_max.default:
+    in_place:
+    - aten.clamp_max_.default
+  aten.clamp_min.Tensor:
+    in_place:
+    - aten.clamp_min_.Tensor
+  aten.clamp_min.default:
+    in_place:
+    - aten.clamp_min_.default
+  aten.clip.Tensor:
+    in_place:
+    - aten.clip_.Tensor
+  aten.clip.default:
+    in_place:
+    - aten.clip_.default
+  aten.col_indices.default:
+    copy:
+    - aten.col_indices_copy.default
+  aten.conj_physical.default:
+    in_place:
+    - aten.conj_physical_.default
+  aten.copy.default:
+    in_place:
+    - aten.copy_.default
+  aten.copysign.Scalar:
+    in_place:
+    - aten.copysign_.Scalar
+  aten.copysign.Tensor:
+    in_place:
+    - aten.copysign_.Tensor
+  aten.cos.default:
+    in_place:
+    - aten.cos_.default
+  aten.cosh.default:
+    in_place:
+    - aten.cosh_.default
+  aten.crow_indices.default:
+    copy:
+    - aten.crow_indices_copy.default
+  aten.cumprod.default:
+    in_place:
+    - aten.cumprod_.default
+  aten.cumsum.default:
+    in_place:
+    - aten.cumsum_.default
+  aten.deg2rad.default:
+    in_place:
+    - aten.deg2rad_.default
+  aten.detach.default:
+    copy:
+    - aten.detach_copy.default
+    in_place:
+    - aten.detach_.default
+  aten.diagonal.default:
+    copy:
+    - aten.diagonal_copy.default
+  aten.digamma.default:
+    in_place:
+    - aten.digamma_.default
+  aten.div.Scalar:
+    in_place:
+    - aten.div_.Scalar
+  aten.div.Scalar_mode:
+    in_place:
+    - aten.div_.Scalar_mode
+  aten.div.Tensor:
+    in_place:
+    - aten.div_.Tensor
+  aten.div.Tensor_mode:
+    in_place:
+    - aten.div_.Tensor_mode
+  aten.divide.Scalar:
+    in_place:
+    - aten.divide_.Scalar
+  aten.divide.Scalar_mode:
+    in_place:
+    - aten.divide_.Scalar_mode
+  aten.divide.Tensor:
+    in_place:
+    - aten.divide_.Tensor
+  aten.divide.Tensor_mode:
+    in_place:
+    - aten.divide_.Tensor_mode
+  aten.dropout.default:
+    in_place:
+    - aten.dropout_.default
+  aten.elu.default:
+    in_place:
+    - aten.elu_.default
+  aten.embedding_renorm.default:
+    in_place:
+    - aten.embedding_renorm_.default
+  aten.eq.Scalar:
+    in_place:
+    - aten.eq_.Scalar
+  aten.eq.Tensor:
+    in_place:
+    - aten.eq_.Tensor
+  aten.erf.default:
+    in_place:
+    - aten.erf_.default
+  aten.erfc.default:
+    in_place:
+    - aten.erfc_.default
+  aten.erfinv.default:
+    in_place:
+    - aten.erfinv_.default
+  aten.exp.default:
+    in_place:
+    - aten.exp_.default
+  aten.exp2.default:
+    in_place:
+    - aten.exp2_.default
+  aten.expand.default:
+    copy:
+    - aten.expand_copy.default
+  aten.expm1.default:
+    in_place:
+    - aten.expm1_.default
+  aten.exponential.default:
+    in_place:
+    - aten.exponential_.default
+  aten.feature_alpha_dropout.default:
+    in_place:
+    - aten.feature_alpha_dropout_.default
+  aten.feature_dropout.default:
+    in_place:
+    - aten.feature_dropout_.default
+  aten.fill.Scalar:
+    in_place:
+    - aten.fill_.Scalar
+  aten.fill.Tensor:
+    in_place:
+    - aten.fill_.Tensor
+  aten.fix.default:
+    in_place:
+    - aten.fix_.default
+  aten.float_power.Tensor_Scalar:
+    in_place:
+    - aten.float_power_.Scalar
+  aten.float_power.Tensor_Tensor:
+    in_place:
+    - aten.float_power_.Tensor
+  aten.floor.default:
+    in_place:
+    - aten.floor_.default
+  aten.floor_divide.Scalar:
+    in_place:
+    - aten.floor_divide_.Scalar
+  aten.floor_divide.default:
+    in_place:
+    - aten.floor_divide_.Tensor
+  aten.fmod.Scalar:
+    in_place:
+    - aten.fmod_.Scalar
+  aten.fmod.Tensor:
+    in_place:
+    - aten.fmod_.Tensor
+  aten.frac.default:
+    in_place:
+    - aten.frac_.default
+  aten.gcd.default:
+    in_place:
+    - aten.gcd_.default
+  aten.ge.Scalar:
+    in_place:
+    - aten.ge_.Scalar
+  aten.ge.Tensor:
+    in_place:
+    - aten.ge_.Tensor
+  aten.gelu.default:
+    in_place:
+    - aten.gelu_.default
+  aten.geometric.default:
+    in_place:
+    - aten.geometric_.default
+  aten.greater.Scalar:
+    in_place:
+    - aten.greater_.Scalar
+  aten.greater.Tensor:
+    in_place:
+    - aten.greater_.Tensor
+  aten.greater_equal.Scalar:
+    in_place:
+    - aten.greater_equal_.Scalar
+  aten.greater_equal.Tensor:
+    in_place:
+    - aten.greater_equal_.Tensor
+  aten.gt.Scalar:
+    in_place:
+    - aten.gt_.Scalar
+  aten.gt.Tensor:
+    in_place:
+    - aten.gt_.Tensor
+  aten.hardsigmoid.default:
+    in_place:
+    - aten.hardsigmoid_.default
+  aten.hardswish.default:
+    in_place:
+    - aten.hardswish_.default
+  aten.hardtanh.default:
+    in_place:
+    - aten.hardtanh_.default
+  aten.heaviside.default:
+    in_place:
+    - aten.heaviside_.default
+  aten.hypot.default:
+    in_place:
+    - aten.hypot_.default
+  aten.i0.default:
+    in_place:
+    - aten.i0_.default
+  aten.igamma.default:
+    in_place:
+    - aten.igamma_.default
+  aten.igammac.default:
+    in_place:
+    - aten.igammac_.default
+  aten.index_add.default:
+    in_place:
+    - aten.index_add_.default
+  aten.index_copy.default:
+    in_place:
+    - aten.index_copy_.default
+  aten.index_fill.int_Scalar:
+    in_place:
+    - aten.index_fill_.int_Scalar
+  aten.index_fill.int_Tensor:
+    in_place:
+    - aten.index_fill_.int_Tensor
+  aten.index_put.default:
+    in_place:
+    - aten.index_put_.default
+  aten.index_reduce.default:
+    in_place:
+    - aten.index_reduce_.default
+  aten.indices.default:
+    copy:
+    - aten.indices_copy.default
+  aten.lcm.default:
+    in_place:
+    - aten.lcm_.default
+  aten.ldexp.Tensor:
+    in_place:
+    - aten.ldexp_.default
+  aten.le.Scalar:
+    in_place:
+    - aten.le_.Scalar
+  aten.le.Tensor:
+    in_place:
+    - aten.le_.Tensor
+  aten.leaky_relu.default:
+    in_place:
+    - aten.leaky_relu_.default
+  aten.lerp.Scalar:
+    in_place:
+    - aten.lerp_.Scalar
+  aten.lerp.Tensor:
+    in_place:
+    - aten.lerp_.Tensor
+  aten.less.Scalar:
+    in_place:
+    - aten.less_.Scalar
+  aten.less.Tensor:
+    in_place:
+    - aten.less_.Tensor
+  aten.less_equal.Scalar:
+    in_place:
+    - aten.less_equal_.Scalar
+  aten.less_equal.Tensor:
+    in_place:
+    - aten.less_equal_.Tensor
+  aten.lgamma.default:
+    in_place:
+    - aten.lgamma_.default
+  aten.lift_fresh.default:
+    copy:
+    - aten.lift_fresh_copy.default
+  aten.log.default:
+    in_place:
+    - aten.log_.default
+  aten.log10.default:
+    in_place:
+    - aten.log10_.default
+  aten.log1p.default:
+    in_place:
+    - aten.log1p_.default
+  aten.log2.default:
+    in_place:
+    - aten.log2_.default
+  aten.log_normal.default:
+    in_place:
+    - aten.log_normal_.default
+  aten.logical_and.default:
+    in_place:
+    - aten.logical_and_.default
+  aten.logical_not.default:
+    in_place:
+    - aten.logical_not_.default
+  aten.logical_or.default:
+    in_place:
+    - aten.logical_or_.default
+  aten.logical_xor.default:
+    in_place:
+    - aten.logical_xor_.default
+  aten.logit.default:
+    in_place:
+    - aten.logit_.default
+  aten.lt.Scalar:
+    in_place:
+    - aten.lt_.Scalar
+  aten.lt.Tensor:
+    in_place:
+    - aten.lt_.Tensor
+  aten.masked_fill.Scalar:
+    in_place:
+    - aten.masked_fill_.Scalar
+  aten.masked_fill.Tensor:
+    in_place:
+    - aten.masked_fill_.Tensor
+  aten.masked_scatter.default:
+    in_place:
+    - aten.masked_scatter_.default
+  aten.mish.default:
+    in_place:
+    - aten.mish_.default
+  aten.mul.Scalar:
+    in_place:
+    - aten.mul_.Scalar
+  aten.mul.Tensor:
+    in_place:
+    - aten.mul_.Tensor
+  aten.multiply.Scalar:
+    in_place:
+    - aten.multiply_.Scalar
+  aten.multiply.Tensor:
+    in_place:
+    - aten.multiply_.Tensor
+  aten.mvlgamma.default:
+    in_place:
+    - aten.mvlgamma_.default
+  aten.nan_to_num.default:
+    in_place:
+    - aten.nan_to_num_.default
+  aten.narrow.default:
+    copy:
+    - aten.narrow_copy.default
+  aten.ne.Scalar:
+    in_place:
+    - aten.ne_.Scalar
+  aten.ne.Tensor:
+    in_place:
+    - aten.ne_.Tensor
+  aten.neg.default:
+    in_place:
+    - aten.neg_.default
+  aten.negative.default:
+    in_place:
+    - aten.negative_.default
+  aten.nextafter.default:
+    in_place:
+    - aten.nextafter_.default
+  aten.not_equal.Scalar:
+    in_place:
+    - aten.not_equal_.Scalar
+  aten.not_equal.Tensor:
+    in_place:
+    - aten.not_equal_.Tensor
+  aten.permute.default:
+    copy:
+    - aten.permute_copy.default
+  aten.pow.Tensor_Scalar:
+    in_place:
+    - aten.pow_.Scalar
+  aten.pow.Tensor_Tensor:
+    in_place:
+    - aten.pow_.Tensor
+  aten.put.default:
+    in_place:
+    - aten.put_.default
+  aten.rad2deg.default:
+    in_place:
+    - aten.rad2deg_.default
+  aten.random.default:
+    in_place:
+    - aten.random_.default
+  aten.random.from:
+    in_place:
+    - aten.random_.from
+  aten.random.to:
+    in_place:
+    - aten.random_.to
+  aten.reciprocal.default:
+    in_place:
+    - aten.reciprocal_.default
+  aten.relu.default:
+    in_place:
+    - aten.relu_.default
+  aten.relu6.default:
+    in_place:
+    - aten.relu6_.default
+  aten.remainder.Scalar:
+    in_place:
+    - aten.remainder_.Scalar
+  aten.remainder.Tensor:
+    in_place:
+    - aten.remainder_.Tensor
+  aten.renorm.default:
+    in_place:
+    - aten.renorm_.default
+  aten.round.decimals:
+    in_place:
+    - aten.round_.decimals
+  aten.round.default:
+    in_place:
+    - aten.round_.default
+  aten.row_indices.default:
+    copy:
+    - aten.row_indices_copy.default
+  aten.rrelu.default:
+    in_place:
+    - aten.rrelu_.default
+  aten.rsqrt.default:
+    in_place:
+    - aten.rsqrt_.default
+  aten.scatter.reduce:
+    in_place:
+    - aten.scatter_.reduce
+  aten.scatter.src:
+    in_place:
+    - aten.scatter_.src
+  aten.scatter.value:
+    in_place:
+    - aten.scatter_.value
+  aten.scatter.value_reduce:
+    in_place:
+    - aten.scatter_.value_reduce
+  aten.scatter_add.default:
+    in_place:
+    - aten.scatter_add_.default
+  aten.scatter_reduce.two:
+    in_place:
+    - aten.scatter_reduce_.two
+  aten.select.int:
+    copy:
+    - aten.select_copy.int
+  aten.selu.default:
+    in_place:
+    - aten.selu_.default
+  aten.sgn.default:
+    in_place:
+    - aten.sgn_.default
+  aten.sigmoid.default:
+    in_place:
+    - aten.sigmoid_.default
+  aten.sign.default:
+    in_place:
+    - aten.sign_.default
+  aten.silu.default:
+    in_place:
+    - aten.silu_.default
+  aten.sin.default:
+    in_place:
+    - aten.sin_.default
+  aten.sinc.default:
+    in_place:
+    - aten.sinc_.default
+  aten.sinh.default:
+    in_place:
+    - aten.sinh_.default
+  aten.slice.Tensor:
+    copy:
+    - aten.slice_copy.Tensor
+  aten.split.Tensor:
+    copy:
+    - aten.split_copy.Tensor
+  aten.split_with_sizes.default:
+    copy:
+    - aten.split_with_sizes_copy.default
+  aten.sqrt.default:
+    in_place:
+    - aten.sqrt_.default
+  aten.square.default:
+    in_place:
+    - aten.square_.default
+  aten.squeeze.default:
+    copy:
+    - aten.squeeze_copy.default
+  aten.squeeze.dim:
+    copy:
+    - aten.squeeze_copy.dim
+  aten.squeeze.dims:
+    copy:
+    - aten.squeeze_copy.dims
+  aten.sub.Scalar:
+    in_place:
+    - aten.sub_.Scalar
+  aten.sub.Tensor:
+    in_place:
+    - aten.sub_.Tensor
+  aten.subtract.Scalar:
+    in_place:
+    - aten.subtract_.Scalar
+  aten.subtract.Tensor:
+    in_place:
+    - aten.subtract_.Tensor
+  aten.t.default:
+    copy:
+    - aten.t_copy.default
+  aten.tan.default:
+    in_place:
+    - aten.tan_.default
+  aten.tanh.default:
+    in_place:
+    - aten.tanh_.default
+  aten.threshold.default:
+    in_place:
+    - aten.threshold_.default
+  aten.transpose.int:
+    copy:
+    - aten.transpose_copy.int
+  aten.tril.default:
+    in_place:
+    - aten.tril_.default
+  aten.triu.default:
+    in_place:
+    - aten.triu_.default
+  aten.true_divide.Scalar:
+    in_place:
+    - aten.true_divide_.Scalar
+  aten.true_divide.Tensor:
+    in_place:
+    - aten.true_divide_.Tensor
+  aten.trunc.default:
+    in_place:
+    - aten.trunc_.default
+  aten.unbind.int:
+    copy:
+    - aten.unbind_copy.int
+  aten.unfold.default:
+    copy:
+    - aten.unfold_copy.default
+  aten.uniform.default:
+    in_place:
+    - aten.uniform_.default
+  aten.unsqueeze.default:
+    copy:
+    - aten.unsqueeze_copy.default
+  aten.values.default:
+    copy:
+    - aten.values_copy.default
+  aten.view.default:
+    copy:
+    - aten.view_copy.default
+  aten.view.dtype:
+    copy:
+    - aten.view_copy.dtype
+  aten.view_as_complex.default:
+    copy:
+    - aten.view_as_complex_copy.default
+  aten.view_as_real.default:
+    copy:
+    - aten.view_as_real_copy.default
+  aten.xlogy.Scalar_Other:
+    in_place:
+    - aten.xlogy_.Scalar_Other
+  aten.xlogy.Tensor:
+    in_place:
+    - aten.xlogy_.Tensor
+  aten.zero.default:
+    in_place:
+    - aten.zero_.default

@@ -41,6 +41,7 @@ aten.addmm.default: { in_place: [aten.addmm_.default] }
 aten.addmv.default: { in_place: [aten.addmv_.default] }
 aten.addr.default: { in_place: [aten.addr_.default] }
 aten.alias.default: { copy: [aten.alias_copy.default] }
+aten.alpha_dropout.default: { in_place: [aten.alpha_dropout_.default] }
 aten.arccos.default: { in_place: [aten.arccos_.default] }
 aten.arccosh.default: { in_place: [aten.arccosh_.default] }
 aten.arcsin.default: { in_place: [aten.arcsin_.default] }
@@ -101,6 +102,7 @@ aten.divide.Scalar: { in_place: [aten.divide_.Scalar] }
 aten.divide.Scalar_mode: { in_place: [aten.divide_.Scalar_mode] }
 aten.divide.Tensor: { in_place: [aten.divide_.Tensor] }
 aten.divide.Tensor_mode: { in_place: [aten.divide_.Tensor_mode] }
+aten.dropout.default: { in_place: [aten.dropout_.default] }
 aten.elu.default: { in_place: [aten.elu_.default] }
 aten.embedding_renorm.default: { in_place: [aten.embedding_renorm_.default] }
 aten.eq.Scalar: { in_place: [aten.eq_.Scalar] }
@@ -113,6 +115,8 @@ aten.exp2.default: { in_place: [aten.exp2_.default] }
 aten.expand.default: { copy: [aten.expand_copy.default] }
 aten.expm1.default: { in_place: [aten.expm1_.default] }
 aten.exponential.default: { in_place: [aten.exponential_.default] }
+aten.feature_alpha_dropout.default: { in_place: [aten.feature_alpha_dropout_.default] }
+aten.feature_dropout.default: { in_place: [aten.feature_dropout_.default] }
 aten.fill.Scalar: { in_place: [aten.fill_.Scalar] }
 aten.fill.Tensor: { in_place: [aten.fill_.Tensor] }
 aten.fix.default: { in_place: [aten.fix_.default] }

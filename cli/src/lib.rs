@@ -10,7 +10,9 @@
 mod commands;
 mod console;
 mod destination;
+mod extra_specs;
 mod failure;
+mod lsp;
 mod problem;
 mod quantization;
 mod samples;
@@ -24,6 +26,8 @@ use clap::Parser;
 pub use qnnspec_generated::{Chipset, registry};
 pub use qnnspec_graph::Registry;
 pub use qnnspec_macros::include_specs;
+
+pub use crate::extra_specs::with_extra_specs;
 
 /// Runs the command that the process's arguments name, with the ops and SoCs of `registry`.
 ///

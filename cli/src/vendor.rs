@@ -6,6 +6,7 @@ use qnnspec_compiler::{Compiler, Htp, Quantized};
 use qnnspec_graph::vocab::SdkVersion;
 use qnnspec_graph::{ErrorKind, aten};
 use qnnspec_htp::{Worker, WorkerCommand, sdk};
+use qnnspec_trial::Emulator;
 
 use crate::failure::{Failure, Result};
 
@@ -22,6 +23,12 @@ pub struct SdkArgs {
 impl SdkArgs {
     pub fn start_worker(&self, version: Option<SdkVersion>) -> Result<Worker> {
         Ok(sdk::find(&command()?, self.sdk_root.as_deref(), version)?)
+    }
+
+    pub fn emulator(&self) -> Result<Emulator> {
+        let mut emulator = Emulator::new(command()?);
+        emulator.sdk_root.clone_from(&self.sdk_root);
+        Ok(emulator)
     }
 
     pub fn prepare<'a>(

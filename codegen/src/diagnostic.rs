@@ -10,6 +10,7 @@ use itertools::Itertools;
 use qnnspec_vocab::{ParseError, closest};
 use serde::{Deserialize, Serialize};
 
+use crate::lang::Type;
 use crate::load::Text;
 
 /// A list of choices is offered in full up to this length.
@@ -26,18 +27,29 @@ pub(crate) struct Span {
 }
 
 #[derive(Debug)]
-struct Source {
-    path: String,
-    text: String,
+pub(crate) struct Source {
+    pub path: String,
+    pub text: String,
+}
+
+/// A variable, as an editor shows it.
+#[derive(Debug)]
+pub(crate) struct Binding {
+    pub name: String,
+    pub ty: Type,
+    /// Text that declares it.
+    pub place: Span,
+    /// An expression that can read it.
+    pub reach: Span,
 }
 
 #[derive(Debug)]
 pub(crate) struct Diagnostic {
-    message: String,
-    span: Option<Span>,
-    also: Option<(Span, String)>,
-    note: Option<String>,
-    help: Option<String>,
+    pub message: String,
+    pub span: Option<Span>,
+    pub also: Option<(Span, String)>,
+    pub note: Option<String>,
+    pub help: Option<String>,
     is_rendered: bool,
 }
 
@@ -85,11 +97,25 @@ pub(crate) fn quoted(names: impl IntoIterator<Item = impl Display>) -> String {
     names.into_iter().map(|name| format!("`{name}`")).join(", ")
 }
 
+pub(crate) fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// Where `word` stands in `text`, and is not part of a longer one.
+pub(crate) fn whole_words(text: &str, word: &str) -> impl Iterator<Item = usize> {
+    let stands_alone = |&at: &usize| {
+        !text[..at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word)
+    };
+    text.match_indices(word).map(|(at, _)| at).filter(stands_alone)
+}
+
 /// Every mistake that one run found.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
-    sources: Vec<Source>,
+    pub(crate) sources: Vec<Source>,
     found: Vec<Diagnostic>,
+    /// They are noted only for an editor.
+    pub(crate) bindings: Option<Vec<Binding>>,
     /// The words of text that could not be read. They are not reported as unknown elsewhere.
     unread: HashSet<String>,
 }
@@ -98,14 +124,17 @@ impl Diagnostics {
     /// All of them in the order of their places, each with its source line.
     pub fn render(&self, color: bool) -> String {
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-        let in_order = self.found.iter().take(MAX_RENDERED).sorted_by_key(|found| found.span);
-        let shown = in_order.map(|diagnostic| renderer.render(&[self.group(diagnostic)]));
+        let shown = self.shown().map(|diagnostic| renderer.render(&[self.group(diagnostic)]));
         let total = match self.found.len() {
             0 | 1 => None,
             count @ ..=MAX_RENDERED => Some(format!("error: found {count} mistakes")),
             count => Some(format!("error: found {count} mistakes, and {MAX_RENDERED} are shown")),
         };
         shown.chain(total).join("\n\n")
+    }
+
+    pub(crate) fn shown(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.found.iter().take(MAX_RENDERED).sorted_by_key(|found| found.span)
     }
 
     pub(crate) fn add_source(&mut self, path: &str, text: &str) -> usize {
@@ -140,6 +169,17 @@ impl Diagnostics {
         self.found.truncate(count);
     }
 
+    /// The first that was found after [`Diagnostics::count`] gave `count`.
+    pub(crate) fn nth(&mut self, count: usize) -> Option<&mut Diagnostic> {
+        self.found.get_mut(count)
+    }
+
+    /// Keeps one of each mistake that was found since then, in text that was checked several times.
+    pub(crate) fn drop_repeats(&mut self, count: usize) {
+        let found = self.found.split_off(count).into_iter();
+        self.found.extend(found.unique_by(|it| (it.span, it.message.clone())));
+    }
+
     pub(crate) fn any_within(&self, outer: Span) -> bool {
         let mut spans = self.found.iter().filter_map(|diagnostic| diagnostic.span);
         self.is_full()
@@ -149,7 +189,7 @@ impl Diagnostics {
     }
 
     pub(crate) fn mark_unread(&mut self, text: &str) {
-        let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let words = text.split(|c| !is_word(c));
         self.unread.extend(words.map(str::to_owned));
     }
 
@@ -209,12 +249,9 @@ impl Diagnostics {
 
     /// Where a name stands in a signature: its first occurrence as a whole word after the `(`.
     pub(crate) fn word_in(&self, text: &Text, word: &str) -> Span {
-        let (value, is_word) = (text.as_str(), |c: char| c.is_alphanumeric() || c == '_');
-        let stands_alone = |&at: &usize| {
-            !value[..at].ends_with(is_word) && !value[at + word.len()..].starts_with(is_word)
-        };
-        let mut places = value.match_indices(word).map(|(at, _)| at).filter(stands_alone);
-        let found = places.find(|&at| value.find('(').is_none_or(|open| at > open));
+        let value = text.as_str();
+        let found =
+            whole_words(value, word).find(|&at| value.find('(').is_none_or(|open| at > open));
         found.map_or(text.span, |at| self.within(text, at..at + word.len()))
     }
 

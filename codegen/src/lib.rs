@@ -1,5 +1,5 @@
 //! qnnspec's generator: it loads YAML specs, checks them into one typed model, and emits Rust,
-//! docs and JSON Schemas from that. It does not depend on what it generates, so it can repair it.
+//! docs and JSON Schemas from that, or evaluates it. It does not depend on what it generates, so it can repair it.
 //!
 //! ```no_run
 //! use std::path::Path;
@@ -14,7 +14,10 @@
 mod check;
 mod diagnostic;
 mod diff;
+#[doc(hidden)]
+pub mod editor;
 mod emit;
+mod eval;
 mod files;
 #[doc(hidden)]
 pub mod for_macros;
@@ -26,6 +29,7 @@ mod suites;
 
 use std::path::{Path, PathBuf};
 
+use qnnspec_graph::Registry;
 use qnnspec_vocab::{Arch, Override, Soc};
 
 pub use self::check::products::ProductEntry;
@@ -52,6 +56,27 @@ impl Specs {
         })
     }
 
+    /// Reads and checks a user's specs, which can call the built-in ones that `catalog` holds.
+    #[doc(hidden)]
+    pub fn load_beside(catalog: &str, dir: &Path) -> Result<Self, Diagnostics> {
+        on_deep_stack(|| {
+            let mut report = Diagnostics::default();
+            let mut loader = load::Loader::new(&mut report);
+            loader.root = dir.components().as_path().display().to_string();
+            loader.catalog(catalog);
+            loader.folder(dir);
+            let loaded = loader.finish();
+            check::check(loaded, report).map(Self)
+        })
+    }
+
+    /// `base` with these specs added. They are evaluated as they are used, and never freed.
+    /// `built_in` is the generated code of the catalog that they were loaded beside.
+    #[doc(hidden)]
+    pub fn add_to(self, base: Registry, built_in: &Registry) -> Registry {
+        eval::extend(base, self.0, built_in)
+    }
+
     /// The files that the specs become. It runs `rustfmt`.
     pub fn generate(&self) -> Result<Files, Error> {
         on_deep_stack(|| emit::files(&self.0, None))
@@ -72,22 +97,27 @@ impl Specs {
         &self.0.warnings
     }
 
-    /// The reproducers of each fault and the cases of each equivalent form, which need no goldens.
+    /// The suites that need no goldens: those of the faults, the forms, the QNN ops and the SoCs.
     #[doc(hidden)]
-    pub fn workarounds(&self) -> Vec<Suite> {
-        suites::workarounds(&self.0)
+    pub fn other_suites(&self) -> Vec<Suite> {
+        [suites::workarounds, suites::qnn_ops, suites::socs].map(|kind| kind(&self.0)).concat()
     }
 
     /// How many specs of each kind there are.
     pub fn summary(&self) -> String {
-        let model::Model { ops, qnn_ops, rewrites, helpers, socs, .. } = &self.0;
-        let (ops, qnn_ops, rewrites) = (ops.len(), qnn_ops.len(), rewrites.len());
+        fn own<'a>(homes: impl Iterator<Item = &'a load::Home>) -> usize {
+            homes.filter(|home| !home.is_built_in).count()
+        }
+        let model = &self.0;
         format!(
-            "{ops} ATen ops, {qnn_ops} QNN ops, {rewrites} rewrites, {} faults, {} forms, {} helpers, {} SoCs",
-            self.0.faults.len(),
-            self.0.forms.len(),
-            helpers.len(),
-            socs.len()
+            "{} ATen ops, {} QNN ops, {} rewrites, {} faults, {} forms, {} helpers, {} SoCs",
+            own(model.ops.iter().map(|it| &it.home)),
+            own(model.qnn_ops.iter().map(|it| &it.home)),
+            model.rewrites.len(),
+            model.faults.len(),
+            own(model.forms.iter().map(|it| &it.rewrite.home)),
+            own(model.helpers.iter().map(|it| &it.home)),
+            model.socs.len()
         )
     }
 }

@@ -1,16 +1,18 @@
 //! The checked specs. Emitters read only this, and so cannot fail.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use qnnspec_vocab::schema::Schema;
 use qnnspec_vocab::{
-    Arch, Change, Constraint, HtpArch, Interval, Layout, ParamType, Port, Precision, SdkVersion,
-    Soc, Targets, WireType,
+    Arch, Change, Constraint, Fact, HtpArch, Interval, Layout, ParamType, Port, Precision,
+    SdkVersion, Soc, Targets, WireType,
 };
 use serde::Serialize;
 
-use crate::lang::library::{FunctionId, Library};
+use crate::lang::Type;
+use crate::lang::library::{Function, FunctionId, Library};
 use crate::lang::tree::Expr;
 use crate::load::Home;
 
@@ -20,6 +22,8 @@ pub(crate) struct Model {
     pub ops: Vec<Op>,
     pub qnn_ops: Vec<QnnOp>,
     pub helpers: Vec<Helper>,
+    /// The constructors of the records and the modes.
+    pub types: Vec<(Home, FunctionId)>,
     pub rewrites: Vec<Rewrite>,
     pub forms: Vec<Form>,
     pub faults: Vec<Fault>,
@@ -28,6 +32,17 @@ pub(crate) struct Model {
     pub catalog: BTreeMap<String, serde_yaml::Value>,
     /// A message for each helper that hides a built-in one.
     pub warnings: Vec<String>,
+    /// The kind and the name of each spec that has `override`, helpers aside.
+    pub overrides: Vec<(&'static str, String)>,
+}
+
+impl Model {
+    /// The workaround for one pattern comes before that for a whole kind of node.
+    pub fn faults_in_order(&self) -> impl Iterator<Item = &Fault> {
+        let is_general =
+            |it: &&Fault| it.rewrite.alternatives.iter().all(|own| own.steps.is_empty());
+        self.faults.iter().sorted_by_key(is_general)
+    }
 }
 
 pub(crate) struct Op {
@@ -43,7 +58,34 @@ pub(crate) struct Op {
     pub in_place: Vec<String>,
     pub copies: Vec<String>,
     pub support: Support,
+    pub imprecise: Vec<(Precision, String)>,
+    pub facts: Vec<Fact>,
+    pub copies_if: Option<String>,
+    pub defined_by: Option<String>,
 }
+
+impl Op {
+    /// The constraints on the tensors that its rules get. An ignored one never reaches the graph.
+    pub fn constraints(&self, function: &Function) -> Vec<(Port, Constraint<Port>)> {
+        let is_passed =
+            |port: &Port| !matches!(port, Port::Input(at) if function.params[*at].is_ignored);
+        let passed = |port: &Port| Vec::from_iter(is_passed(port).then_some(*port));
+        let own = self.quant.iter().filter(|quant| is_passed(&quant.port));
+        own.flat_map(|it| it.constraint.expand(passed).into_iter().map(|own| (it.port, own)))
+            .collect()
+    }
+
+    /// The `let`s that `write_back` needs, and the variables that it or they read.
+    pub fn write_back_needs<'a>(&'a self, expr: &'a Expr) -> (Vec<&'a Let>, BTreeSet<&'a str>) {
+        let lets = needed(&self.lets, [expr].into_iter(), &mut vec![false; self.lets.len()]);
+        let exprs = lets.iter().map(|binding| &binding.value).chain([expr]);
+        let read = exprs.flat_map(Expr::free_variables).collect();
+        (lets, read)
+    }
+}
+
+/// What `write_back` can read beside the op's arguments.
+pub(crate) const WRITTEN: [(&str, Type); 2] = [("updated", Type::Tensor), ("position", Type::Int)];
 
 /// What follows for an op from all that its rules can call.
 #[derive(Default)]
@@ -111,7 +153,7 @@ pub(crate) fn schedule<'a>(lets: &'a [Let], rules: &[Rule]) -> Vec<[Vec<&'a Let>
 }
 
 /// The `let`s that `exprs` need and that are not evaluated yet, which are then marked as such.
-pub(crate) fn needed<'a, 'e>(
+fn needed<'a, 'e>(
     lets: &'a [Let],
     exprs: impl Iterator<Item = &'e Expr>,
     is_evaluated: &mut [bool],
@@ -144,6 +186,10 @@ pub struct Case {
     pub program: serde_json::Value,
     /// Part of the message that it must be refused with.
     pub rejects: Option<String>,
+    /// The precisions that a QNN op's case is lowered for. Its samples have none.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub precisions: Vec<Precision>,
 }
 
 pub(crate) struct QnnOp {
@@ -161,6 +207,7 @@ pub(crate) struct QnnOp {
     /// Each with its text.
     pub requires: Vec<(Expr, String)>,
     pub identity_when: Option<Expr>,
+    pub meaning: Option<Expr>,
     pub fallback: Vec<Rule>,
     pub quant: Vec<Quant>,
     pub support: Vec<Row>,
@@ -170,6 +217,8 @@ pub(crate) struct QnnOp {
     pub fuses_after: Vec<String>,
     pub works_in_output: bool,
     pub fp16_bits: Option<Expr>,
+    /// Its samples, and then the cases of its fallbacks.
+    pub cases: Vec<Case>,
 }
 
 #[derive(Clone)]
@@ -211,7 +260,6 @@ pub(crate) struct Row {
 pub(crate) struct Helper {
     pub id: FunctionId,
     pub home: Home,
-    pub doc: Option<String>,
     pub body: Expr,
 }
 
@@ -219,6 +267,13 @@ pub(crate) struct Rewrite {
     pub name: String,
     pub home: Home,
     pub doc: Option<String>,
+    /// One for each way to read the `|`s of its pattern.
+    pub alternatives: Vec<Alternative>,
+    pub is_late: bool,
+    pub cases: Vec<Case>,
+}
+
+pub(crate) struct Alternative {
     /// The first is about the variable [`Rewrite::ROOT`], and each binds variables for later ones.
     pub steps: Vec<Step>,
     pub lets: Vec<Let>,
@@ -226,8 +281,6 @@ pub(crate) struct Rewrite {
     pub equalities: Option<Expr>,
     /// The condition and the replacement.
     pub rule: Rule,
-    pub is_late: bool,
-    pub cases: Vec<Case>,
 }
 
 impl Rewrite {

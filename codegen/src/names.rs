@@ -4,8 +4,8 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use qnnspec_vocab::schema::Schema;
 
 /// The types that the code of a QNN op mentions.
-const PRELUDE_TYPES: &str = "Arguments Bound Builder Constraint DType Entry HtpArch InputDef Interval Layout \
-    Option ParamDef ParamType Port Precision QnnOp QnnOpDef Result Role Scalar SdkVersion SupportRow Tensor TensorType Vec WireType";
+const PRELUDE_TYPES: &str = "Arg Arguments Bound Builder Constraint DType Entry HtpArch InputDef Interval Layout \
+    Option ParamDef ParamType Port Precision QnnOp QnnOpDef Result Role Scalar SdkVersion SupportRow Tensor TensorType ToArg Vec WireType";
 
 const KEYWORDS: &[&str] = &[
     "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
@@ -26,7 +26,7 @@ pub(crate) fn builder(schema: &Schema) -> String {
     let namespace = Some(&schema.namespace).filter(|namespace| *namespace != "aten");
     let words: Vec<&str> =
         namespace.into_iter().chain([&stem]).chain(&schema.overload).map(String::as_str).collect();
-    let is_internal = namespace.is_none() && stem.starts_with('_');
+    let is_internal = stem.starts_with('_');
     unreserved(format!("{}{}", if is_internal { "_" } else { "" }, words.join("_").to_snake_case()))
 }
 
@@ -35,7 +35,12 @@ pub(crate) fn function(name: &str) -> String {
     unreserved(name.to_snake_case())
 }
 
-/// The name of a QNN op's struct.
+/// The name of the module for a file, whose path may hold any characters.
+pub(crate) fn module(path: &str) -> String {
+    function(&path.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+}
+
+/// The name of a struct, of an enum or of one of its variants.
 pub(crate) fn constructor(name: &str) -> String {
     let name = name.to_upper_camel_case();
     if PRELUDE_TYPES.split(' ').any(|taken| taken == name) { name + "Op" } else { unreserved(name) }

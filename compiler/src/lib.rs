@@ -45,6 +45,7 @@ pub mod pt2;
 mod pte;
 mod quantize;
 mod sample;
+mod schemas;
 mod seeded;
 mod simulate;
 mod target_check;

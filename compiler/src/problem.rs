@@ -113,11 +113,8 @@ impl Finding {
             Some(op) => format!("{}, in its step `{op}`", self.error),
             None => self.error.to_string(),
         };
-        let fix = self.fix.or_else(|| {
-            lowerable.filter(|_| spec.is_none()).map(|_| {
-                "add one under specs/ops/ (see docs/specs.md), and run `cargo xtask regen`".into()
-            })
-        });
+        let fix =
+            self.fix.or_else(|| lowerable.filter(|_| spec.is_none()).map(crate::schemas::advice));
         Problem {
             node: node.map(|node| node.name.clone()),
             op: node.map(|node| node.op.clone()),

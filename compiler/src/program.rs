@@ -11,7 +11,7 @@ use qnnspec_graph::{Builder, FiredRule, Registry, Tensor, aten};
 use crate::draft::Draft;
 use crate::passes::legalize::Workaround;
 use crate::passes::lowering::Specs;
-use crate::passes::{judge, legalize, lowering, mutation, rewrites, simplify, transposes};
+use crate::passes::{complex, judge, legalize, lowering, mutation, rewrites, simplify, transposes};
 use crate::problem::Finding;
 use crate::{Problem, Trace};
 
@@ -51,7 +51,7 @@ fn run_passes(
     last: Pass,
 ) -> Program {
     let (mut specs, source) = (Specs::new(registry), model.clone());
-    let (model, effects) = mutation::run(model, &mut specs, target);
+    let (model, effects) = mutation::run(&complex::run(model, registry), &mut specs, target);
     let mut draft = lowering::run(&model, &mut specs, target, overrides);
     if last >= Pass::Optimize {
         simplify::merge(&mut draft);

@@ -1,13 +1,14 @@
 //! The CPU reference, with the roundings that the HTP makes. It is as far from `f32` as a right
 //! result of the HTP is, so what the emulator loses beyond that is a fault.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use qnnspec_cpu::{Constants, run_part};
 use qnnspec_graph::qnn::{Encoding, Graph, Node};
 use qnnspec_graph::vocab::Target;
-use qnnspec_graph::{Array, Builder, Elements, Result, Tensor};
+use qnnspec_graph::{Array, Builder, Elements, Error, Result, Tensor};
 
 /// The largest number of fp16. The HTP goes on to twice that, and holds an infinity there.
 pub const FP16_MAX: f32 = 65504.0;
@@ -18,6 +19,8 @@ const FP16_LEAST: f32 = 1.0 / (1 << 24) as f32;
 pub struct Simulation<'g> {
     graph: &'g Graph,
     roundings: HashMap<Tensor, Rounding>,
+    /// Why an op's spec gave no `fp16_bits`. Every run fails with it.
+    failure: Option<Error>,
 }
 
 enum Rounding {
@@ -34,16 +37,17 @@ impl<'g> Simulation<'g> {
         let nodes = graph.live_nodes().into_iter().map(|id| &graph[id]).collect_vec();
         let readers = nodes.iter().flat_map(|node| node.operands());
         let readers = readers.chain(graph.outputs.iter().copied()).counts();
-        let b = Builder::resume(graph.clone(), target, qnnspec_cpu::evaluate);
+        let is_fp16 = |node: &Node| !node.origin.target(target).precision.is_quantized();
+        let (kernels, failure) = match kernel_bits(graph, target, &nodes, is_fp16) {
+            Ok(kernels) => (kernels, None),
+            Err(error) => (HashMap::new(), Some(error)),
+        };
         let mut roundings = HashMap::new();
         for node in nodes {
-            let is_fp16 = !node.origin.target(target).precision.is_quantized();
             let rounding = |tensor: Tensor| match &graph[tensor].encoding {
                 Some(encoding) => Some(Rounding::Fixed(encoding.clone())),
-                None => (is_fp16 && graph[tensor].ty.dtype.is_float()).then(|| {
-                    let kernel = kernel_bits(&b, node).filter(|_| node.outputs.contains(&tensor));
-                    Rounding::Float(kernel.unwrap_or(FP16_BITS))
-                }),
+                None => (is_fp16(node) && graph[tensor].ty.dtype.is_float())
+                    .then(|| Rounding::Float(kernels.get(&tensor).copied().unwrap_or(FP16_BITS))),
             };
             for operand in node.operands() {
                 if let Some(encoding) =
@@ -56,7 +60,7 @@ impl<'g> Simulation<'g> {
             }
             roundings.extend(node.outputs.iter().filter_map(|&it| Some((it, rounding(it)?))));
         }
-        Self { graph, roundings }
+        Self { graph, roundings, failure }
     }
 
     /// Computes `roots` from the values that are `given`. `observe` sees each value before it is
@@ -67,6 +71,7 @@ impl<'g> Simulation<'g> {
         given: impl Fn(Tensor) -> Option<&'a Array>,
         mut observe: impl FnMut(Tensor, &mut Array),
     ) -> Result<Vec<Array>> {
+        self.failure.clone().map_or(Ok(()), Err)?;
         run_part(&mut Constants::passing(self.graph), roots, given, |tensor, array| {
             observe(tensor, array);
             *array = self.round(tensor, array);
@@ -119,10 +124,23 @@ fn fused<'g>(graph: &'g Graph, reader: &Node, operand: Tensor) -> Option<&'g Enc
     graph[operand].encoding.as_ref().filter(|_| is_fused)
 }
 
-/// `None` if the spec gives no figure, so that all bits count.
-fn kernel_bits(b: &Builder, node: &Node) -> Option<u32> {
-    let bits = node.op.fp16_bits?(&node.op.call(b, &node.inputs, &node.params)).ok()?;
-    Some(bits.clamp(1, FP16_BITS.into()) as u32)
+/// The significant bits of each output of a kernel whose spec says that it keeps fewer than all.
+fn kernel_bits(
+    graph: &Graph,
+    target: Target,
+    nodes: &[&Node],
+    is_fp16: impl Fn(&Node) -> bool,
+) -> Result<HashMap<Tensor, u32>> {
+    let b = LazyCell::new(|| Builder::resume(graph.clone(), target, qnnspec_cpu::evaluate));
+    let mut found = HashMap::new();
+    for node in nodes.iter().filter(|node| is_fp16(node)) {
+        let Some(figure) = node.op.fp16_bits else { continue };
+        let bits = b.guarded(|| figure(&node.op.call(&b, &node.inputs, &node.params))).map_err(
+            |error| Error::malformed(format!("`fp16_bits` of {} fails: {error}", node.op.spec)),
+        )?;
+        found.extend(node.outputs.iter().map(|&it| (it, bits.clamp(1, FP16_BITS.into()) as u32)));
+    }
+    Ok(found)
 }
 
 fn to_float(value: f32, bits: u32) -> f32 {

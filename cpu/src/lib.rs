@@ -8,6 +8,7 @@
 
 mod gemm;
 mod kernels;
+mod meaning;
 mod number;
 mod op;
 mod schedule;
@@ -68,9 +69,9 @@ pub fn evaluate(graph: &Graph, tensor: Tensor) -> Result<Array> {
     Ok(arrays?.remove(0))
 }
 
-/// Whether a QNN op can run here.
-pub fn has_kernel(op: &QnnOpDef) -> bool {
-    op.is_built_in && kernels::find(op.name).is_some()
+/// Whether a QNN op can run here: by its spec's `meaning`, or by a kernel.
+pub fn can_run(op: &QnnOpDef) -> bool {
+    op.meaning.is_some() || (op.is_built_in && kernels::find(op.name).is_some())
 }
 
 /// Computes constants of one graph. It keeps those that were asked for, and the steps towards

@@ -25,10 +25,13 @@ impl<'a> Op<'a> {
     }
 
     pub fn run(&self) -> Result<Vec<Array>> {
+        if let Some(meaning) = self.node.op.meaning {
+            return crate::meaning::run(meaning, self.graph, self.node, &self.operands);
+        }
         let name = self.node.op.name;
-        let kernel = kernels::find(name)
-            .filter(|_| self.node.op.is_built_in)
-            .ok_or_else(|| Error::unsupported(format!("the QNN op `{name}` has no CPU kernel")))?;
+        let kernel = kernels::find(name).filter(|_| self.node.op.is_built_in).ok_or_else(|| {
+            Error::unsupported(format!("the QNN op `{name}` has no `meaning` and no CPU kernel"))
+        })?;
         let results = kernel(self).map_err(|error| Error::malformed(format!("{name}: {error}")))?;
         let types = self.node.outputs.iter().map(|&output| self.graph[output].ty.clone());
         Ok(types.zip(results).map(|(ty, elements)| converted(ty, elements)).collect())

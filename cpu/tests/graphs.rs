@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use qnnspec_cpu::{Constants, evaluate, has_kernel, run, run_observed};
+use qnnspec_cpu::{Constants, can_run, evaluate, run, run_observed};
 use qnnspec_graph::qnn::{Graph, InputDef, Layout, QnnOpDef};
 use qnnspec_graph::vocab::{DType, HtpArch, Precision, Target};
 use qnnspec_graph::{Arg, Array, Builder, Result, Stored, Tensor, TensorType};
@@ -23,8 +23,9 @@ const fn unary(name: &'static str) -> QnnOpDef {
         params: &[],
         fixed_params: &[],
         outputs: &["output"],
-        infer: |call| Ok(vec![call.builder().ty(call.get("input")?)]),
+        infer: &|call| Ok(vec![call.builder().ty(call.get("input")?)]),
         is_identity: None,
+        meaning: None,
         fallback: None,
         fallback_rules: 0,
         quant: &[],
@@ -74,9 +75,9 @@ fn inputs_are_checked() {
 
 #[test]
 fn a_missing_kernel_is_named() {
-    assert!(has_kernel(&NEG) && !has_kernel(&UNKNOWN));
+    assert!(can_run(&NEG) && !can_run(&UNKNOWN));
     let error = run(&chain(&UNKNOWN, 1, input), &[number(1.0)]).unwrap_err();
-    assert_eq!(error.to_string(), "the QNN op `Unknown` has no CPU kernel");
+    assert_eq!(error.to_string(), "the QNN op `Unknown` has no `meaning` and no CPU kernel");
 }
 
 #[test]

@@ -208,7 +208,7 @@ pub fn concatenation_at_rank_5(b: &Builder, matched: Tensor) -> Result<Option<Te
 /// From `specs/faults/constant_joined_to_the_last_axis.yaml`.
 pub fn constant_joined_to_the_last_axis(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::Concat { inputs: parts, axis } in b.producers(matched) {
-        if (b.precision() != Precision::Fp16 || !b.dtype(matched).is_float())
+        if (b.quantized() || !b.dtype(matched).is_float())
             && axis > 0
             && axis == b.rank(matched) - 1
             && b.map(parts, |own| Ok(b.is_constant(own)))? == b.list([false, true])
@@ -464,7 +464,7 @@ pub fn gather_of_narrow_rows(b: &Builder, matched: Tensor) -> Result<Option<Tens
     for qnn::Gather { data: table, indices, axis } in b.producers(matched) {
         let width = b.product(b.skip(b.shape(table), axis + 1));
         let applies = {
-            let widths = if b.precision() != Precision::W8A8 {
+            let widths = if b.activation_bits() == 16 {
                 b.list([4_i64, 8, 16])
             } else if b.is_constant(table) {
                 b.list([])
@@ -613,8 +613,7 @@ pub fn inverse_root_of_zero(b: &Builder, matched: Tensor) -> Result<Option<Tenso
 pub fn layer_norm_after_row_broadcast(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::LayerNorm { input: x, gamma, beta, epsilon, axes } in b.producers(matched) {
         if b.rank(x) <= 4
-            && (b.precision() == Precision::Fp16
-                || b.is_constant(gamma) && !helpers::is_computed(b, beta)?)
+            && (!b.quantized() || b.is_constant(gamma) && !helpers::is_computed(b, beta)?)
             && helpers::follows_row_broadcast(b, x)?
         {
             return Ok(Some(b.add(qnn::LayerNorm {

@@ -89,7 +89,7 @@ pub fn depthwise_as_dense(b: &Builder, matched: Tensor) -> Result<Option<Tensor>
     {
         return Ok(Some(b.add(qnn::Conv2d {
             input: x,
-            filter: helpers::dense_filter(b, filter, b.size(x, 3)?)?,
+            filter: helpers::forms_convolutions::dense_filter(b, filter, b.size(x, 3)?)?,
             bias,
             stride,
             pad_amount: pads,
@@ -109,11 +109,12 @@ pub fn grouped_convolution_in_parts(b: &Builder, matched: Tensor) -> Result<Opti
     {
         if groups > 1 && groups <= 8 {
             let parts = b.map(b.range(0, groups)?, |at| {
-                let own_bias =
-                    b.map_some(bias, |given| helpers::group_part(b, given, at, groups))?;
+                let own_bias = b.map_some(bias, |given| {
+                    helpers::forms_convolutions::group_part(b, given, at, groups)
+                })?;
                 b.add(qnn::Conv2d {
-                    input: helpers::group_part(b, x, at, groups)?,
-                    filter: helpers::group_part(b, filter, at, groups)?,
+                    input: helpers::forms_convolutions::group_part(b, x, at, groups)?,
+                    filter: helpers::forms_convolutions::group_part(b, filter, at, groups)?,
                     bias: own_bias,
                     stride,
                     pad_amount: pads,
@@ -137,7 +138,7 @@ pub fn grouped_convolution_as_dense(b: &Builder, matched: Tensor) -> Result<Opti
         if groups > 1 {
             return Ok(Some(b.add(qnn::Conv2d {
                 input: x,
-                filter: helpers::dense_filter(b, filter, groups)?,
+                filter: helpers::forms_convolutions::dense_filter(b, filter, groups)?,
                 bias,
                 stride,
                 pad_amount: pads,
@@ -179,7 +180,7 @@ pub fn convolution_strided_after(b: &Builder, matched: Tensor) -> Result<Option<
         b.producers(matched)
     {
         if stride != b.list([1, 1]) {
-            return Ok(Some(helpers::every_nth(
+            return Ok(Some(helpers::forms_convolutions::every_nth(
                 b,
                 b.add(qnn::Conv2d {
                     input: x,
@@ -553,7 +554,7 @@ pub fn slice_as_gather(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
 pub fn transpose_as_gather(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::Transpose { input: x, perm } in b.producers(matched) {
         if b.numel(x) <= 1000000 {
-            return Ok(Some(helpers::transposed_by_gathering(b, x, perm)?));
+            return Ok(Some(helpers::forms_movement::transposed_by_gathering(b, x, perm)?));
         }
     }
     Ok(None)
@@ -752,7 +753,7 @@ pub fn average_pool_as_convolution(b: &Builder, matched: Tensor) -> Result<Optio
 ///
 /// From `specs/forms/precision.yaml`.
 pub fn with_16_bit_activations(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    if b.precision() == Precision::W8A8 {
+    if b.activation_bits() == 8 {
         return Ok(Some(matched));
     }
     Ok(None)
@@ -762,9 +763,7 @@ pub fn with_16_bit_activations(b: &Builder, matched: Tensor) -> Result<Option<Te
 ///
 /// From `specs/forms/precision.yaml`.
 pub fn with_16_bit_weights(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    if b.precision() != Precision::Fp16
-        && b.any(b.operands(matched), |operand| Ok(b.is_constant(operand)))?
-    {
+    if b.quantized() && b.any(b.operands(matched), |operand| Ok(b.is_constant(operand)))? {
         return Ok(Some(matched));
     }
     Ok(None)

@@ -135,309 +135,304 @@ pub fn registry() -> Registry {
 
 static REWRITES: &[Rewrite] = &[
     Rewrite {
-        name: "scale_into_conv",
+        name: "scale_into_layer",
         spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::scale_into_conv,
+        apply: &rewrites::scale_into_layer,
+        alternatives: 5,
         is_late: false,
     },
     Rewrite {
-        name: "shift_into_conv",
+        name: "shift_into_layer",
         spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::shift_into_conv,
-        is_late: false,
-    },
-    Rewrite {
-        name: "scale_into_depthwise_conv",
-        spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::scale_into_depthwise_conv,
-        is_late: false,
-    },
-    Rewrite {
-        name: "shift_into_depthwise_conv",
-        spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::shift_into_depthwise_conv,
-        is_late: false,
-    },
-    Rewrite {
-        name: "scale_into_transposed_conv",
-        spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::scale_into_transposed_conv,
-        is_late: false,
-    },
-    Rewrite {
-        name: "shift_into_transposed_conv",
-        spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::shift_into_transposed_conv,
-        is_late: false,
-    },
-    Rewrite {
-        name: "scale_into_conv3d",
-        spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::scale_into_conv3d,
-        is_late: false,
-    },
-    Rewrite {
-        name: "shift_into_conv3d",
-        spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::shift_into_conv3d,
-        is_late: false,
-    },
-    Rewrite {
-        name: "scale_into_linear",
-        spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::scale_into_linear,
-        is_late: false,
-    },
-    Rewrite {
-        name: "shift_into_linear",
-        spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::shift_into_linear,
+        apply: &rewrites::shift_into_layer,
+        alternatives: 5,
         is_late: false,
     },
     Rewrite {
         name: "scale_before_reshape",
         spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::scale_before_reshape,
+        apply: &rewrites::scale_before_reshape,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "shift_before_reshape",
         spec: "specs/rewrites/batch_norm.yaml",
-        apply: rewrites::shift_before_reshape,
+        apply: &rewrites::shift_before_reshape,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "and_with_true",
         spec: "specs/rewrites/broadcasts.yaml",
-        apply: rewrites::and_with_true,
+        apply: &rewrites::and_with_true,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "select_before_expand",
         spec: "specs/rewrites/broadcasts.yaml",
-        apply: rewrites::select_before_expand,
+        apply: &rewrites::select_before_expand,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "max_before_expand",
         spec: "specs/rewrites/broadcasts.yaml",
-        apply: rewrites::max_before_expand,
+        apply: &rewrites::max_before_expand,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "add_broadcasts_itself",
         spec: "specs/rewrites/broadcasts.yaml",
-        apply: rewrites::add_broadcasts_itself,
+        apply: &rewrites::add_broadcasts_itself,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "multiply_broadcasts_itself",
         spec: "specs/rewrites/broadcasts.yaml",
-        apply: rewrites::multiply_broadcasts_itself,
+        apply: &rewrites::multiply_broadcasts_itself,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "erf_of_quotient",
         spec: "specs/rewrites/gelu.yaml",
-        apply: rewrites::erf_of_quotient,
+        apply: &rewrites::erf_of_quotient,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "gelu_half_first",
         spec: "specs/rewrites/gelu.yaml",
-        apply: rewrites::gelu_half_first,
+        apply: &rewrites::gelu_half_first,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "gelu_half_last",
         spec: "specs/rewrites/gelu.yaml",
-        apply: rewrites::gelu_half_last,
+        apply: &rewrites::gelu_half_last,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "gelu_half_gate",
         spec: "specs/rewrites/gelu.yaml",
-        apply: rewrites::gelu_half_gate,
+        apply: &rewrites::gelu_half_gate,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "tanh_gelu_half_first",
         spec: "specs/rewrites/gelu.yaml",
-        apply: rewrites::tanh_gelu_half_first,
+        apply: &rewrites::tanh_gelu_half_first,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "tanh_gelu_half_last",
         spec: "specs/rewrites/gelu.yaml",
-        apply: rewrites::tanh_gelu_half_last,
+        apply: &rewrites::tanh_gelu_half_last,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "tanh_gelu_half_gate",
         spec: "specs/rewrites/gelu.yaml",
-        apply: rewrites::tanh_gelu_half_gate,
+        apply: &rewrites::tanh_gelu_half_gate,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "guarded_division",
         spec: "specs/rewrites/guards.yaml",
-        apply: rewrites::guarded_division,
+        apply: &rewrites::guarded_division,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "guarded_reciprocal",
         spec: "specs/rewrites/guards.yaml",
-        apply: rewrites::guarded_reciprocal,
+        apply: &rewrites::guarded_reciprocal,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "guarded_inverse_root",
         spec: "specs/rewrites/guards.yaml",
-        apply: rewrites::guarded_inverse_root,
+        apply: &rewrites::guarded_inverse_root,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "guarded_logarithm",
         spec: "specs/rewrites/guards.yaml",
-        apply: rewrites::guarded_logarithm,
+        apply: &rewrites::guarded_logarithm,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "spelled_softplus",
         spec: "specs/rewrites/guards.yaml",
-        apply: rewrites::spelled_softplus,
+        apply: &rewrites::spelled_softplus,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "sine_of_positions",
         spec: "specs/rewrites/integers.yaml",
-        apply: rewrites::sine_of_positions,
+        apply: &rewrites::sine_of_positions,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "cosine_of_positions",
         spec: "specs/rewrites/integers.yaml",
-        apply: rewrites::cosine_of_positions,
+        apply: &rewrites::cosine_of_positions,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "outer_product_of_positions",
         spec: "specs/rewrites/integers.yaml",
-        apply: rewrites::outer_product_of_positions,
+        apply: &rewrites::outer_product_of_positions,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "linear_layer_of_positions",
         spec: "specs/rewrites/integers.yaml",
-        apply: rewrites::linear_layer_of_positions,
+        apply: &rewrites::linear_layer_of_positions,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "product_of_wide_integers",
         spec: "specs/rewrites/integers.yaml",
-        apply: rewrites::product_of_wide_integers,
+        apply: &rewrites::product_of_wide_integers,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "quotient_of_wide_integers",
         spec: "specs/rewrites/integers.yaml",
-        apply: rewrites::quotient_of_wide_integers,
+        apply: &rewrites::quotient_of_wide_integers,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "mask_filled_where_true",
         spec: "specs/rewrites/masks.yaml",
-        apply: rewrites::mask_filled_where_true,
+        apply: &rewrites::mask_filled_where_true,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "mask_filled_where_false",
         spec: "specs/rewrites/masks.yaml",
-        apply: rewrites::mask_filled_where_false,
+        apply: &rewrites::mask_filled_where_false,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "mask_added_where_true",
         spec: "specs/rewrites/masks.yaml",
-        apply: rewrites::mask_added_where_true,
+        apply: &rewrites::mask_added_where_true,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "mask_added_where_false",
         spec: "specs/rewrites/masks.yaml",
-        apply: rewrites::mask_added_where_false,
+        apply: &rewrites::mask_added_where_false,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "mask_added_as_product",
         spec: "specs/rewrites/masks.yaml",
-        apply: rewrites::mask_added_as_product,
+        apply: &rewrites::mask_added_as_product,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "mask_added_as_constant",
         spec: "specs/rewrites/masks.yaml",
-        apply: rewrites::mask_added_as_constant,
+        apply: &rewrites::mask_added_as_constant,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "rms_norm_by_rsqrt",
         spec: "specs/rewrites/norms.yaml",
-        apply: rewrites::rms_norm_by_rsqrt,
+        apply: &rewrites::rms_norm_by_rsqrt,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "rms_norm_by_sqrt",
         spec: "specs/rewrites/norms.yaml",
-        apply: rewrites::rms_norm_by_sqrt,
+        apply: &rewrites::rms_norm_by_sqrt,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "layer_norm",
         spec: "specs/rewrites/norms.yaml",
-        apply: rewrites::layer_norm,
+        apply: &rewrites::layer_norm,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "scale_into_rms_norm",
         spec: "specs/rewrites/norms.yaml",
-        apply: rewrites::scale_into_rms_norm,
+        apply: &rewrites::scale_into_rms_norm,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "scale_into_layer_norm",
         spec: "specs/rewrites/norms.yaml",
-        apply: rewrites::scale_into_layer_norm,
+        apply: &rewrites::scale_into_layer_norm,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "shift_into_layer_norm",
         spec: "specs/rewrites/norms.yaml",
-        apply: rewrites::shift_into_layer_norm,
+        apply: &rewrites::shift_into_layer_norm,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "dequantize_of_quantize",
         spec: "specs/rewrites/quantized.yaml",
-        apply: rewrites::dequantize_of_quantize,
+        apply: &rewrites::dequantize_of_quantize,
+        alternatives: 1,
         is_late: false,
     },
     Rewrite {
         name: "mean_square_within_range",
         spec: "specs/rewrites/squares.yaml",
-        apply: rewrites::mean_square_within_range,
+        apply: &rewrites::mean_square_within_range,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "root_within_range",
         spec: "specs/rewrites/squares.yaml",
-        apply: rewrites::root_within_range,
+        apply: &rewrites::root_within_range,
+        alternatives: 1,
         is_late: true,
     },
     Rewrite {
         name: "inverse_root_within_range",
         spec: "specs/rewrites/squares.yaml",
-        apply: rewrites::inverse_root_within_range,
+        apply: &rewrites::inverse_root_within_range,
+        alternatives: 1,
         is_late: true,
     },
 ];
@@ -447,7 +442,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "at_rank_4",
             spec: "specs/forms/axes.yaml",
-            apply: forms::at_rank_4,
+            apply: &forms::at_rank_4,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Rank(4),
@@ -457,7 +453,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "at_rank_2",
             spec: "specs/forms/axes.yaml",
-            apply: forms::at_rank_2,
+            apply: &forms::at_rank_2,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Rank(2),
@@ -467,7 +464,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "at_rank_1",
             spec: "specs/forms/axes.yaml",
-            apply: forms::at_rank_1,
+            apply: &forms::at_rank_1,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Rank(1),
@@ -477,7 +475,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "broadcast_before",
             spec: "specs/forms/axes.yaml",
-            apply: forms::broadcast_before,
+            apply: &forms::broadcast_before,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -487,7 +486,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "barrier_after",
             spec: "specs/forms/barrier.yaml",
-            apply: forms::barrier_after,
+            apply: &forms::barrier_after,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -497,7 +497,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "depthwise_multiplier_as_copies",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::depthwise_multiplier_as_copies,
+            apply: &forms::depthwise_multiplier_as_copies,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -507,7 +508,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "depthwise_as_dense",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::depthwise_as_dense,
+            apply: &forms::depthwise_as_dense,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -517,7 +519,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "grouped_convolution_in_parts",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::grouped_convolution_in_parts,
+            apply: &forms::grouped_convolution_in_parts,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -527,7 +530,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "grouped_convolution_as_dense",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::grouped_convolution_as_dense,
+            apply: &forms::grouped_convolution_as_dense,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -537,7 +541,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "convolution_padded_before",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::convolution_padded_before,
+            apply: &forms::convolution_padded_before,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -547,7 +552,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "convolution_strided_after",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::convolution_strided_after,
+            apply: &forms::convolution_strided_after,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -557,7 +563,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "convolution_by_taps",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::convolution_by_taps,
+            apply: &forms::convolution_by_taps,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -567,7 +574,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "convolution_3d_by_planes",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::convolution_3d_by_planes,
+            apply: &forms::convolution_3d_by_planes,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -577,7 +585,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "transposed_convolution_cut_after",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::transposed_convolution_cut_after,
+            apply: &forms::transposed_convolution_cut_after,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -587,7 +596,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "transposed_convolution_as_convolution",
             spec: "specs/forms/convolutions.yaml",
-            apply: forms::transposed_convolution_as_convolution,
+            apply: &forms::transposed_convolution_as_convolution,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -597,7 +607,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "linear_as_convolution",
             spec: "specs/forms/layers.yaml",
-            apply: forms::linear_as_convolution,
+            apply: &forms::linear_as_convolution,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -607,7 +618,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "linear_as_matmul",
             spec: "specs/forms/layers.yaml",
-            apply: forms::linear_as_matmul,
+            apply: &forms::linear_as_matmul,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -617,7 +629,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "pointwise_convolution_as_linear",
             spec: "specs/forms/layers.yaml",
-            apply: forms::pointwise_convolution_as_linear,
+            apply: &forms::pointwise_convolution_as_linear,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -627,7 +640,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "matmul_transposed",
             spec: "specs/forms/layers.yaml",
-            apply: forms::matmul_transposed,
+            apply: &forms::matmul_transposed,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -637,7 +651,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "matmul_as_sum_of_products",
             spec: "specs/forms/layers.yaml",
-            apply: forms::matmul_as_sum_of_products,
+            apply: &forms::matmul_as_sum_of_products,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -647,7 +662,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "pad_as_concatenation",
             spec: "specs/forms/movement.yaml",
-            apply: forms::pad_as_concatenation,
+            apply: &forms::pad_as_concatenation,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -657,7 +673,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "concatenation_reversed",
             spec: "specs/forms/movement.yaml",
-            apply: forms::concatenation_reversed,
+            apply: &forms::concatenation_reversed,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -667,7 +684,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "slice_as_gather",
             spec: "specs/forms/movement.yaml",
-            apply: forms::slice_as_gather,
+            apply: &forms::slice_as_gather,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -677,7 +695,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "transpose_as_gather",
             spec: "specs/forms/movement.yaml",
-            apply: forms::transpose_as_gather,
+            apply: &forms::transpose_as_gather,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -687,7 +706,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "gather_from_longer_table",
             spec: "specs/forms/movement.yaml",
-            apply: forms::gather_from_longer_table,
+            apply: &forms::gather_from_longer_table,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -697,7 +717,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "gather_on_transposed",
             spec: "specs/forms/movement.yaml",
-            apply: forms::gather_on_transposed,
+            apply: &forms::gather_on_transposed,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -707,7 +728,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "rms_norm_of_doubled_rows",
             spec: "specs/forms/norms.yaml",
-            apply: forms::rms_norm_of_doubled_rows,
+            apply: &forms::rms_norm_of_doubled_rows,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -717,7 +739,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "rms_norm_in_steps",
             spec: "specs/forms/norms.yaml",
-            apply: forms::rms_norm_in_steps,
+            apply: &forms::rms_norm_in_steps,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -727,7 +750,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "layer_norm_as_rms_norm",
             spec: "specs/forms/norms.yaml",
-            apply: forms::layer_norm_as_rms_norm,
+            apply: &forms::layer_norm_as_rms_norm,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -737,7 +761,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "group_norm_as_layer_norm",
             spec: "specs/forms/norms.yaml",
-            apply: forms::group_norm_as_layer_norm,
+            apply: &forms::group_norm_as_layer_norm,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -747,7 +772,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "mean_as_sum",
             spec: "specs/forms/norms.yaml",
-            apply: forms::mean_as_sum,
+            apply: &forms::mean_as_sum,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -757,7 +783,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "average_pool_as_convolution",
             spec: "specs/forms/norms.yaml",
-            apply: forms::average_pool_as_convolution,
+            apply: &forms::average_pool_as_convolution,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -767,7 +794,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "with_16_bit_activations",
             spec: "specs/forms/precision.yaml",
-            apply: forms::with_16_bit_activations,
+            apply: &forms::with_16_bit_activations,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Precision(Precision::W8A16),
@@ -777,7 +805,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "with_16_bit_weights",
             spec: "specs/forms/precision.yaml",
-            apply: forms::with_16_bit_weights,
+            apply: &forms::with_16_bit_weights,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Precision(Precision::W16A16),
@@ -787,7 +816,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "in_fp16",
             spec: "specs/forms/precision.yaml",
-            apply: forms::in_fp16,
+            apply: &forms::in_fp16,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Precision(Precision::Fp16),
@@ -797,7 +827,8 @@ static FORMS: &[EquivalentForm] = &[
         pattern: Rewrite {
             name: "logarithm_of_a_quarter",
             spec: "specs/forms/ranges.yaml",
-            apply: forms::logarithm_of_a_quarter,
+            apply: &forms::logarithm_of_a_quarter,
+            alternatives: 1,
             is_late: true,
         },
         change: Change::Replace,
@@ -810,7 +841,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "arctangent_of_large_values",
             spec: "specs/faults/arctangent_of_large_values.yaml",
-            apply: faults::arctangent_of_large_values,
+            apply: &faults::arctangent_of_large_values,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -824,7 +856,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "argmax_of_large_integers",
             spec: "specs/faults/argmax_of_large_integers.yaml",
-            apply: faults::argmax_of_large_integers,
+            apply: &faults::argmax_of_large_integers,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -834,7 +867,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "average_pool_after_a_border",
             spec: "specs/faults/average_pool_after_a_border.yaml",
-            apply: faults::average_pool_after_a_border,
+            apply: &faults::average_pool_after_a_border,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("average_pool_as_convolution"),
@@ -848,7 +882,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "batched_product_with_merged_heads",
             spec: "specs/faults/batched_product_with_merged_heads.yaml",
-            apply: faults::batched_product_with_merged_heads,
+            apply: &faults::batched_product_with_merged_heads,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -862,7 +897,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "bias_after_transposed_convolution",
             spec: "specs/faults/bias_after_transposed_convolution.yaml",
-            apply: faults::bias_after_transposed_convolution,
+            apply: &faults::bias_after_transposed_convolution,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -876,7 +912,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "cast_of_bytes_to_floats",
             spec: "specs/faults/cast_of_bytes_to_floats.yaml",
-            apply: faults::cast_of_bytes_to_floats,
+            apply: &faults::cast_of_bytes_to_floats,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -890,7 +927,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "cast_to_bool",
             spec: "specs/faults/cast_to_bool.yaml",
-            apply: faults::cast_to_bool,
+            apply: &faults::cast_to_bool,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -900,7 +938,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "cast_to_integers_rounds",
             spec: "specs/faults/cast_to_integers_rounds.yaml",
-            apply: faults::cast_to_integers_rounds,
+            apply: &faults::cast_to_integers_rounds,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -914,7 +953,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "clamp_with_a_wider_encoding",
             spec: "specs/faults/clamp_with_a_wider_encoding.yaml",
-            apply: faults::clamp_with_a_wider_encoding,
+            apply: &faults::clamp_with_a_wider_encoding,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -928,7 +968,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "concatenation_at_rank_5",
             spec: "specs/faults/concatenation_at_rank_5.yaml",
-            apply: faults::concatenation_at_rank_5,
+            apply: &faults::concatenation_at_rank_5,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -942,7 +983,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "constant_joined_to_the_last_axis",
             spec: "specs/faults/constant_joined_to_the_last_axis.yaml",
-            apply: faults::constant_joined_to_the_last_axis,
+            apply: &faults::constant_joined_to_the_last_axis,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("concatenation_reversed"),
@@ -952,7 +994,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "convolution_3d_with_many_taps",
             spec: "specs/faults/convolution_3d_with_many_taps.yaml",
-            apply: faults::convolution_3d_with_many_taps,
+            apply: &faults::convolution_3d_with_many_taps,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -966,7 +1009,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "cumulative_sum_off_the_last_axis",
             spec: "specs/faults/cumulative_sum_off_the_last_axis.yaml",
-            apply: faults::cumulative_sum_off_the_last_axis,
+            apply: &faults::cumulative_sum_off_the_last_axis,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -980,7 +1024,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "depthwise_upsampling_with_both_paddings",
             spec: "specs/faults/depthwise_upsampling_with_both_paddings.yaml",
-            apply: faults::depthwise_upsampling_with_both_paddings,
+            apply: &faults::depthwise_upsampling_with_both_paddings,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -994,7 +1039,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "dilated_convolution_with_16_bit_weights",
             spec: "specs/faults/dilated_convolution_with_16_bit_weights.yaml",
-            apply: faults::dilated_convolution_with_16_bit_weights,
+            apply: &faults::dilated_convolution_with_16_bit_weights,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("convolution_by_taps"),
@@ -1008,7 +1054,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "dilated_depthwise_multiplier",
             spec: "specs/faults/dilated_depthwise_multiplier.yaml",
-            apply: faults::dilated_depthwise_multiplier,
+            apply: &faults::dilated_depthwise_multiplier,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1018,7 +1065,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "division_by_large_values",
             spec: "specs/faults/division_by_large_values.yaml",
-            apply: faults::division_by_large_values,
+            apply: &faults::division_by_large_values,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1032,7 +1080,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "edge_padding_on_the_last_axis",
             spec: "specs/faults/edge_padding_on_the_last_axis.yaml",
-            apply: faults::edge_padding_on_the_last_axis,
+            apply: &faults::edge_padding_on_the_last_axis,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1046,7 +1095,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "exponential_of_large_values",
             spec: "specs/faults/exponential_of_large_values.yaml",
-            apply: faults::exponential_of_large_values,
+            apply: &faults::exponential_of_large_values,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1060,7 +1110,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "few_codes_of_16_bits",
             spec: "specs/faults/few_codes_of_16_bits.yaml",
-            apply: faults::few_codes_of_16_bits,
+            apply: &faults::few_codes_of_16_bits,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1074,7 +1125,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "gather_of_narrow_rows",
             spec: "specs/faults/gather_of_narrow_rows.yaml",
-            apply: faults::gather_of_narrow_rows,
+            apply: &faults::gather_of_narrow_rows,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1088,7 +1140,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "gather_on_the_last_axis_but_one",
             spec: "specs/faults/gather_on_the_last_axis_but_one.yaml",
-            apply: faults::gather_on_the_last_axis_but_one,
+            apply: &faults::gather_on_the_last_axis_but_one,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1102,7 +1155,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "group_norm_of_single_rows",
             spec: "specs/faults/group_norm_of_single_rows.yaml",
-            apply: faults::group_norm_of_single_rows,
+            apply: &faults::group_norm_of_single_rows,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1116,7 +1170,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "integer_division_by_a_power_of_two",
             spec: "specs/faults/integer_division_by_a_power_of_two.yaml",
-            apply: faults::integer_division_by_a_power_of_two,
+            apply: &faults::integer_division_by_a_power_of_two,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1126,7 +1181,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "inverse_root_of_zero",
             spec: "specs/faults/inverse_root_of_zero.yaml",
-            apply: faults::inverse_root_of_zero,
+            apply: &faults::inverse_root_of_zero,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1140,7 +1196,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "layer_norm_after_row_broadcast",
             spec: "specs/faults/layer_norm_after_row_broadcast.yaml",
-            apply: faults::layer_norm_after_row_broadcast,
+            apply: &faults::layer_norm_after_row_broadcast,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1154,7 +1211,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "linear_after_a_unit_axis",
             spec: "specs/faults/linear_after_a_unit_axis.yaml",
-            apply: faults::linear_after_a_unit_axis,
+            apply: &faults::linear_after_a_unit_axis,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1168,7 +1226,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "linear_of_one_element",
             spec: "specs/faults/linear_of_one_element.yaml",
-            apply: faults::linear_of_one_element,
+            apply: &faults::linear_of_one_element,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("linear_as_convolution"),
@@ -1182,7 +1241,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "linear_on_pieces_of_a_row",
             spec: "specs/faults/linear_on_pieces_of_a_row.yaml",
-            apply: faults::linear_on_pieces_of_a_row,
+            apply: &faults::linear_on_pieces_of_a_row,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1196,7 +1256,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "linear_reshaped_to_squares",
             spec: "specs/faults/linear_reshaped_to_squares.yaml",
-            apply: faults::linear_reshaped_to_squares,
+            apply: &faults::linear_reshaped_to_squares,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1206,7 +1267,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "log_softmax_of_distant_logits",
             spec: "specs/faults/log_softmax_of_distant_logits.yaml",
-            apply: faults::log_softmax_of_distant_logits,
+            apply: &faults::log_softmax_of_distant_logits,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1220,7 +1282,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "log_softmax_of_one_element",
             spec: "specs/faults/log_softmax_of_one_element.yaml",
-            apply: faults::log_softmax_of_one_element,
+            apply: &faults::log_softmax_of_one_element,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1234,7 +1297,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "logarithm_of_zero",
             spec: "specs/faults/logarithm_of_zero.yaml",
-            apply: faults::logarithm_of_zero,
+            apply: &faults::logarithm_of_zero,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1248,7 +1312,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "long_cumulative_sum_of_bytes",
             spec: "specs/faults/long_cumulative_sum_of_bytes.yaml",
-            apply: faults::long_cumulative_sum_of_bytes,
+            apply: &faults::long_cumulative_sum_of_bytes,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1262,7 +1327,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "long_gather_from_odd_rows",
             spec: "specs/faults/long_gather_from_odd_rows.yaml",
-            apply: faults::long_gather_from_odd_rows,
+            apply: &faults::long_gather_from_odd_rows,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1276,7 +1342,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "max_pool_with_an_even_window",
             spec: "specs/faults/max_pool_with_an_even_window.yaml",
-            apply: faults::max_pool_with_an_even_window,
+            apply: &faults::max_pool_with_an_even_window,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1290,7 +1357,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "mean_after_a_border",
             spec: "specs/faults/mean_after_a_border.yaml",
-            apply: faults::mean_after_a_border,
+            apply: &faults::mean_after_a_border,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1304,7 +1372,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "mean_over_a_unit_axis",
             spec: "specs/faults/mean_over_a_unit_axis.yaml",
-            apply: faults::mean_over_a_unit_axis,
+            apply: &faults::mean_over_a_unit_axis,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1318,7 +1387,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "minimum_of_large_integers",
             spec: "specs/faults/minimum_of_large_integers.yaml",
-            apply: faults::minimum_of_large_integers,
+            apply: &faults::minimum_of_large_integers,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1332,7 +1402,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "one_base_with_many_exponents",
             spec: "specs/faults/one_base_with_many_exponents.yaml",
-            apply: faults::one_base_with_many_exponents,
+            apply: &faults::one_base_with_many_exponents,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1346,7 +1417,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "padded_average_pool",
             spec: "specs/faults/padded_average_pool.yaml",
-            apply: faults::padded_average_pool,
+            apply: &faults::padded_average_pool,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("average_pool_as_convolution"),
@@ -1356,7 +1428,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "padded_average_pool_3d",
             spec: "specs/faults/padded_average_pool_3d.yaml",
-            apply: faults::padded_average_pool_3d,
+            apply: &faults::padded_average_pool_3d,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1366,7 +1439,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "padding_at_the_end_of_the_last_axis",
             spec: "specs/faults/padding_at_the_end_of_the_last_axis.yaml",
-            apply: faults::padding_at_the_end_of_the_last_axis,
+            apply: &faults::padding_at_the_end_of_the_last_axis,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("pad_as_concatenation"),
@@ -1376,7 +1450,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "power_of_zero",
             spec: "specs/faults/power_of_zero.yaml",
-            apply: faults::power_of_zero,
+            apply: &faults::power_of_zero,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1390,7 +1465,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "prelu_after_five_axes",
             spec: "specs/faults/prelu_after_five_axes.yaml",
-            apply: faults::prelu_after_five_axes,
+            apply: &faults::prelu_after_five_axes,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1404,7 +1480,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "prelu_off_the_last_axis",
             spec: "specs/faults/prelu_off_the_last_axis.yaml",
-            apply: faults::prelu_off_the_last_axis,
+            apply: &faults::prelu_off_the_last_axis,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1418,7 +1495,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "rms_norm_after_row_broadcast",
             spec: "specs/faults/rms_norm_after_row_broadcast.yaml",
-            apply: faults::rms_norm_after_row_broadcast,
+            apply: &faults::rms_norm_after_row_broadcast,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1432,7 +1510,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "rms_norm_of_one_element",
             spec: "specs/faults/rms_norm_of_one_element.yaml",
-            apply: faults::rms_norm_of_one_element,
+            apply: &faults::rms_norm_of_one_element,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("rms_norm_of_doubled_rows"),
@@ -1446,7 +1525,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "rms_norm_with_rows_on_several_axes",
             spec: "specs/faults/rms_norm_with_rows_on_several_axes.yaml",
-            apply: faults::rms_norm_with_rows_on_several_axes,
+            apply: &faults::rms_norm_with_rows_on_several_axes,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1460,7 +1540,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "rounding_of_large_odd_numbers",
             spec: "specs/faults/rounding_of_large_odd_numbers.yaml",
-            apply: faults::rounding_of_large_odd_numbers,
+            apply: &faults::rounding_of_large_odd_numbers,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1474,7 +1555,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "selection_of_broadcast_integers",
             spec: "specs/faults/selection_of_broadcast_integers.yaml",
-            apply: faults::selection_of_broadcast_integers,
+            apply: &faults::selection_of_broadcast_integers,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("broadcast_before"),
@@ -1488,7 +1570,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "short_row_with_wide_padding",
             spec: "specs/faults/short_row_with_wide_padding.yaml",
-            apply: faults::short_row_with_wide_padding,
+            apply: &faults::short_row_with_wide_padding,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("convolution_padded_before"),
@@ -1502,7 +1585,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "sigmoid_after_row_broadcast",
             spec: "specs/faults/sigmoid_after_row_broadcast.yaml",
-            apply: faults::sigmoid_after_row_broadcast,
+            apply: &faults::sigmoid_after_row_broadcast,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1516,7 +1600,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "sigmoid_at_rank_5",
             spec: "specs/faults/sigmoid_at_rank_5.yaml",
-            apply: faults::sigmoid_at_rank_5,
+            apply: &faults::sigmoid_at_rank_5,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1530,7 +1615,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "slice_of_integers_past_the_first_row",
             spec: "specs/faults/slice_of_integers_past_the_first_row.yaml",
-            apply: faults::slice_of_integers_past_the_first_row,
+            apply: &faults::slice_of_integers_past_the_first_row,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1544,7 +1630,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "stride_through_integers",
             spec: "specs/faults/stride_through_integers.yaml",
-            apply: faults::stride_through_integers,
+            apply: &faults::stride_through_integers,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1558,7 +1645,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "strided_depthwise_multiplier",
             spec: "specs/faults/strided_depthwise_multiplier.yaml",
-            apply: faults::strided_depthwise_multiplier,
+            apply: &faults::strided_depthwise_multiplier,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1568,7 +1656,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "sum_over_a_unit_axis",
             spec: "specs/faults/sum_over_a_unit_axis.yaml",
-            apply: faults::sum_over_a_unit_axis,
+            apply: &faults::sum_over_a_unit_axis,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1589,7 +1678,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "swish_at_16_bits",
             spec: "specs/faults/swish_at_16_bits.yaml",
-            apply: faults::swish_at_16_bits,
+            apply: &faults::swish_at_16_bits,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1603,7 +1693,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "tanh_after_convolution",
             spec: "specs/faults/tanh_after_convolution.yaml",
-            apply: faults::tanh_after_convolution,
+            apply: &faults::tanh_after_convolution,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1617,7 +1708,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "transpose_of_one_block",
             spec: "specs/faults/transpose_of_one_block.yaml",
-            apply: faults::transpose_of_one_block,
+            apply: &faults::transpose_of_one_block,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("transpose_as_gather"),
@@ -1631,7 +1723,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "transpose_with_unit_axes",
             spec: "specs/faults/transpose_with_unit_axes.yaml",
-            apply: faults::transpose_with_unit_axes,
+            apply: &faults::transpose_with_unit_axes,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("at_rank_4"),
@@ -1641,7 +1734,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "transposed_convolution_3d_with_unequal_axes",
             spec: "specs/faults/transposed_convolution_3d_with_unequal_axes.yaml",
-            apply: faults::transposed_convolution_3d_with_unequal_axes,
+            apply: &faults::transposed_convolution_3d_with_unequal_axes,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1651,7 +1745,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "transposed_convolution_with_unreached_cells",
             spec: "specs/faults/transposed_convolution_with_unreached_cells.yaml",
-            apply: faults::transposed_convolution_with_unreached_cells,
+            apply: &faults::transposed_convolution_with_unreached_cells,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1661,7 +1756,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "two_selections_after_a_slice",
             spec: "specs/faults/two_selections_after_a_slice.yaml",
-            apply: faults::two_selections_after_a_slice,
+            apply: &faults::two_selections_after_a_slice,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1675,7 +1771,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "windows_merged_with_their_heads",
             spec: "specs/faults/windows_merged_with_their_heads.yaml",
-            apply: faults::windows_merged_with_their_heads,
+            apply: &faults::windows_merged_with_their_heads,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("barrier_after"),
@@ -1685,7 +1782,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "comparison_of_signed_zeros",
             spec: "specs/faults/comparison_of_signed_zeros.yaml",
-            apply: faults::comparison_of_signed_zeros,
+            apply: &faults::comparison_of_signed_zeros,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1699,7 +1797,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "conversion_at_rank_5",
             spec: "specs/faults/conversion_at_rank_5.yaml",
-            apply: faults::conversion_at_rank_5,
+            apply: &faults::conversion_at_rank_5,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("at_rank_4"),
@@ -1713,7 +1812,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "elementwise_at_rank_5",
             spec: "specs/faults/elementwise_at_rank_5.yaml",
-            apply: faults::elementwise_at_rank_5,
+            apply: &faults::elementwise_at_rank_5,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("at_rank_4"),
@@ -1723,7 +1823,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "integers_at_rank_5",
             spec: "specs/faults/integers_at_rank_5.yaml",
-            apply: faults::integers_at_rank_5,
+            apply: &faults::integers_at_rank_5,
+            alternatives: 1,
             is_late: true,
         },
         form: Some("at_rank_4"),
@@ -1733,7 +1834,8 @@ static FAULTS: &[Fault] = &[
         pattern: Rewrite {
             name: "sum_of_zeros",
             spec: "specs/faults/sum_of_zeros.yaml",
-            apply: faults::sum_of_zeros,
+            apply: &faults::sum_of_zeros,
+            alternatives: 1,
             is_late: true,
         },
         form: None,
@@ -1998,6 +2100,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/convert/assert.yaml",
         rules: &[Rule { when: None, then: "()" }],
         qnn_ops: &[],
+        facts: &[Fact::Partwise],
         ..aten::_ASSERT_TENSOR_METADATA
     },
     OpDef {
@@ -2232,6 +2335,39 @@ static OPS: &[OpDef] = &[
         ..aten::_FUSED_RMS_NORM
     },
     OpDef {
+        spec: "specs/ops/matmul/grouped_mm.yaml",
+        rules: &[
+            Rule {
+                when: Some(
+                    "offs.is_none() || rank(self) != 2 || rank(mat2) != 3 || bias.is_some()",
+                ),
+                then: "reject: only groups of rows, each with a matrix of its own and no bias, are supported",
+            },
+            Rule {
+                when: None,
+                then: "cast(by_groups(self, mat2, offs.unwrap()), out_dtype.unwrap_or(dtype(self)))",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseLess",
+            "ElementWiseSelect",
+            "FullyConnected",
+            "MatMul",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::_GROUPED_MM
+    },
+    OpDef {
         spec: "specs/ops/activation/log_softmax.yaml",
         rules: &[Rule {
             when: None,
@@ -2366,7 +2502,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/activation/safe_softmax.yaml",
         rules: &[Rule {
             when: None,
-            then: "let x = cast_or_keep(self, dtype); let peak = if rank(x) == 0 { x } else { qnn.ReduceMax(x, [wrap_dim(x, dim)]) }; let is_masked = if precision == fp16 { aten.isinf(x) } else { peak == -inf }; choose(is_masked, 0, aten.softmax.int(x, dim))",
+            then: "let x = cast_or_keep(self, dtype); let peak = if rank(x) == 0 { x } else { qnn.ReduceMax(x, [wrap_dim(x, dim)]) }; let is_masked = if quantized { peak == -inf } else { aten.isinf(x) }; choose(is_masked, 0, aten.softmax.int(x, dim))",
         }],
         qnn_ops: &[
             "Cast",
@@ -2377,6 +2513,10 @@ static OPS: &[OpDef] = &[
             "Softmax",
             "Transpose",
         ],
+        imprecise: &[(
+            Precision::W8A8,
+            "beside an infinite input, the finite ones lose their steps",
+        )],
         ..aten::_SAFE_SOFTMAX
     },
     OpDef {
@@ -2392,6 +2532,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/convert/to.yaml",
         rules: &[Rule { when: None, then: "cast_or_keep(self, dtype)" }],
         qnn_ops: &["Cast"],
+        facts: &[Fact::Partwise],
         ..aten::_TO_COPY
     },
     OpDef {
@@ -2433,7 +2574,8 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/view.yaml",
         rules: &[Rule { when: None, then: "reshape(self, size)" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_internal_unsafe_view),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_internal_unsafe_view),
         ..aten::_UNSAFE_VIEW
     },
     OpDef {
@@ -2928,7 +3070,8 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
         twins: &[("aten.alias_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_alias),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_alias),
         ..aten::ALIAS
     },
     OpDef {
@@ -2962,7 +3105,8 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/activation/alpha_dropout.yaml",
         rules: &[Rule { when: None, then: "aten.dropout(input, p, train)" }],
         qnn_ops: &[],
-        write_back: Some(aten::write_through_alpha_dropout),
+        twins: &[("aten.alpha_dropout_.default", Form::InPlace)],
+        write_back: Some(&aten::write_through_alpha_dropout),
         ..aten::ALPHA_DROPOUT
     },
     OpDef {
@@ -3264,8 +3408,15 @@ static OPS: &[OpDef] = &[
         ],
         qnn_ops: &["Gather", "Reshape"],
         twins: &[("aten.as_strided_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_as_strided),
+        write_back: Some(&aten::write_through_as_strided),
         ..aten::AS_STRIDED
+    },
+    OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "aten.as_strided(self, size, stride, storage_offset)" }],
+        qnn_ops: &["Gather", "Reshape"],
+        write_back: Some(&aten::write_through_as_strided_in_place),
+        ..aten::AS_STRIDED_IN_PLACE
     },
     OpDef {
         spec: "specs/ops/index/as_strided_scatter.yaml",
@@ -3337,6 +3488,16 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "qnn.ElementWiseAtan(as_float(self))" }],
         qnn_ops: &["Cast", "ElementWiseAtan"],
         twins: &[("aten.atan_.default", Form::InPlace)],
+        imprecise: &[
+            (
+                Precision::W8A8,
+                "an input of a very wide range loses its small values, where the result changes most",
+            ),
+            (
+                Precision::W16A16,
+                "an input of a very wide range loses its small values, where the result changes most",
+            ),
+        ],
         ..aten::ATAN
     },
     OpDef {
@@ -3414,14 +3575,14 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/atleast.yaml",
         rules: &[Rule { when: None, then: "with_rank(self, 1)" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_atleast_1d),
+        write_back: Some(&aten::write_through_atleast_1d),
         ..aten::ATLEAST_1D
     },
     OpDef {
         spec: "specs/ops/view/atleast.yaml",
         rules: &[Rule { when: None, then: "with_rank(self, 2)" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_atleast_2d),
+        write_back: Some(&aten::write_through_atleast_2d),
         ..aten::ATLEAST_2D
     },
     OpDef {
@@ -3431,7 +3592,7 @@ static OPS: &[OpDef] = &[
             then: "if rank(self) < 3 { aten.unsqueeze(with_rank(self, 2), 2) } else { self }",
         }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_atleast_3d),
+        write_back: Some(&aten::write_through_atleast_3d),
         ..aten::ATLEAST_3D
     },
     OpDef {
@@ -3624,6 +3785,48 @@ static OPS: &[OpDef] = &[
             reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
         }],
         ..aten::BERNOULLI_P
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::BERNOULLI_IN_PLACE_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::BERNOULLI_IN_PLACE_FLOAT
     },
     OpDef {
         spec: "specs/ops/matmul/bilinear.yaml",
@@ -3907,15 +4110,52 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/broadcast_tensors.yaml",
         rules: &[Rule { when: None, then: "tensors.map(|x| expand(x, sizes))" }],
         qnn_ops: &["Reshape", "Tile"],
-        write_back: Some(aten::write_through_broadcast_tensors),
+        write_back: Some(&aten::write_through_broadcast_tensors),
         ..aten::BROADCAST_TENSORS
     },
     OpDef {
         spec: "specs/ops/view/expand.yaml",
         rules: &[Rule { when: None, then: "aten.expand(self, size)" }],
         qnn_ops: &["Reshape", "Tile"],
-        write_back: Some(aten::write_through_broadcast_to),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_broadcast_to),
         ..aten::BROADCAST_TO
+    },
+    OpDef {
+        spec: "specs/ops/sort/searchsorted.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.searchsorted.Scalar(boundaries, self, out_int32 = out_int32, right = right)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::BUCKETIZE_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/sort/searchsorted.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.searchsorted.Tensor(boundaries, self, out_int32 = out_int32, right = right)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::BUCKETIZE_TENSOR
     },
     OpDef {
         spec: "specs/ops/shape/cat.yaml",
@@ -3924,6 +4164,7 @@ static OPS: &[OpDef] = &[
             then: "if parts.is_empty() { full([0], 0, common) } else { join(parts, wrap_dim(parts[0], dim)) }",
         }],
         qnn_ops: &["Cast", "Concat"],
+        facts: &[Fact::Partwise],
         ..aten::CAT
     },
     OpDef {
@@ -3955,6 +4196,10 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "qnn.ElementWiseCeil(self)" }],
         qnn_ops: &["ElementWiseCeil"],
         twins: &[("aten.ceil_.default", Form::InPlace)],
+        imprecise: &[
+            (Precision::W8A8, "rounding can carry a whole number across the step in the result"),
+            (Precision::W16A16, "rounding can carry a whole number across the step in the result"),
+        ],
         ..aten::CEIL
     },
     OpDef {
@@ -3968,9 +4213,14 @@ static OPS: &[OpDef] = &[
             "ElementWiseAdd",
             "ElementWiseExp",
             "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
             "ElementWiseMultiply",
             "ElementWiseSelect",
             "Elu",
+            "Relu",
+            "ReluMinMax",
             "Tanh",
         ],
         twins: &[("aten.celu_.default", Form::InPlace)],
@@ -3992,7 +4242,8 @@ static OPS: &[OpDef] = &[
             then: "if each == 0 { repeat(self, chunks) } else { aten.split.Tensor(self, each, dim) }",
         }],
         qnn_ops: &["StridedSlice"],
-        write_back: Some(aten::write_through_chunk),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_chunk),
         ..aten::CHUNK
     },
     OpDef {
@@ -4129,6 +4380,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/convert/clone.yaml",
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
+        facts: &[Fact::Copy, Fact::Partwise],
         ..aten::CLONE
     },
     OpDef {
@@ -4153,6 +4405,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/shape/cat.yaml",
         rules: &[Rule { when: None, then: "aten.cat(tensors, dim)" }],
         qnn_ops: &["Cast", "Concat"],
+        facts: &[Fact::Partwise],
         ..aten::CONCAT
     },
     OpDef {
@@ -4168,13 +4421,18 @@ static OPS: &[OpDef] = &[
             then: "crop_negative_pads(qnn.Pad(self, growing_pads(self, pad), value), pad)",
         }],
         qnn_ops: &["Pad", "StridedSlice"],
+        imprecise: &[(
+            Precision::W8A8,
+            "padding with an infinity widens the range of the other values",
+        )],
         ..aten::CONSTANT_PAD_ND
     },
     OpDef {
         spec: "specs/ops/convert/contiguous.yaml",
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
-        write_back: Some(aten::write_through_contiguous),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_contiguous),
         ..aten::CONTIGUOUS
     },
     OpDef {
@@ -4543,6 +4801,58 @@ static OPS: &[OpDef] = &[
         ..aten::COUNT_NONZERO_DIM_INT_LIST
     },
     OpDef {
+        spec: "specs/ops/matmul/cross.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.linalg_cross(self, other, dim = if let Some(dim) = dim { dim } else { shape(self).position(3) })",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Reshape",
+            "StridedSlice",
+        ],
+        ..aten::CROSS
+    },
+    OpDef {
+        spec: "specs/ops/reduce/cummax.yaml",
+        rules: &[Rule { when: None, then: "running_extremes(self, dim, Extreme.largest)" }],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "ReluMinMax",
+            "Reshape",
+            "StridedSlice",
+            "Tile",
+        ],
+        ..aten::CUMMAX
+    },
+    OpDef {
+        spec: "specs/ops/reduce/cummax.yaml",
+        rules: &[Rule { when: None, then: "running_extremes(self, dim, Extreme.smallest)" }],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "ReluMinMax",
+            "Reshape",
+            "StridedSlice",
+            "Tile",
+        ],
+        ..aten::CUMMIN
+    },
+    OpDef {
         spec: "specs/ops/reduce/cumprod.yaml",
         rules: &[Rule {
             when: None,
@@ -4572,6 +4882,7 @@ static OPS: &[OpDef] = &[
             "ElementWiseSubtract",
         ],
         twins: &[("aten.cumsum_.default", Form::InPlace)],
+        facts: &[Fact::Partwise],
         ..aten::CUMSUM
     },
     OpDef {
@@ -4586,7 +4897,8 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
         twins: &[("aten.detach_.default", Form::InPlace), ("aten.detach_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_detach),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_detach),
         ..aten::DETACH
     },
     OpDef {
@@ -4633,7 +4945,7 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Reshape", "StridedSlice", "Transpose"],
         twins: &[("aten.diagonal_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_diagonal),
+        write_back: Some(&aten::write_through_diagonal),
         ..aten::DIAGONAL
     },
     OpDef {
@@ -4730,6 +5042,14 @@ static OPS: &[OpDef] = &[
             "ElementWiseSubtract",
         ],
         twins: &[("aten.div_.Tensor_mode", Form::InPlace)],
+        imprecise: &[
+            (Precision::W8A8, "rounding can carry a whole quotient across the step in the result"),
+            (Precision::W8A16, "rounding can carry a whole quotient across the step in the result"),
+            (
+                Precision::W16A16,
+                "rounding can carry a whole quotient across the step in the result",
+            ),
+        ],
         ..aten::DIV_TENSOR_MODE
     },
     OpDef {
@@ -4812,7 +5132,8 @@ static OPS: &[OpDef] = &[
             Rule { when: None, then: "input" },
         ],
         qnn_ops: &[],
-        write_back: Some(aten::write_through_dropout),
+        twins: &[("aten.dropout_.default", Form::InPlace)],
+        write_back: Some(&aten::write_through_dropout),
         ..aten::DROPOUT
     },
     OpDef {
@@ -4871,9 +5192,14 @@ static OPS: &[OpDef] = &[
             "ElementWiseAdd",
             "ElementWiseExp",
             "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
             "ElementWiseMultiply",
             "ElementWiseSelect",
             "Elu",
+            "Relu",
+            "ReluMinMax",
             "Tanh",
         ],
         twins: &[("aten.elu_.default", Form::InPlace)],
@@ -4986,6 +5312,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/create/empty_like.yaml",
         rules: &[Rule { when: None, then: "aten.full_like(self, 0, dtype = dtype)" }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::EMPTY_LIKE
     },
     OpDef {
@@ -5005,7 +5332,7 @@ static OPS: &[OpDef] = &[
         rules: &[
             Rule { when: Some("abs(float(other)) < 65504"), then: "self == other" },
             Rule {
-                when: Some("precision == fp16 && abs(float(other)) == inf"),
+                when: Some("!quantized && abs(float(other)) == inf"),
                 then: "if other > 0 { aten.isposinf(self) } else { aten.isneginf(self) }",
             },
             Rule { when: None, then: "aten.eq.Tensor(self, other)" },
@@ -5048,6 +5375,12 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "qnn.ElementWiseExp(as_float(self))" }],
         qnn_ops: &["Cast", "ElementWiseExp"],
         twins: &[("aten.exp_.default", Form::InPlace)],
+        imprecise: &[
+            (Precision::W8A8, "one large result leaves no steps for the small ones"),
+            (Precision::W8A16, "one large result leaves no steps for the small ones"),
+            (Precision::W16A16, "one large result leaves no steps for the small ones"),
+            (Precision::W4A16, "one large result leaves no steps for the small ones"),
+        ],
         ..aten::EXP
     },
     OpDef {
@@ -5087,20 +5420,34 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Reshape", "Tile"],
         twins: &[("aten.expand_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_expand),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_expand),
         ..aten::EXPAND
     },
     OpDef {
         spec: "specs/ops/view/expand.yaml",
         rules: &[Rule { when: None, then: "expand(self, shape(other))" }],
         qnn_ops: &["Reshape", "Tile"],
-        write_back: Some(aten::write_through_expand_as),
+        write_back: Some(&aten::write_through_expand_as),
         ..aten::EXPAND_AS
     },
     OpDef {
         spec: "specs/ops/math/expm1.yaml",
         rules: &[Rule { when: None, then: "aten.tanh(self * 0.5) * (aten.exp(self) + 1)" }],
-        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseExp", "ElementWiseMultiply", "Tanh"],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+            "Tanh",
+        ],
         twins: &[("aten.expm1_.default", Form::InPlace)],
         ..aten::EXPM1
     },
@@ -5123,15 +5470,37 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/activation/feature_alpha_dropout.yaml",
         rules: &[Rule { when: None, then: "aten.dropout(input, p, train)" }],
         qnn_ops: &[],
-        write_back: Some(aten::write_through_feature_alpha_dropout),
+        twins: &[("aten.feature_alpha_dropout_.default", Form::InPlace)],
+        write_back: Some(&aten::write_through_feature_alpha_dropout),
         ..aten::FEATURE_ALPHA_DROPOUT
     },
     OpDef {
         spec: "specs/ops/activation/feature_dropout.yaml",
         rules: &[Rule { when: None, then: "aten.dropout(input, p, train)" }],
         qnn_ops: &[],
-        write_back: Some(aten::write_through_feature_dropout),
+        twins: &[("aten.feature_dropout_.default", Form::InPlace)],
+        write_back: Some(&aten::write_through_feature_dropout),
         ..aten::FEATURE_DROPOUT
+    },
+    OpDef {
+        spec: "specs/ops/signal/fftshift.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.roll(self, axes.map(|axis| size(self, axis) / 2), axes)",
+        }],
+        qnn_ops: &["Concat", "Reshape", "StridedSlice"],
+        facts: &[Fact::Partwise],
+        ..aten::FFT_FFTSHIFT
+    },
+    OpDef {
+        spec: "specs/ops/signal/fftshift.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.roll(self, axes.map(|axis| (size(self, axis) + 1) / 2), axes)",
+        }],
+        qnn_ops: &["Concat", "Reshape", "StridedSlice"],
+        facts: &[Fact::Partwise],
+        ..aten::FFT_IFFTSHIFT
     },
     OpDef {
         spec: "specs/ops/create/fill.yaml",
@@ -5168,7 +5537,8 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Reshape"],
         quant: &["output: same_as(self)"],
-        write_back: Some(aten::write_through_flatten_using_ints),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_flatten_using_ints),
         ..aten::FLATTEN_USING_INTS
     },
     OpDef {
@@ -5178,6 +5548,7 @@ static OPS: &[OpDef] = &[
             then: "axes.fold(self, |x, axis| qnn.Gather(x, vector((0..size(x, axis)).reversed()), axis))",
         }],
         qnn_ops: &["Gather"],
+        facts: &[Fact::Partwise],
         ..aten::FLIP
     },
     OpDef {
@@ -5197,6 +5568,10 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "qnn.ElementWiseFloor(self)" }],
         qnn_ops: &["ElementWiseFloor"],
         twins: &[("aten.floor_.default", Form::InPlace)],
+        imprecise: &[(
+            Precision::W16A16,
+            "rounding can carry a whole number across the step in the result",
+        )],
         ..aten::FLOOR
     },
     OpDef {
@@ -5233,6 +5608,14 @@ static OPS: &[OpDef] = &[
             "ElementWiseSubtract",
         ],
         twins: &[("aten.floor_divide_.Tensor", Form::InPlace)],
+        imprecise: &[
+            (Precision::W8A8, "rounding can carry a whole quotient across the step in the result"),
+            (Precision::W8A16, "rounding can carry a whole quotient across the step in the result"),
+            (
+                Precision::W16A16,
+                "rounding can carry a whole quotient across the step in the result",
+            ),
+        ],
         ..aten::FLOOR_DIVIDE
     },
     OpDef {
@@ -5306,6 +5689,7 @@ static OPS: &[OpDef] = &[
             then: "aten.new_full(self, shape(self), fill_value, dtype = dtype)",
         }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::FULL_LIKE
     },
     OpDef {
@@ -5322,6 +5706,7 @@ static OPS: &[OpDef] = &[
         ],
         qnn_ops: &["GatherElements", "Reshape"],
         quant: &["output: same_as(self)"],
+        facts: &[Fact::Partwise],
         ..aten::GATHER
     },
     OpDef {
@@ -5354,7 +5739,19 @@ static OPS: &[OpDef] = &[
             when: None,
             then: "part(self, axis, 0, half) * aten.sigmoid(part(self, axis, half, 2 * half))",
         }],
-        qnn_ops: &["Cast", "ElementWiseMultiply", "Sigmoid", "StridedSlice"],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+            "Sigmoid",
+            "StridedSlice",
+        ],
         ..aten::GLU
     },
     OpDef {
@@ -5394,7 +5791,7 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: None,
-                then: "sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)",
+                then: "sampled(input, grid, Sampling(Interpolation(interpolation_mode), Padding(padding_mode), align_corners))",
             },
         ],
         qnn_ops: &[
@@ -5420,11 +5817,11 @@ static OPS: &[OpDef] = &[
         ..aten::GRID_SAMPLER
     },
     OpDef {
-        spec: "specs/ops/resize/grid_sampler_2d.yaml",
+        spec: "specs/ops/resize/grid_sampler.yaml",
         rules: &[
             Rule {
-                when: Some("interpolation_mode == 2"),
-                then: "sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)",
+                when: Some("Interpolation(interpolation_mode) == Interpolation.cubic"),
+                then: "sampled(input, grid, Sampling(Interpolation(interpolation_mode), Padding(padding_mode), align_corners))",
             },
             Rule {
                 when: None,
@@ -5454,15 +5851,15 @@ static OPS: &[OpDef] = &[
         ..aten::GRID_SAMPLER_2D
     },
     OpDef {
-        spec: "specs/ops/resize/grid_sampler_3d.yaml",
+        spec: "specs/ops/resize/grid_sampler.yaml",
         rules: &[
             Rule {
-                when: Some("precision != fp16"),
+                when: Some("quantized"),
                 then: "reject: the HTP samples only images, and a quantized grid cannot become indices; use the precision fp16",
             },
             Rule {
                 when: None,
-                then: "sample_grid(input, grid, interpolation_mode, padding_mode, align_corners)",
+                then: "sampled(input, grid, Sampling(Interpolation(interpolation_mode), Padding(padding_mode), align_corners))",
             },
         ],
         qnn_ops: &[
@@ -5516,7 +5913,7 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: None,
-                then: "let (output, ends) = recurrent_layers(\"gru\", input, [hx], params, has_biases, num_layers, bidirectional, batch_first); (output, ends[0])",
+                then: "let all = unroll(Network(Cell.gru, params, has_biases, num_layers, bidirectional), input, [hx], batch_first); (all.outputs, all.state[0])",
             },
         ],
         qnn_ops: &[
@@ -5545,7 +5942,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/recurrent/gru.yaml",
         rules: &[Rule {
             when: None,
-            then: "recurrent_step(\"gru\", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
+            then: "next_state(Cell.gru, aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
         }],
         qnn_ops: &[
             "Cast",
@@ -5648,6 +6045,33 @@ static OPS: &[OpDef] = &[
         ..aten::HARDTANH
     },
     OpDef {
+        spec: "specs/ops/reduce/histc.yaml",
+        rules: &[
+            Rule {
+                when: Some("min >= max"),
+                then: "reject: its range would depend on the data; give `min` and `max`",
+            },
+            Rule {
+                when: None,
+                then: "let x = reshape(self, [-1, 1]); let edges = (0..bins).map(|bin| float(min) + (max - min) * float(bin) / bins); let reached = (x >= vector(edges)) & (x <= max); let from_each = aten.sum.dim_IntList(reached, [0]); cast(from_each - qnn.Pad(part(from_each, 0, 1, bins), [[0, 1]]), dtype(self))",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseAnd",
+            "ElementWiseGreaterEqual",
+            "ElementWiseLessEqual",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "Pad",
+            "ReduceSum",
+            "Reshape",
+            "StridedSlice",
+        ],
+        ..aten::HISTC
+    },
+    OpDef {
         spec: "specs/ops/shape/stack.yaml",
         rules: &[Rule {
             when: None,
@@ -5660,7 +6084,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/arithmetic/hypot.yaml",
         rules: &[Rule {
             when: None,
-            then: "let (a, b) = (aten.abs(self), aten.abs(other)); let ratio = smaller_over_larger(a, b); let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1); if precision == fp16 { choose(aten.isinf(a), a, choose(aten.isinf(b), b, length)) } else { length }",
+            then: "let (a, b) = (aten.abs(self), aten.abs(other)); let ratio = smaller_over_larger(a, b); let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1); if quantized { length } else { choose(aten.isinf(a), a, choose(aten.isinf(b), b, length)) }",
         }],
         qnn_ops: &[
             "Cast",
@@ -5711,6 +6135,7 @@ static OPS: &[OpDef] = &[
             "Reshape",
             "Transpose",
         ],
+        facts: &[Fact::Partwise],
         ..aten::INDEX_TENSOR
     },
     OpDef {
@@ -5811,6 +6236,7 @@ static OPS: &[OpDef] = &[
             then: "if rank(self) == 0 { self } else { qnn.Gather(self, with_rank(index, 1), wrap_dim(self, dim)) }",
         }],
         qnn_ops: &["Gather", "Reshape"],
+        facts: &[Fact::Partwise],
         ..aten::INDEX_SELECT
     },
     OpDef {
@@ -5892,6 +6318,24 @@ static OPS: &[OpDef] = &[
         ..aten::ISFINITE
     },
     OpDef {
+        spec: "specs/ops/logic/isin.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "if invert { elements != test_element } else { elements == test_element }",
+        }],
+        qnn_ops: &["Cast", "ElementWiseEqual", "ElementWiseNotEqual"],
+        ..aten::ISIN_TENSOR_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/logic/isin.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let is_in = aten.any.dim(aten.unsqueeze(elements, -1) == reshape(test_elements, [-1]), -1); if invert { !is_in } else { is_in }",
+        }],
+        qnn_ops: &["Cast", "ElementWiseEqual", "ElementWiseNot", "ReduceMax", "Reshape"],
+        ..aten::ISIN_TENSOR_TENSOR
+    },
+    OpDef {
         spec: "specs/ops/logic/isinf.yaml",
         rules: &[
             Rule { when: Some("is_float(dtype(self))"), then: "qnn.IsInf(self)" },
@@ -5944,6 +6388,15 @@ static OPS: &[OpDef] = &[
             reason: "the HTP has no IsInf at this precision",
         }],
         ..aten::ISPOSINF
+    },
+    OpDef {
+        spec: "specs/ops/matmul/kron.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let axes = max(rank(self), rank(other)); let pairs = zip(shape(with_rank(self, axes)), shape(with_rank(other, axes))); let outer = qnn.Reshape(self, pairs.map(|(size, _)| [size, 1]).flatten()); let inner = qnn.Reshape(other, pairs.map(|(_, size)| [1, size]).flatten()); qnn.Reshape(outer * inner, pairs.map(|(left, right)| left * right))",
+        }],
+        qnn_ops: &["Cast", "ElementWiseMultiply", "Reshape"],
+        ..aten::KRON
     },
     OpDef {
         spec: "specs/ops/norm/layer_norm.yaml",
@@ -6031,8 +6484,36 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
         twins: &[("aten.lift_fresh_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_lift_fresh),
+        write_back: Some(&aten::write_through_lift_fresh),
         ..aten::LIFT_FRESH
+    },
+    OpDef {
+        spec: "specs/ops/matmul/cross.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let (a, b) = ([-1, -2].map(|by| aten.roll(self, [by], [dim])), [-1, -2].map(|by| aten.roll(other, [by], [dim]))); a[0] * b[1] - a[1] * b[0]",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "Reshape",
+            "StridedSlice",
+        ],
+        ..aten::LINALG_CROSS
+    },
+    OpDef {
+        spec: "specs/ops/matmul/matmul.yaml",
+        rules: &[Rule { when: None, then: "aten.matmul(self, other)" }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "FullyConnected", "MatMul", "Reshape", "Transpose"],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::LINALG_MATMUL
     },
     OpDef {
         spec: "specs/ops/reduce/linalg_norm.yaml",
@@ -6069,6 +6550,20 @@ static OPS: &[OpDef] = &[
             "Reshape",
         ],
         ..aten::LINALG_NORM
+    },
+    OpDef {
+        spec: "specs/ops/matmul/vecdot.yaml",
+        rules: &[Rule { when: None, then: "aten.sum.dim_IntList(x * y, [dim])" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseMultiply",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::LINALG_VECDOT
     },
     OpDef {
         spec: "specs/ops/reduce/vector_norm.yaml",
@@ -6160,15 +6655,16 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "qnn.ElementWiseLog(as_float(self))" }],
         qnn_ops: &["Cast", "ElementWiseLog"],
         twins: &[("aten.log_.default", Form::InPlace)],
+        imprecise: &[(
+            Precision::W8A8,
+            "an input of a very wide range loses its small values, where the result changes most",
+        )],
         ..aten::LOG
     },
     OpDef {
         spec: "specs/ops/math/log10.yaml",
         rules: &[
-            Rule {
-                when: Some("precision == fp16"),
-                then: "choose(as_float(self) == 0, -inf, result)",
-            },
+            Rule { when: Some("!quantized"), then: "choose(as_float(self) == 0, -inf, result)" },
             Rule { when: None, then: "result" },
         ],
         qnn_ops: &[
@@ -6179,13 +6675,17 @@ static OPS: &[OpDef] = &[
             "ElementWiseSelect",
         ],
         twins: &[("aten.log10_.default", Form::InPlace)],
+        imprecise: &[(
+            Precision::W8A8,
+            "an input of a very wide range loses its small values, where the result changes most",
+        )],
         ..aten::LOG10
     },
     OpDef {
         spec: "specs/ops/math/log1p.yaml",
         rules: &[
             Rule {
-                when: Some("computed_by(self, \"ElementWiseExp\")"),
+                when: Some("computed_by(self, qnn.ElementWiseExp)"),
                 then: "aten.softplus(operands(self)[0])",
             },
             Rule {
@@ -6349,6 +6849,7 @@ static OPS: &[OpDef] = &[
             "ReluMinMax",
         ],
         twins: &[("aten.logit_.default", Form::InPlace)],
+        imprecise: &[(Precision::W8A8, "an `eps` below one step of the input is lost")],
         ..aten::LOGIT
     },
     OpDef {
@@ -6385,7 +6886,7 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: None,
-                then: "let (output, ends) = recurrent_layers(\"lstm\", input, hx, params, has_biases, num_layers, bidirectional, batch_first); (output, ends[0], ends[1])",
+                then: "let all = unroll(Network(Cell.lstm, params, has_biases, num_layers, bidirectional), input, hx, batch_first); (all.outputs, all.state[0], all.state[1])",
             },
         ],
         qnn_ops: &[
@@ -6414,7 +6915,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/recurrent/lstm.yaml",
         rules: &[Rule {
             when: None,
-            then: "let state = recurrent_step(\"lstm\", aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh); (state[0], state[1])",
+            then: "let state = next_state(Cell.lstm, aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh); (state[0], state[1])",
         }],
         qnn_ops: &[
             "Cast",
@@ -6454,14 +6955,14 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/t.yaml",
         rules: &[Rule { when: None, then: "aten.mT(self)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_m_h),
+        write_back: Some(&aten::write_through_m_h),
         ..aten::M_H
     },
     OpDef {
         spec: "specs/ops/view/t.yaml",
         rules: &[Rule { when: None, then: "swap_axes(self, -2, -1)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_m_t),
+        write_back: Some(&aten::write_through_m_t),
         ..aten::M_T
     },
     OpDef {
@@ -6551,7 +7052,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/t.yaml",
         rules: &[Rule { when: None, then: "aten.t(self)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_matrix_h),
+        write_back: Some(&aten::write_through_matrix_h),
         ..aten::MATRIX_H
     },
     OpDef {
@@ -6744,6 +7245,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/reduce/mean.yaml",
         rules: &[Rule { when: None, then: "aten.mean.dim(self, None, dtype = dtype)" }],
         qnn_ops: &["Cast", "ReduceMean", "Reshape"],
+        facts: &[Fact::Partwise],
         ..aten::MEAN
     },
     OpDef {
@@ -6759,13 +7261,14 @@ static OPS: &[OpDef] = &[
             },
         ],
         qnn_ops: &["Cast", "ReduceMean", "Reshape"],
+        facts: &[Fact::Partwise],
         ..aten::MEAN_DIM
     },
     OpDef {
         spec: "specs/ops/shape/meshgrid.yaml",
         rules: &[Rule { when: None, then: "aten.meshgrid.indexing(tensors, indexing = \"ij\")" }],
         qnn_ops: &["Reshape", "Tile"],
-        write_back: Some(aten::write_through_meshgrid),
+        write_back: Some(&aten::write_through_meshgrid),
         ..aten::MESHGRID
     },
     OpDef {
@@ -6775,7 +7278,7 @@ static OPS: &[OpDef] = &[
             then: "zip(tensors, axes).map(|(x, axis)| expand(reshape(x, repeat(1, len(axes)).replace(axis, numel(x))), sizes))",
         }],
         qnn_ops: &["Reshape", "Tile"],
-        write_back: Some(aten::write_through_meshgrid_indexing),
+        write_back: Some(&aten::write_through_meshgrid_indexing),
         ..aten::MESHGRID_INDEXING
     },
     OpDef {
@@ -6832,8 +7335,15 @@ static OPS: &[OpDef] = &[
         qnn_ops: &[
             "Cast",
             "ElementWiseDivide",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
             "ElementWiseMultiply",
+            "ElementWiseSelect",
             "ElementWiseSubtract",
+            "Relu",
+            "ReluMinMax",
             "Sigmoid",
         ],
         twins: &[("aten.mish_.default", Form::InPlace)],
@@ -6855,21 +7365,22 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/movedim.yaml",
         rules: &[Rule { when: None, then: "aten.movedim.int(self, source, destination)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_moveaxis_int),
+        write_back: Some(&aten::write_through_moveaxis_int),
         ..aten::MOVEAXIS_INT
     },
     OpDef {
         spec: "specs/ops/view/movedim.yaml",
         rules: &[Rule { when: None, then: "aten.movedim.intlist(self, source, destination)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_moveaxis_intlist),
+        write_back: Some(&aten::write_through_moveaxis_intlist),
         ..aten::MOVEAXIS_INTLIST
     },
     OpDef {
         spec: "specs/ops/view/movedim.yaml",
         rules: &[Rule { when: None, then: "aten.movedim.intlist(self, [source], [destination])" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_movedim_int),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_movedim_int),
         ..aten::MOVEDIM_INT
     },
     OpDef {
@@ -6879,7 +7390,8 @@ static OPS: &[OpDef] = &[
             then: "if rank(self) == 0 { self } else { qnn.Transpose(self, perm) }",
         }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_movedim_intlist),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_movedim_intlist),
         ..aten::MOVEDIM_INTLIST
     },
     OpDef {
@@ -6978,7 +7490,8 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["StridedSlice"],
         twins: &[("aten.narrow_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_narrow),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_narrow),
         ..aten::NARROW
     },
     OpDef {
@@ -7160,6 +7673,7 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "-self" }],
         qnn_ops: &["ElementWiseNeg"],
         twins: &[("aten.neg_.default", Form::InPlace)],
+        facts: &[Fact::Partwise],
         ..aten::NEG
     },
     OpDef {
@@ -7173,30 +7687,35 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/create/new_empty.yaml",
         rules: &[Rule { when: None, then: "aten.new_full(self, size, 0, dtype = dtype)" }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::NEW_EMPTY
     },
     OpDef {
         spec: "specs/ops/create/new_empty_strided.yaml",
         rules: &[Rule { when: None, then: "aten.new_zeros(self, size, dtype = dtype)" }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::NEW_EMPTY_STRIDED
     },
     OpDef {
         spec: "specs/ops/create/new_full.yaml",
         rules: &[Rule { when: None, then: "full(size, fill_value, dtype.unwrap_or(dtype(self)))" }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::NEW_FULL
     },
     OpDef {
         spec: "specs/ops/create/new_ones.yaml",
         rules: &[Rule { when: None, then: "aten.new_full(self, size, 1, dtype = dtype)" }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::NEW_ONES
     },
     OpDef {
         spec: "specs/ops/create/new_zeros.yaml",
         rules: &[Rule { when: None, then: "aten.new_full(self, size, 0, dtype = dtype)" }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::NEW_ZEROS
     },
     OpDef {
@@ -7364,6 +7883,27 @@ static OPS: &[OpDef] = &[
         ..aten::NORMAL_TENSOR_FLOAT
     },
     OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::NORMAL_IN_PLACE
+    },
+    OpDef {
         spec: "specs/ops/logic/not_equal.yaml",
         rules: &[Rule { when: None, then: "aten.ne.Scalar(self, other)" }],
         qnn_ops: &[
@@ -7391,7 +7931,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/t.yaml",
         rules: &[Rule { when: None, then: "qnn.Transpose(self, (0..rank(self)).reversed())" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_numpy_t),
+        write_back: Some(&aten::write_through_numpy_t),
         ..aten::NUMPY_T
     },
     OpDef {
@@ -7419,6 +7959,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/create/ones_like.yaml",
         rules: &[Rule { when: None, then: "aten.full_like(self, 1, dtype = dtype)" }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::ONES_LIKE
     },
     OpDef {
@@ -7506,7 +8047,8 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Transpose"],
         twins: &[("aten.permute_copy.default", Form::Copy)],
         quant: &["output: same_as(self)"],
-        write_back: Some(aten::write_through_permute),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_permute),
         ..aten::PERMUTE
     },
     OpDef {
@@ -7543,20 +8085,18 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/arithmetic/positive.yaml",
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
-        write_back: Some(aten::write_through_positive),
+        write_back: Some(&aten::write_through_positive),
         ..aten::POSITIVE
     },
     OpDef {
         spec: "specs/ops/arithmetic/pow.yaml",
         rules: &[
             Rule {
-                when: Some("precision == fp16 && is_float(dtype(exponent)) && self != 0"),
+                when: Some("!quantized && is_float(dtype(exponent)) && self != 0"),
                 then: "qnn.RawPower(number_as(exponent, self), exponent)",
             },
             Rule {
-                when: Some(
-                    "precision != fp16 && is_float(result_type(exponent, self)) && self > 0",
-                ),
+                when: Some("quantized && is_float(result_type(exponent, self)) && self > 0"),
                 then: "aten.exp(exponent * aten.log(full([], self, f32)))",
             },
             Rule { when: None, then: "aten.pow.Tensor_Tensor(self, exponent)" },
@@ -7599,7 +8139,7 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: Some(
-                    "power > 0 && power == floor(power) && (power <= 4 || precision != fp16 || !is_float(dtype(base)))",
+                    "power > 0 && power == floor(power) && (power <= 4 || quantized || !is_float(dtype(base)))",
                 ),
                 then: "let root = aten.pow.Tensor_Scalar(base, int(power) / 2); if int(power) % 2 == 0 { root * root } else { root * root * base }",
             },
@@ -7726,6 +8266,7 @@ static OPS: &[OpDef] = &[
             then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
         }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         gaps: &[Gap {
             precisions: &[
                 Precision::Fp16,
@@ -7789,6 +8330,7 @@ static OPS: &[OpDef] = &[
             then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
         }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         gaps: &[Gap {
             precisions: &[
                 Precision::Fp16,
@@ -7831,6 +8373,7 @@ static OPS: &[OpDef] = &[
             then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
         }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         gaps: &[Gap {
             precisions: &[
                 Precision::Fp16,
@@ -7870,7 +8413,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/ravel.yaml",
         rules: &[Rule { when: None, then: "reshape(self, [-1])" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_ravel),
+        write_back: Some(&aten::write_through_ravel),
         ..aten::RAVEL
     },
     OpDef {
@@ -7878,6 +8421,16 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "1 / self" }],
         qnn_ops: &["Cast", "ElementWiseDivide"],
         twins: &[("aten.reciprocal_.default", Form::InPlace)],
+        imprecise: &[
+            (
+                Precision::W8A8,
+                "an input of a very wide range loses its small values, where the result changes most",
+            ),
+            (
+                Precision::W16A16,
+                "an input of a very wide range loses its small values, where the result changes most",
+            ),
+        ],
         ..aten::RECIPROCAL
     },
     OpDef {
@@ -7975,12 +8528,27 @@ static OPS: &[OpDef] = &[
             "ElementWiseSubtract",
         ],
         twins: &[("aten.remainder_.Tensor", Form::InPlace)],
+        imprecise: &[
+            (
+                Precision::W8A8,
+                "a dividend far larger than the divisor has steps as large as the result",
+            ),
+            (
+                Precision::W8A16,
+                "a dividend far larger than the divisor has steps as large as the result",
+            ),
+            (
+                Precision::W16A16,
+                "a dividend far larger than the divisor has steps as large as the result",
+            ),
+        ],
         ..aten::REMAINDER_TENSOR
     },
     OpDef {
         spec: "specs/ops/shape/repeat.yaml",
         rules: &[Rule { when: None, then: "qnn.Tile(with_rank(self, len(repeats)), repeats)" }],
         qnn_ops: &["Reshape", "Tile"],
+        facts: &[Fact::Partwise],
         ..aten::REPEAT
     },
     OpDef {
@@ -8050,14 +8618,15 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/reshape.yaml",
         rules: &[Rule { when: None, then: "reshape(self, shape)" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_reshape),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_reshape),
         ..aten::RESHAPE
     },
     OpDef {
         spec: "specs/ops/view/reshape.yaml",
         rules: &[Rule { when: None, then: "reshape(self, shape(other))" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_reshape_as),
+        write_back: Some(&aten::write_through_reshape_as),
         ..aten::RESHAPE_AS
     },
     OpDef {
@@ -8076,21 +8645,21 @@ static OPS: &[OpDef] = &[
             Rule { when: None, then: "aten.as_strided(self, size, steps)" },
         ],
         qnn_ops: &["Gather", "Reshape"],
-        write_back: Some(aten::write_through_resize_in_place),
+        write_back: Some(&aten::write_through_resize_in_place),
         ..aten::RESIZE_IN_PLACE
     },
     OpDef {
         spec: "specs/ops/convert/resolve_conj.yaml",
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
-        write_back: Some(aten::write_through_resolve_conj),
+        write_back: Some(&aten::write_through_resolve_conj),
         ..aten::RESOLVE_CONJ
     },
     OpDef {
         spec: "specs/ops/convert/resolve_neg.yaml",
         rules: &[Rule { when: None, then: "self" }],
         qnn_ops: &[],
-        write_back: Some(aten::write_through_resolve_neg),
+        write_back: Some(&aten::write_through_resolve_neg),
         ..aten::RESOLVE_NEG
     },
     OpDef {
@@ -8126,7 +8695,7 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: None,
-                then: "let (output, ends) = recurrent_layers(\"relu\", input, [hx], params, has_biases, num_layers, bidirectional, batch_first); (output, ends[0])",
+                then: "let all = unroll(Network(Cell.relu, params, has_biases, num_layers, bidirectional), input, [hx], batch_first); (all.outputs, all.state[0])",
             },
         ],
         qnn_ops: &[
@@ -8155,7 +8724,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/recurrent/rnn_relu.yaml",
         rules: &[Rule {
             when: None,
-            then: "recurrent_step(\"relu\", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
+            then: "next_state(Cell.relu, aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
         }],
         qnn_ops: &[
             "Cast",
@@ -8186,7 +8755,7 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: None,
-                then: "let (output, ends) = recurrent_layers(\"tanh\", input, [hx], params, has_biases, num_layers, bidirectional, batch_first); (output, ends[0])",
+                then: "let all = unroll(Network(Cell.tanh, params, has_biases, num_layers, bidirectional), input, [hx], batch_first); (all.outputs, all.state[0])",
             },
         ],
         qnn_ops: &[
@@ -8215,7 +8784,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/recurrent/rnn_tanh.yaml",
         rules: &[Rule {
             when: None,
-            then: "recurrent_step(\"tanh\", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
+            then: "next_state(Cell.tanh, aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]",
         }],
         qnn_ops: &[
             "Cast",
@@ -8251,6 +8820,7 @@ static OPS: &[OpDef] = &[
             },
         ],
         qnn_ops: &["Concat", "Reshape", "StridedSlice"],
+        facts: &[Fact::Partwise],
         ..aten::ROLL
     },
     OpDef {
@@ -8267,7 +8837,7 @@ static OPS: &[OpDef] = &[
         rules: &[
             Rule { when: Some("decimals == 0"), then: "aten.round(self)" },
             Rule {
-                when: Some("precision == fp16 && abs(decimals) > 4 && !is_constant(self)"),
+                when: Some("!quantized && abs(decimals) > 4 && !is_constant(self)"),
                 then: "reject: 10 to the power of {decimals} is beyond fp16",
             },
             Rule {
@@ -8296,6 +8866,10 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "qnn.ElementWiseRound(self)" }],
         qnn_ops: &["ElementWiseRound"],
         twins: &[("aten.round_.default", Form::InPlace)],
+        imprecise: &[
+            (Precision::W8A16, "rounding can carry a tie to either side"),
+            (Precision::W16A16, "rounding can carry a tie to either side"),
+        ],
         ..aten::ROUND
     },
     OpDef {
@@ -8425,7 +8999,7 @@ static OPS: &[OpDef] = &[
             },
             Rule {
                 when: None,
-                then: "let ordered = if dtype(self) == bool { i32 } else { dtype(self) }; let (x, values) = (cast(with_rank(self, 1), ordered), cast(with_rank(src, 1), ordered)); let best = put_extremes(x, wrap_dim(self, dim), with_rank(index, 1), values, reduce == \"amax\", include_self); cast(reshape(best, shape(self)), dtype(self))",
+                then: "let ordered = if dtype(self) == bool { i32 } else { dtype(self) }; let (x, values) = (cast(with_rank(self, 1), ordered), cast(with_rank(src, 1), ordered)); let best = keep_extremes(x, wrap_dim(self, dim), with_rank(index, 1), values, Extreme(reduce), include_self); cast(reshape(best, shape(self)), dtype(self))",
             },
         ],
         qnn_ops: &[
@@ -8451,6 +9025,42 @@ static OPS: &[OpDef] = &[
         ..aten::SCATTER_REDUCE_TWO
     },
     OpDef {
+        spec: "specs/ops/sort/searchsorted.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "aten.searchsorted.Tensor(sorted_sequence, self, out_int32 = out_int32, right = right, side = side)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::SEARCHSORTED_SCALAR
+    },
+    OpDef {
+        spec: "specs/ops/sort/searchsorted.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let items = if rank(sorted_sequence) == 1 { sorted_sequence } else { aten.unsqueeze(sorted_sequence, -2) }; let value = aten.unsqueeze(self, -1); let is_after = if right || side == \"right\" { items > value } else { items >= value }; cast(size(sorted_sequence, -1) - aten.sum.dim_IntList(is_after, [-1]), if out_int32 { i32 } else { i64 })",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseGreater",
+            "ElementWiseGreaterEqual",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+        ],
+        ..aten::SEARCHSORTED_TENSOR
+    },
+    OpDef {
         spec: "specs/ops/view/select.yaml",
         rules: &[Rule {
             when: None,
@@ -8459,7 +9069,8 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Reshape", "StridedSlice"],
         twins: &[("aten.select_copy.int", Form::Copy)],
         quant: &["output: same_as(self)"],
-        write_back: Some(aten::write_through_select_int),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_select_int),
         ..aten::SELECT_INT
     },
     OpDef {
@@ -8482,9 +9093,14 @@ static OPS: &[OpDef] = &[
             "ElementWiseAdd",
             "ElementWiseExp",
             "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
             "ElementWiseMultiply",
             "ElementWiseSelect",
             "Elu",
+            "Relu",
+            "ReluMinMax",
             "Tanh",
         ],
         twins: &[("aten.selu_.default", Form::InPlace)],
@@ -8499,8 +9115,24 @@ static OPS: &[OpDef] = &[
     },
     OpDef {
         spec: "specs/ops/activation/sigmoid.yaml",
-        rules: &[Rule { when: None, then: "qnn.Sigmoid(as_float(self))" }],
-        qnn_ops: &["Cast", "Sigmoid"],
+        rules: &[
+            Rule {
+                when: Some("quantized && [i32, i64].contains(dtype(self))"),
+                then: "qnn.Sigmoid(as_float(aten.clamp(self, -12, 12)))",
+            },
+            Rule { when: None, then: "qnn.Sigmoid(as_float(self))" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+            "Sigmoid",
+        ],
         twins: &[("aten.sigmoid_.default", Form::InPlace)],
         ..aten::SIGMOID
     },
@@ -8509,13 +9141,29 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "qnn.ElementWiseSign(self)" }],
         qnn_ops: &["ElementWiseSign"],
         twins: &[("aten.sign_.default", Form::InPlace)],
+        imprecise: &[(Precision::W8A8, "a value within half a step of zero becomes zero")],
         ..aten::SIGN
     },
     OpDef {
         spec: "specs/ops/activation/silu.yaml",
         rules: &[Rule { when: None, then: "self * aten.sigmoid(self)" }],
-        qnn_ops: &["Cast", "ElementWiseMultiply", "Sigmoid"],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+            "Sigmoid",
+        ],
         twins: &[("aten.silu_.default", Form::InPlace)],
+        imprecise: &[(
+            Precision::W8A8,
+            "a very negative input widens the range, though its result is zero",
+        )],
         ..aten::SILU
     },
     OpDef {
@@ -8526,6 +9174,29 @@ static OPS: &[OpDef] = &[
         ..aten::SIN
     },
     OpDef {
+        spec: "specs/ops/math/sinc.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let x = as_float(self); // Near zero the quotient would magnify the error of the sine, so a series stands in. let near = qnn.ReluMinMax(x, -0.25, 0.25) * pi; let square = near * near; let series = [120, -6, 1].fold(square / 362880 - 1 / 5040.0, |sum, divisor| sum * square + 1.0 / divisor); // The sine repeats after 2, and so gets a small angle. let far = qnn.ElementWiseMaximum(aten.abs(x), number_as(x, 0.25)); let sine = qnn.ElementWiseSin((far - qnn.ElementWiseRound(far * 0.5) * 2) * pi); choose(aten.abs(x) < 0.25, series, sine * (1 / pi) / far)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMultiply",
+            "ElementWiseRound",
+            "ElementWiseSelect",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        twins: &[("aten.sinc_.default", Form::InPlace)],
+        ..aten::SINC
+    },
+    OpDef {
         spec: "specs/ops/math/sinh.yaml",
         rules: &[Rule { when: None, then: "aten.tanh(self) * aten.cosh(self)" }],
         qnn_ops: &[
@@ -8533,8 +9204,15 @@ static OPS: &[OpDef] = &[
             "ElementWiseAbs",
             "ElementWiseAdd",
             "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
             "ElementWiseMultiply",
             "ElementWiseNeg",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
             "Tanh",
         ],
         twins: &[("aten.sinh_.default", Form::InPlace)],
@@ -8549,7 +9227,8 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["StridedSlice"],
         twins: &[("aten.slice_copy.Tensor", Form::Copy)],
         quant: &["output: same_as(self)"],
-        write_back: Some(aten::write_through_slice_tensor),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_slice_tensor),
         ..aten::SLICE_TENSOR
     },
     OpDef {
@@ -8574,6 +9253,20 @@ static OPS: &[OpDef] = &[
             then: "move_axis(qnn.Softmax(move_axis(cast_or_keep(self, dtype), dim, -1)), -1, dim)",
         }],
         qnn_ops: &["Cast", "Softmax", "Transpose"],
+        imprecise: &[
+            (
+                Precision::W8A8,
+                "a mask that is finite and above -65504 counts as data, and widens the range of the other scores",
+            ),
+            (
+                Precision::W8A16,
+                "a mask that is finite and above -65504 counts as data, and widens the range of the other scores",
+            ),
+            (
+                Precision::W16A16,
+                "a mask that is finite and above -65504 counts as data, and widens the range of the other scores",
+            ),
+        ],
         ..aten::SOFTMAX_INT
     },
     OpDef {
@@ -8653,13 +9346,36 @@ static OPS: &[OpDef] = &[
     OpDef {
         spec: "specs/ops/math/special_expit.yaml",
         rules: &[Rule { when: None, then: "aten.sigmoid(self)" }],
-        qnn_ops: &["Cast", "Sigmoid"],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+            "Sigmoid",
+        ],
         ..aten::SPECIAL_EXPIT
     },
     OpDef {
         spec: "specs/ops/math/special_expm1.yaml",
         rules: &[Rule { when: None, then: "aten.expm1(self)" }],
-        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseExp", "ElementWiseMultiply", "Tanh"],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseExp",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+            "Tanh",
+        ],
         ..aten::SPECIAL_EXPM1
     },
     OpDef {
@@ -8690,6 +9406,25 @@ static OPS: &[OpDef] = &[
         ..aten::SPECIAL_NDTR
     },
     OpDef {
+        spec: "specs/ops/math/sinc.yaml",
+        rules: &[Rule { when: None, then: "aten.sinc(self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMultiply",
+            "ElementWiseRound",
+            "ElementWiseSelect",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        ..aten::SPECIAL_SINC
+    },
+    OpDef {
         spec: "specs/ops/view/split.yaml",
         rules: &[Rule {
             when: None,
@@ -8697,14 +9432,15 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["StridedSlice"],
         twins: &[("aten.split_copy.Tensor", Form::Copy)],
-        write_back: Some(aten::write_through_split_tensor),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_split_tensor),
         ..aten::SPLIT_TENSOR
     },
     OpDef {
         spec: "specs/ops/view/split.yaml",
         rules: &[Rule { when: None, then: "aten.split_with_sizes(self, split_size, dim)" }],
         qnn_ops: &["StridedSlice"],
-        write_back: Some(aten::write_through_split_sizes),
+        write_back: Some(&aten::write_through_split_sizes),
         ..aten::SPLIT_SIZES
     },
     OpDef {
@@ -8715,7 +9451,8 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["StridedSlice"],
         twins: &[("aten.split_with_sizes_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_split_with_sizes),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_split_with_sizes),
         ..aten::SPLIT_WITH_SIZES
     },
     OpDef {
@@ -8758,7 +9495,8 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "aten.squeeze.dims(self, 0..rank(self))" }],
         qnn_ops: &["Reshape"],
         twins: &[("aten.squeeze_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_squeeze),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_squeeze),
         ..aten::SQUEEZE
     },
     OpDef {
@@ -8766,7 +9504,8 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "aten.squeeze.dims(self, [dim])" }],
         qnn_ops: &["Reshape"],
         twins: &[("aten.squeeze_copy.dim", Form::Copy)],
-        write_back: Some(aten::write_through_squeeze_dim),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_squeeze_dim),
         ..aten::SQUEEZE_DIM
     },
     OpDef {
@@ -8777,22 +9516,30 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Reshape"],
         twins: &[("aten.squeeze_copy.dims", Form::Copy)],
-        write_back: Some(aten::write_through_squeeze_dims),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_squeeze_dims),
         ..aten::SQUEEZE_DIMS
     },
     OpDef {
         spec: "specs/ops/view/in_place.yaml",
         rules: &[Rule { when: None, then: "aten.squeeze(self)" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_squeeze_in_place),
+        write_back: Some(&aten::write_through_squeeze_in_place),
         ..aten::SQUEEZE_IN_PLACE
     },
     OpDef {
         spec: "specs/ops/view/in_place.yaml",
         rules: &[Rule { when: None, then: "aten.squeeze.dim(self, dim)" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_squeeze_in_place_dim),
+        write_back: Some(&aten::write_through_squeeze_in_place_dim),
         ..aten::SQUEEZE_IN_PLACE_DIM
+    },
+    OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "aten.squeeze.dims(self, dim)" }],
+        qnn_ops: &["Reshape"],
+        write_back: Some(&aten::write_through_squeeze_in_place_dims),
+        ..aten::SQUEEZE_IN_PLACE_DIMS
     },
     OpDef {
         spec: "specs/ops/shape/stack.yaml",
@@ -8801,6 +9548,7 @@ static OPS: &[OpDef] = &[
             then: "aten.cat(tensors.map(|x| aten.unsqueeze(x, dim)), dim)",
         }],
         qnn_ops: &["Cast", "Concat", "Reshape"],
+        facts: &[Fact::Partwise],
         ..aten::STACK
     },
     OpDef {
@@ -8975,6 +9723,7 @@ static OPS: &[OpDef] = &[
             "ReduceSum",
             "Reshape",
         ],
+        facts: &[Fact::Partwise],
         ..aten::SUM
     },
     OpDef {
@@ -8997,21 +9746,37 @@ static OPS: &[OpDef] = &[
             "ReduceSum",
             "Reshape",
         ],
+        facts: &[Fact::Partwise],
         ..aten::SUM_DIM_INT_LIST
     },
     OpDef {
         spec: "specs/ops/view/transpose.yaml",
         rules: &[Rule { when: None, then: "swap_axes(self, axis0, axis1)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_swapaxes),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_swapaxes),
         ..aten::SWAPAXES
+    },
+    OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "swap_axes(self, axis0, axis1)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(&aten::write_through_swapaxes_in_place),
+        ..aten::SWAPAXES_IN_PLACE
     },
     OpDef {
         spec: "specs/ops/view/transpose.yaml",
         rules: &[Rule { when: None, then: "swap_axes(self, dim0, dim1)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_swapdims),
+        write_back: Some(&aten::write_through_swapdims),
         ..aten::SWAPDIMS
+    },
+    OpDef {
+        spec: "specs/ops/view/in_place.yaml",
+        rules: &[Rule { when: None, then: "swap_axes(self, dim0, dim1)" }],
+        qnn_ops: &["Transpose"],
+        write_back: Some(&aten::write_through_swapdims_in_place),
+        ..aten::SWAPDIMS_IN_PLACE
     },
     OpDef {
         spec: "specs/ops/convert/sym_constrain_range_for_size.yaml",
@@ -9024,14 +9789,15 @@ static OPS: &[OpDef] = &[
         rules: &[Rule { when: None, then: "swap_axes(self, 0, -1)" }],
         qnn_ops: &["Transpose"],
         twins: &[("aten.t_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_t),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_t),
         ..aten::T
     },
     OpDef {
         spec: "specs/ops/view/in_place.yaml",
         rules: &[Rule { when: None, then: "aten.t(self)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_t_in_place),
+        write_back: Some(&aten::write_through_t_in_place),
         ..aten::T_IN_PLACE
     },
     OpDef {
@@ -9059,13 +9825,14 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/math/tan.yaml",
         rules: &[Rule {
             when: None,
-            then: "let x = as_float(self); let quarters = aten.floor(x * (2 / pi) + 0.5); let angle = [1.5, 0.0703125, pi / 2 - 1.5703125].fold(x, |rest, piece| rest - quarters * piece); let square = angle * angle; let rise = angle * polynomial(square, [1.0 / 945, -1.0 / 9, 1.0]); let run = polynomial(square, [1.0 / 63, -4.0 / 9, 1.0]); let is_odd = aten.floor(quarters * 0.5) < quarters * 0.5; choose(is_odd, -run, rise) / choose(is_odd, rise, run)",
+            then: "let x = as_float(self); let quarters = aten.floor(x * (2 / pi) + 0.5); let angle = [1.5, 0.0703125, pi / 2 - 1.5703125].fold(x, |rest, piece| rest - quarters * piece); let square = angle * angle; let rise = angle * polynomial(square, [1.0 / 945, -1.0 / 9, 1.0]); let run = polynomial(square, [1.0 / 63, -4.0 / 9, 1.0]); // Quantized, a whole number is only near its value, so it is kept away from every tie. let halves = quarters * 0.5; let is_odd = if quantized { halves - aten.floor(halves + 0.25) > 0.25 } else { aten.floor(halves) < halves }; choose(is_odd, -run, rise) / choose(is_odd, rise, run)",
         }],
         qnn_ops: &[
             "Cast",
             "ElementWiseAdd",
             "ElementWiseDivide",
             "ElementWiseFloor",
+            "ElementWiseGreater",
             "ElementWiseLess",
             "ElementWiseMultiply",
             "ElementWiseNeg",
@@ -9073,12 +9840,33 @@ static OPS: &[OpDef] = &[
             "ElementWiseSubtract",
         ],
         twins: &[("aten.tan_.default", Form::InPlace)],
+        imprecise: &[
+            (Precision::W8A8, "near a pole, one step of the input is more than the whole result"),
+            (Precision::W8A16, "near a pole, one step of the input is more than the whole result"),
+            (Precision::W16A16, "near a pole, one step of the input is more than the whole result"),
+        ],
         ..aten::TAN
     },
     OpDef {
         spec: "specs/ops/activation/tanh.yaml",
-        rules: &[Rule { when: None, then: "qnn.Tanh(as_float(self))" }],
-        qnn_ops: &["Cast", "Tanh"],
+        rules: &[
+            Rule {
+                when: Some("quantized && [i32, i64].contains(dtype(self))"),
+                then: "qnn.Tanh(as_float(aten.clamp(self, -6, 6)))",
+            },
+            Rule { when: None, then: "qnn.Tanh(as_float(self))" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseSelect",
+            "Relu",
+            "ReluMinMax",
+            "Tanh",
+        ],
         twins: &[("aten.tanh_.default", Form::InPlace)],
         ..aten::TANH
     },
@@ -9089,14 +9877,14 @@ static OPS: &[OpDef] = &[
             then: "zip(starts, indices + [size(self, dim)]).map(|(start, end)| aten.slice.Tensor(self, dim, start, end))",
         }],
         qnn_ops: &["StridedSlice"],
-        write_back: Some(aten::write_through_tensor_split_indices),
+        write_back: Some(&aten::write_through_tensor_split_indices),
         ..aten::TENSOR_SPLIT_INDICES
     },
     OpDef {
         spec: "specs/ops/view/tensor_split.yaml",
         rules: &[Rule { when: None, then: "aten.split_with_sizes(self, sizes, dim)" }],
         qnn_ops: &["StridedSlice"],
-        write_back: Some(aten::write_through_tensor_split_sections),
+        write_back: Some(&aten::write_through_tensor_split_sections),
         ..aten::TENSOR_SPLIT_SECTIONS
     },
     OpDef {
@@ -9143,34 +9931,42 @@ static OPS: &[OpDef] = &[
             then: "aten.repeat(self, repeat(1, max(rank(self) - len(dims), 0)) + dims)",
         }],
         qnn_ops: &["Reshape", "Tile"],
+        facts: &[Fact::Partwise],
         ..aten::TILE
     },
     OpDef {
         spec: "specs/ops/convert/to.yaml",
         rules: &[Rule { when: None, then: "cast(self, dtype)" }],
         qnn_ops: &["Cast"],
-        write_back: Some(aten::write_through_to_device),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_to_device),
+        copies_if: Some("copy"),
         ..aten::TO_DEVICE
     },
     OpDef {
         spec: "specs/ops/convert/to.yaml",
         rules: &[Rule { when: None, then: "cast(self, dtype)" }],
         qnn_ops: &["Cast"],
-        write_back: Some(aten::write_through_to_dtype),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_to_dtype),
+        copies_if: Some("copy"),
         ..aten::TO_DTYPE
     },
     OpDef {
         spec: "specs/ops/convert/to.yaml",
         rules: &[Rule { when: None, then: "cast_or_keep(self, dtype)" }],
         qnn_ops: &["Cast"],
-        write_back: Some(aten::write_through_to_dtype_layout),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_to_dtype_layout),
+        copies_if: Some("copy"),
         ..aten::TO_DTYPE_LAYOUT
     },
     OpDef {
         spec: "specs/ops/convert/to.yaml",
         rules: &[Rule { when: None, then: "cast(self, dtype(other))" }],
         qnn_ops: &["Cast"],
-        write_back: Some(aten::write_through_to_other),
+        write_back: Some(&aten::write_through_to_other),
+        copies_if: Some("copy"),
         ..aten::TO_OTHER
     },
     OpDef {
@@ -9194,18 +9990,34 @@ static OPS: &[OpDef] = &[
         ..aten::TOPK
     },
     OpDef {
+        spec: "specs/ops/reduce/trace.yaml",
+        rules: &[Rule { when: None, then: "aten.sum(aten.diagonal(self))" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseMod",
+            "ElementWiseSubtract",
+            "ReduceSum",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        ..aten::TRACE
+    },
+    OpDef {
         spec: "specs/ops/view/transpose.yaml",
         rules: &[Rule { when: None, then: "swap_axes(self, dim0, dim1)" }],
         qnn_ops: &["Transpose"],
         twins: &[("aten.transpose_copy.int", Form::Copy)],
-        write_back: Some(aten::write_through_transpose_int),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_transpose_int),
         ..aten::TRANSPOSE_INT
     },
     OpDef {
         spec: "specs/ops/view/in_place.yaml",
         rules: &[Rule { when: None, then: "swap_axes(self, dim0, dim1)" }],
         qnn_ops: &["Transpose"],
-        write_back: Some(aten::write_through_transpose_in_place),
+        write_back: Some(&aten::write_through_transpose_in_place),
         ..aten::TRANSPOSE_IN_PLACE
     },
     OpDef {
@@ -9271,13 +10083,17 @@ static OPS: &[OpDef] = &[
             "ElementWiseSelect",
         ],
         twins: &[("aten.trunc_.default", Form::InPlace)],
+        imprecise: &[
+            (Precision::W8A16, "rounding can carry a whole number across the step in the result"),
+            (Precision::W16A16, "rounding can carry a whole number across the step in the result"),
+        ],
         ..aten::TRUNC
     },
     OpDef {
         spec: "specs/ops/convert/type_as.yaml",
         rules: &[Rule { when: None, then: "cast(self, dtype(other))" }],
         qnn_ops: &["Cast"],
-        write_back: Some(aten::write_through_type_as),
+        write_back: Some(&aten::write_through_type_as),
         ..aten::TYPE_AS
     },
     OpDef {
@@ -9288,7 +10104,8 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Reshape", "StridedSlice"],
         twins: &[("aten.unbind_copy.int", Form::Copy)],
-        write_back: Some(aten::write_through_unbind_int),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_unbind_int),
         ..aten::UNBIND_INT
     },
     OpDef {
@@ -9298,7 +10115,8 @@ static OPS: &[OpDef] = &[
             then: "qnn.Reshape(self, shape(self)[..axis] + inner + shape(self)[axis + 1..])",
         }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_unflatten_int),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_unflatten_int),
         ..aten::UNFLATTEN_INT
     },
     OpDef {
@@ -9316,8 +10134,30 @@ static OPS: &[OpDef] = &[
         ],
         qnn_ops: &["Gather", "Reshape", "StridedSlice", "Tile", "Transpose"],
         twins: &[("aten.unfold_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_unfold),
+        write_back: Some(&aten::write_through_unfold),
         ..aten::UNFOLD
+    },
+    OpDef {
+        spec: "specs/ops/refused/random.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "reject: it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        qnn_ops: &[],
+        twins: &[("aten.uniform_.default", Form::InPlace)],
+        gaps: &[Gap {
+            precisions: &[
+                Precision::Fp16,
+                Precision::W8A8,
+                Precision::W8A16,
+                Precision::W16A16,
+                Precision::W4A16,
+            ],
+            arch: Interval::ALL,
+            sdk: Interval::ALL,
+            reason: "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+        }],
+        ..aten::UNIFORM
     },
     OpDef {
         spec: "specs/ops/refused/data_dependent.yaml",
@@ -9344,14 +10184,14 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/view/chunk.yaml",
         rules: &[Rule { when: None, then: "pieces" }],
         qnn_ops: &["StridedSlice"],
-        write_back: Some(aten::write_through_unsafe_chunk),
+        write_back: Some(&aten::write_through_unsafe_chunk),
         ..aten::UNSAFE_CHUNK
     },
     OpDef {
         spec: "specs/ops/view/split.yaml",
         rules: &[Rule { when: None, then: "aten.split.Tensor(self, split_size, dim)" }],
         qnn_ops: &["StridedSlice"],
-        write_back: Some(aten::write_through_unsafe_split_tensor),
+        write_back: Some(&aten::write_through_unsafe_split_tensor),
         ..aten::UNSAFE_SPLIT_TENSOR
     },
     OpDef {
@@ -9362,14 +10202,15 @@ static OPS: &[OpDef] = &[
         }],
         qnn_ops: &["Reshape"],
         twins: &[("aten.unsqueeze_copy.default", Form::Copy)],
-        write_back: Some(aten::write_through_unsqueeze),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_unsqueeze),
         ..aten::UNSQUEEZE
     },
     OpDef {
         spec: "specs/ops/view/in_place.yaml",
         rules: &[Rule { when: None, then: "aten.unsqueeze(self, dim)" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_unsqueeze_in_place),
+        write_back: Some(&aten::write_through_unsqueeze_in_place),
         ..aten::UNSQUEEZE_IN_PLACE
     },
     OpDef {
@@ -9636,14 +10477,15 @@ static OPS: &[OpDef] = &[
         qnn_ops: &["Reshape"],
         twins: &[("aten.view_copy.default", Form::Copy)],
         quant: &["output: same_as(self)"],
-        write_back: Some(aten::write_through_view),
+        facts: &[Fact::Partwise],
+        write_back: Some(&aten::write_through_view),
         ..aten::VIEW
     },
     OpDef {
         spec: "specs/ops/view/view.yaml",
         rules: &[Rule { when: None, then: "reshape(self, shape(other))" }],
         qnn_ops: &["Reshape"],
-        write_back: Some(aten::write_through_view_as),
+        write_back: Some(&aten::write_through_view_as),
         ..aten::VIEW_AS
     },
     OpDef {
@@ -9674,7 +10516,35 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/logic/where.yaml",
         rules: &[Rule { when: None, then: "choose(cast(condition, bool), self, other)" }],
         qnn_ops: &["Cast", "ElementWiseSelect"],
+        facts: &[Fact::Partwise],
         ..aten::WHERE_SELF
+    },
+    OpDef {
+        spec: "specs/ops/math/xlogy.yaml",
+        rules: &[Rule { when: None, then: "aten.xlogy.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseEqual",
+            "ElementWiseLog",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+        ],
+        twins: &[("aten.xlogy_.Scalar_Other", Form::InPlace)],
+        ..aten::XLOGY_SCALAR_OTHER
+    },
+    OpDef {
+        spec: "specs/ops/math/xlogy.yaml",
+        rules: &[Rule { when: None, then: "aten.xlogy.Tensor(self, other)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseEqual",
+            "ElementWiseLog",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSign",
+        ],
+        ..aten::XLOGY_SCALAR_SELF
     },
     OpDef {
         spec: "specs/ops/math/xlogy.yaml",
@@ -9710,7 +10580,620 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/create/zeros_like.yaml",
         rules: &[Rule { when: None, then: "aten.full_like(self, 0, dtype = dtype)" }],
         qnn_ops: &[],
+        facts: &[Fact::ShapeOnly],
         ..aten::ZEROS_LIKE
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule { when: None, then: "(self, -self_imag)" }],
+        qnn_ops: &["ElementWiseNeg"],
+        ..aten::_COMPLEX_CONJ
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let way = Way(if forward { Direction.forward } else { Direction.inverse }, Scaling(normalization)); along_each(Complex(self, self_imag), lengths_of(self, None, dim), way).parts()",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_COMPLEX_FFT_C2C
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let axes = lengths_of(self, None, dim).replace(-1, Axis(dim[-1], last_dim_size)); real_signal(Complex(self, self_imag), axes, Scaling(normalization))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_COMPLEX_FFT_C2R
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[
+            Rule {
+                when: Some("onesided"),
+                then: "half_spectrum(self, lengths_of(self, None, dim), Scaling(normalization)).parts()",
+            },
+            Rule { when: None, then: "complex._fft_c2c(self, None, dim, normalization, true)" },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::_COMPLEX_FFT_R2C
+    },
+    OpDef {
+        spec: "specs/ops/complex/polar.yaml",
+        rules: &[Rule { when: None, then: "aten.hypot(self, self_imag)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseSelect",
+            "ElementWiseSquareRoot",
+            "IsInf",
+            "ReluMinMax",
+        ],
+        ..aten::COMPLEX_ABS
+    },
+    OpDef {
+        spec: "specs/ops/complex/arithmetic.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let real = aten.add.Tensor(self, other, alpha = alpha); (real, expand(cast(aten.add.Tensor(or_zero(self_imag), or_zero(other_imag), alpha = alpha), dtype(real)), shape(real)))",
+        }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "Reshape", "Tile"],
+        ..aten::COMPLEX_ADD_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/complex/polar.yaml",
+        rules: &[Rule { when: None, then: "aten.atan2(self_imag, self)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAtan",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSubtract",
+            "ReluMinMax",
+        ],
+        ..aten::COMPLEX_ANGLE
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let sizes = broadcast(shape(real), shape(imag)); (expand(real, sizes), expand(imag, sizes))",
+        }],
+        qnn_ops: &["Reshape", "Tile"],
+        ..aten::COMPLEX_COMPLEX
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule { when: None, then: "(self, -self_imag)" }],
+        qnn_ops: &["ElementWiseNeg"],
+        ..aten::COMPLEX_CONJ
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule { when: None, then: "(self, -self_imag)" }],
+        qnn_ops: &["ElementWiseNeg"],
+        ..aten::COMPLEX_CONJ_PHYSICAL
+    },
+    OpDef {
+        spec: "specs/ops/complex/arithmetic.yaml",
+        rules: &[
+            Rule {
+                when: Some("other_imag.is_none()"),
+                then: "(self / other, self_imag.unwrap() / other)",
+            },
+            Rule {
+                when: None,
+                then: "// The square of the magnitude could leave the range of fp16. let magnitude = complex.abs(other, other_imag.unwrap()); let (real, imag) = complex.mul.Tensor(self, self_imag, other / magnitude, -other_imag.unwrap() / magnitude); (real / magnitude, imag / magnitude)",
+            },
+        ],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAbs",
+            "ElementWiseAdd",
+            "ElementWiseDivide",
+            "ElementWiseEqual",
+            "ElementWiseGreater",
+            "ElementWiseLess",
+            "ElementWiseMaximum",
+            "ElementWiseMinimum",
+            "ElementWiseMultiply",
+            "ElementWiseNeg",
+            "ElementWiseSelect",
+            "ElementWiseSquareRoot",
+            "ElementWiseSubtract",
+            "IsInf",
+            "ReluMinMax",
+        ],
+        ..aten::COMPLEX_DIV_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/complex/polar.yaml",
+        rules: &[Rule { when: None, then: "complex.polar(aten.exp(self), self_imag)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseCos",
+            "ElementWiseExp",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+        ],
+        ..aten::COMPLEX_EXP
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "complex.fft_fftn(self, self_imag, n.map(|length| [length]), [dim], norm)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_FFT
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule { when: None, then: "complex.fft_fftn(self, self_imag, s, dim, norm)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_FFT2
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "along_each(Complex(self, self_imag), lengths_of(self, s, dim), Way(Direction.forward, scaling(norm, Direction.forward))).parts()",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_FFTN
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "complex.fft_ifftn(self, self_imag, n.map(|length| [length]), [dim], norm)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_IFFT
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule { when: None, then: "complex.fft_ifftn(self, self_imag, s, dim, norm)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_IFFT2
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "along_each(Complex(self, self_imag), lengths_of(self, s, dim), Way(Direction.inverse, scaling(norm, Direction.inverse))).parts()",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_IFFTN
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "complex.fft_irfftn(self, self_imag, n.map(|length| [length]), [dim], norm)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_IRFFT
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule { when: None, then: "complex.fft_irfftn(self, self_imag, s, dim, norm)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_IRFFT2
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "let axes = lengths_of(self, s, dim); let is_given = s.map(|sizes| sizes[-1] != -1).unwrap_or(false); let last = Axis(axes[-1].dim, if is_given { axes[-1].length } else { 2 * (axes[-1].length - 1) }); real_signal(Complex(self, self_imag), axes.replace(-1, last), scaling(norm, Direction.inverse))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_IRFFTN
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "complex.fft_rfftn(self, n.map(|length| [length]), [dim], norm)",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_RFFT
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule { when: None, then: "complex.fft_rfftn(self, s, dim, norm)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_RFFT2
+    },
+    OpDef {
+        spec: "specs/ops/complex/fft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "half_spectrum(self, lengths_of(self, s, dim), scaling(norm, Direction.forward)).parts()",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "ElementWiseSubtract",
+            "FullyConnected",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_FFT_RFFTN
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule { when: None, then: "self_imag" }],
+        qnn_ops: &[],
+        ..aten::COMPLEX_IMAG
+    },
+    OpDef {
+        spec: "specs/ops/complex/arithmetic.yaml",
+        rules: &[
+            Rule {
+                when: Some("other_imag.is_none()"),
+                then: "(self * other, self_imag.unwrap() * other)",
+            },
+            Rule {
+                when: Some("self_imag.is_none()"),
+                then: "(self * other, self * other_imag.unwrap())",
+            },
+            Rule {
+                when: None,
+                then: "let (b, d) = (self_imag.unwrap(), other_imag.unwrap()); (self * other - b * d, self * d + b * other)",
+            },
+        ],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "ElementWiseSubtract"],
+        ..aten::COMPLEX_MUL_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/complex/polar.yaml",
+        rules: &[Rule { when: None, then: "(abs * aten.cos(angle), abs * aten.sin(angle))" }],
+        qnn_ops: &["Cast", "ElementWiseCos", "ElementWiseMultiply", "ElementWiseSin"],
+        ..aten::COMPLEX_POLAR
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule { when: None, then: "self" }],
+        qnn_ops: &[],
+        ..aten::COMPLEX_REAL
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule { when: None, then: "(self, self_imag)" }],
+        qnn_ops: &[],
+        ..aten::COMPLEX_RESOLVE_CONJ
+    },
+    OpDef {
+        spec: "specs/ops/complex/stft.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "complex.view_as_complex(aten.stft(self, n_fft, hop_length, win_length, window, normalized, onesided, false, align_to_window))",
+        }],
+        qnn_ops: &[
+            "Cast",
+            "Concat",
+            "ElementWiseAdd",
+            "ElementWiseCos",
+            "ElementWiseDivide",
+            "ElementWiseMultiply",
+            "ElementWiseSin",
+            "FullyConnected",
+            "Gather",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W16A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "FullyConnected needs arch >=V73",
+        }],
+        ..aten::COMPLEX_STFT
+    },
+    OpDef {
+        spec: "specs/ops/complex/arithmetic.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "complex.add.Tensor(self, self_imag, other, other_imag, alpha = -alpha)",
+        }],
+        qnn_ops: &["Cast", "ElementWiseAdd", "ElementWiseMultiply", "Reshape", "Tile"],
+        ..aten::COMPLEX_SUB_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule {
+            when: None,
+            then: "(aten.select.int(self, -1, 0), aten.select.int(self, -1, 1))",
+        }],
+        qnn_ops: &["Reshape", "StridedSlice"],
+        ..aten::COMPLEX_VIEW_AS_COMPLEX
+    },
+    OpDef {
+        spec: "specs/ops/complex/parts.yaml",
+        rules: &[Rule { when: None, then: "aten.stack([self, self_imag], -1)" }],
+        qnn_ops: &["Cast", "Concat", "Reshape"],
+        ..aten::COMPLEX_VIEW_AS_REAL
     },
     OpDef {
         spec: "specs/ops/quantized/quantize.yaml",
@@ -9768,5 +11251,27 @@ static OPS: &[OpDef] = &[
             "Requantize",
         ],
         ..aten::QUANTIZED_DECOMPOSED_QUANTIZE_PER_TENSOR
+    },
+    OpDef {
+        spec: "specs/ops/matmul/grouped_mm.yaml",
+        rules: &[Rule { when: None, then: "by_groups(input, weight, offs)" }],
+        qnn_ops: &[
+            "Cast",
+            "ElementWiseAdd",
+            "ElementWiseLess",
+            "ElementWiseSelect",
+            "FullyConnected",
+            "MatMul",
+            "Reshape",
+            "StridedSlice",
+            "Transpose",
+        ],
+        gaps: &[Gap {
+            precisions: &[Precision::W8A16, Precision::W16A16, Precision::W4A16],
+            arch: Interval { from: Bound::Unbounded, to: Bound::Excluded(HtpArch(73)) },
+            sdk: Interval::ALL,
+            reason: "MatMul needs arch >=V73",
+        }],
+        ..aten::TRANSFORMERS_GROUPED_MM_FALLBACK
     },
 ];

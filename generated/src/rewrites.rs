@@ -5,263 +5,147 @@
 use crate::prelude::*;
 
 /// From `specs/rewrites/batch_norm.yaml`.
-pub fn scale_into_conv(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
-        for qnn::Conv2d {
-            input: x,
-            filter,
-            bias,
-            stride,
-            pad_amount: pads,
-            dilation,
-            group: groups,
-        } in b.producers(layer)
-        {
-            if helpers::can_absorb(b, layer, scale, &[Some(filter), bias])? {
-                let factors = helpers::per_channel(b, scale, layer)?;
-                return Ok(Some(b.add(qnn::Conv2d {
-                    input: x,
-                    filter: helpers::multiply(b, filter, factors)?,
-                    bias: helpers::bias_times(b, bias, factors)?,
-                    stride,
-                    pad_amount: pads,
-                    dilation,
-                    group: groups,
-                })?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// From `specs/rewrites/batch_norm.yaml`.
-pub fn shift_into_conv(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
-        for qnn::Conv2d {
-            input: x,
-            filter,
-            bias,
-            stride,
-            pad_amount: pads,
-            dilation,
-            group: groups,
-        } in b.producers(layer)
-        {
-            if helpers::can_absorb(b, layer, shift, &[Some(filter), bias])? {
-                return Ok(Some(b.add(qnn::Conv2d {
-                    input: x,
-                    filter,
-                    bias: Some(helpers::bias_plus(
-                        b,
-                        bias,
-                        helpers::per_channel(b, shift, layer)?,
-                    )?),
-                    stride,
-                    pad_amount: pads,
-                    dilation,
-                    group: groups,
-                })?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// From `specs/rewrites/batch_norm.yaml`.
-pub fn scale_into_depthwise_conv(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
-        for qnn::DepthWiseConv2d { input: x, filter, bias, stride, pad_amount: pads, dilation } in
-            b.producers(layer)
-        {
-            if helpers::can_absorb(b, layer, scale, &[Some(filter), bias])? {
-                let factors = helpers::per_channel(b, scale, layer)?;
-                return Ok(Some(b.add(qnn::DepthWiseConv2d {
-                    input: x,
-                    filter: helpers::multiply(b, filter, factors)?,
-                    bias: helpers::bias_times(b, bias, factors)?,
-                    stride,
-                    pad_amount: pads,
-                    dilation,
-                })?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// From `specs/rewrites/batch_norm.yaml`.
-pub fn shift_into_depthwise_conv(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
-        for qnn::DepthWiseConv2d { input: x, filter, bias, stride, pad_amount: pads, dilation } in
-            b.producers(layer)
-        {
-            if helpers::can_absorb(b, layer, shift, &[Some(filter), bias])? {
-                return Ok(Some(b.add(qnn::DepthWiseConv2d {
-                    input: x,
-                    filter,
-                    bias: Some(helpers::bias_plus(
-                        b,
-                        bias,
-                        helpers::per_channel(b, shift, layer)?,
-                    )?),
-                    stride,
-                    pad_amount: pads,
-                    dilation,
-                })?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// From `specs/rewrites/batch_norm.yaml`.
-pub fn scale_into_transposed_conv(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
-        for qnn::TransposeConv2d {
-            input: x,
-            filter,
-            bias,
-            stride,
-            pad_amount: pads,
-            output_padding: extra,
-            group: group_of_op2,
-        } in b.producers(layer)
-        {
-            let is_whole_pattern = group_of_op2 == 1;
-            if !is_whole_pattern {
-                continue;
-            }
-            if helpers::can_absorb(b, layer, scale, &[Some(filter), bias])? {
-                let factors = helpers::per_channel(b, scale, layer)?;
-                return Ok(Some(b.add(qnn::TransposeConv2d {
-                    input: x,
-                    filter: helpers::multiply(b, filter, factors)?,
-                    bias: helpers::bias_times(b, bias, factors)?,
-                    stride,
-                    pad_amount: pads,
-                    output_padding: extra,
-                    group: 1,
-                })?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// From `specs/rewrites/batch_norm.yaml`.
-pub fn shift_into_transposed_conv(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
-        for qnn::TransposeConv2d {
-            input: x,
-            filter,
-            bias,
-            stride,
-            pad_amount: pads,
-            output_padding: extra,
-            group: group_of_op2,
-        } in b.producers(layer)
-        {
-            let is_whole_pattern = group_of_op2 == 1;
-            if !is_whole_pattern {
-                continue;
-            }
-            if helpers::can_absorb(b, layer, shift, &[Some(filter), bias])? {
-                return Ok(Some(b.add(qnn::TransposeConv2d {
-                    input: x,
-                    filter,
-                    bias: Some(helpers::bias_plus(
-                        b,
-                        bias,
-                        helpers::per_channel(b, shift, layer)?,
-                    )?),
-                    stride,
-                    pad_amount: pads,
-                    output_padding: extra,
-                    group: 1,
-                })?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// From `specs/rewrites/batch_norm.yaml`.
-pub fn scale_into_conv3d(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
-        for qnn::Conv3d {
-            input: x,
-            filter,
-            bias,
-            stride,
-            pad_amount: pads,
-            dilation,
-            group: groups,
-        } in b.producers(layer)
-        {
-            if helpers::can_absorb(b, layer, scale, &[Some(filter), bias])? {
-                let factors = helpers::per_channel(b, scale, layer)?;
-                return Ok(Some(b.add(qnn::Conv3d {
-                    input: x,
-                    filter: helpers::multiply(b, filter, factors)?,
-                    bias: helpers::bias_times(b, bias, factors)?,
-                    stride,
-                    pad_amount: pads,
-                    dilation,
-                    group: groups,
-                })?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// From `specs/rewrites/batch_norm.yaml`.
-pub fn shift_into_conv3d(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
-    for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
-        for qnn::Conv3d {
-            input: x,
-            filter,
-            bias,
-            stride,
-            pad_amount: pads,
-            dilation,
-            group: groups,
-        } in b.producers(layer)
-        {
-            if helpers::can_absorb(b, layer, shift, &[Some(filter), bias])? {
-                return Ok(Some(b.add(qnn::Conv3d {
-                    input: x,
-                    filter,
-                    bias: Some(helpers::bias_plus(
-                        b,
-                        bias,
-                        helpers::per_channel(b, shift, layer)?,
-                    )?),
-                    stride,
-                    pad_amount: pads,
-                    dilation,
-                    group: groups,
-                })?));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// From `specs/rewrites/batch_norm.yaml`.
-pub fn scale_into_linear(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+pub fn scale_into_layer(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
         for qnn::FullyConnected { input: x, weights, bias } in b.producers(layer) {
             if helpers::can_absorb(b, layer, scale, &[Some(weights), bias])? {
+                b.alternative("scale_into_layer", 1);
                 let factors = helpers::per_channel(b, scale, layer)?;
+                let spread = if b.computed_by(layer, "FullyConnected") {
+                    helpers::along_axis(b, factors, 0, weights)?
+                } else {
+                    factors
+                };
                 return Ok(Some(b.add(qnn::FullyConnected {
                     input: x,
-                    weights: helpers::multiply(
-                        b,
-                        weights,
-                        helpers::along_axis(b, factors, 0, weights)?,
-                    )?,
+                    weights: helpers::multiply(b, weights, spread)?,
                     bias: helpers::bias_times(b, bias, factors)?,
+                })?));
+            }
+        }
+    }
+    for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
+        for qnn::Conv2d {
+            input: x,
+            filter: weights,
+            bias,
+            stride: stride_of_op2,
+            pad_amount: pad_amount_of_op2,
+            dilation: dilation_of_op2,
+            group: group_of_op2,
+        } in b.producers(layer)
+        {
+            if helpers::can_absorb(b, layer, scale, &[Some(weights), bias])? {
+                b.alternative("scale_into_layer", 2);
+                let factors = helpers::per_channel(b, scale, layer)?;
+                let spread = if b.computed_by(layer, "FullyConnected") {
+                    helpers::along_axis(b, factors, 0, weights)?
+                } else {
+                    factors
+                };
+                return Ok(Some(b.add(qnn::Conv2d {
+                    input: x,
+                    filter: helpers::multiply(b, weights, spread)?,
+                    bias: helpers::bias_times(b, bias, factors)?,
+                    stride: stride_of_op2,
+                    pad_amount: pad_amount_of_op2,
+                    dilation: dilation_of_op2,
+                    group: group_of_op2,
+                })?));
+            }
+        }
+    }
+    for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
+        for qnn::DepthWiseConv2d {
+            input: x,
+            filter: weights,
+            bias,
+            stride: stride_of_op2,
+            pad_amount: pad_amount_of_op2,
+            dilation: dilation_of_op2,
+        } in b.producers(layer)
+        {
+            if helpers::can_absorb(b, layer, scale, &[Some(weights), bias])? {
+                b.alternative("scale_into_layer", 3);
+                let factors = helpers::per_channel(b, scale, layer)?;
+                let spread = if b.computed_by(layer, "FullyConnected") {
+                    helpers::along_axis(b, factors, 0, weights)?
+                } else {
+                    factors
+                };
+                return Ok(Some(b.add(qnn::DepthWiseConv2d {
+                    input: x,
+                    filter: helpers::multiply(b, weights, spread)?,
+                    bias: helpers::bias_times(b, bias, factors)?,
+                    stride: stride_of_op2,
+                    pad_amount: pad_amount_of_op2,
+                    dilation: dilation_of_op2,
+                })?));
+            }
+        }
+    }
+    for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
+        for qnn::TransposeConv2d {
+            input: x,
+            filter: weights,
+            bias,
+            stride: stride_of_op2,
+            pad_amount: pad_amount_of_op2,
+            output_padding: output_padding_of_op2,
+            group: group_of_op2,
+        } in b.producers(layer)
+        {
+            let is_whole_pattern = group_of_op2 == 1;
+            if !is_whole_pattern {
+                continue;
+            }
+            if helpers::can_absorb(b, layer, scale, &[Some(weights), bias])? {
+                b.alternative("scale_into_layer", 4);
+                let factors = helpers::per_channel(b, scale, layer)?;
+                let spread = if b.computed_by(layer, "FullyConnected") {
+                    helpers::along_axis(b, factors, 0, weights)?
+                } else {
+                    factors
+                };
+                return Ok(Some(b.add(qnn::TransposeConv2d {
+                    input: x,
+                    filter: helpers::multiply(b, weights, spread)?,
+                    bias: helpers::bias_times(b, bias, factors)?,
+                    stride: stride_of_op2,
+                    pad_amount: pad_amount_of_op2,
+                    output_padding: output_padding_of_op2,
+                    group: group_of_op2,
+                })?));
+            }
+        }
+    }
+    for qnn::ElementWiseMultiply { lhs: layer, rhs: scale } in b.producers(matched) {
+        for qnn::Conv3d {
+            input: x,
+            filter: weights,
+            bias,
+            stride: stride_of_op2,
+            pad_amount: pad_amount_of_op2,
+            dilation: dilation_of_op2,
+            group: group_of_op2,
+        } in b.producers(layer)
+        {
+            if helpers::can_absorb(b, layer, scale, &[Some(weights), bias])? {
+                b.alternative("scale_into_layer", 5);
+                let factors = helpers::per_channel(b, scale, layer)?;
+                let spread = if b.computed_by(layer, "FullyConnected") {
+                    helpers::along_axis(b, factors, 0, weights)?
+                } else {
+                    factors
+                };
+                return Ok(Some(b.add(qnn::Conv3d {
+                    input: x,
+                    filter: helpers::multiply(b, weights, spread)?,
+                    bias: helpers::bias_times(b, bias, factors)?,
+                    stride: stride_of_op2,
+                    pad_amount: pad_amount_of_op2,
+                    dilation: dilation_of_op2,
+                    group: group_of_op2,
                 })?));
             }
         }
@@ -270,10 +154,11 @@ pub fn scale_into_linear(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
 }
 
 /// From `specs/rewrites/batch_norm.yaml`.
-pub fn shift_into_linear(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+pub fn shift_into_layer(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
         for qnn::FullyConnected { input: x, weights, bias } in b.producers(layer) {
             if helpers::can_absorb(b, layer, shift, &[Some(weights), bias])? {
+                b.alternative("shift_into_layer", 1);
                 return Ok(Some(b.add(qnn::FullyConnected {
                     input: x,
                     weights,
@@ -282,6 +167,124 @@ pub fn shift_into_linear(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
                         bias,
                         helpers::per_channel(b, shift, layer)?,
                     )?),
+                })?));
+            }
+        }
+    }
+    for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
+        for qnn::Conv2d {
+            input: x,
+            filter: weights,
+            bias,
+            stride: stride_of_op2,
+            pad_amount: pad_amount_of_op2,
+            dilation: dilation_of_op2,
+            group: group_of_op2,
+        } in b.producers(layer)
+        {
+            if helpers::can_absorb(b, layer, shift, &[Some(weights), bias])? {
+                b.alternative("shift_into_layer", 2);
+                return Ok(Some(b.add(qnn::Conv2d {
+                    input: x,
+                    filter: weights,
+                    bias: Some(helpers::bias_plus(
+                        b,
+                        bias,
+                        helpers::per_channel(b, shift, layer)?,
+                    )?),
+                    stride: stride_of_op2,
+                    pad_amount: pad_amount_of_op2,
+                    dilation: dilation_of_op2,
+                    group: group_of_op2,
+                })?));
+            }
+        }
+    }
+    for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
+        for qnn::DepthWiseConv2d {
+            input: x,
+            filter: weights,
+            bias,
+            stride: stride_of_op2,
+            pad_amount: pad_amount_of_op2,
+            dilation: dilation_of_op2,
+        } in b.producers(layer)
+        {
+            if helpers::can_absorb(b, layer, shift, &[Some(weights), bias])? {
+                b.alternative("shift_into_layer", 3);
+                return Ok(Some(b.add(qnn::DepthWiseConv2d {
+                    input: x,
+                    filter: weights,
+                    bias: Some(helpers::bias_plus(
+                        b,
+                        bias,
+                        helpers::per_channel(b, shift, layer)?,
+                    )?),
+                    stride: stride_of_op2,
+                    pad_amount: pad_amount_of_op2,
+                    dilation: dilation_of_op2,
+                })?));
+            }
+        }
+    }
+    for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
+        for qnn::TransposeConv2d {
+            input: x,
+            filter: weights,
+            bias,
+            stride: stride_of_op2,
+            pad_amount: pad_amount_of_op2,
+            output_padding: output_padding_of_op2,
+            group: group_of_op2,
+        } in b.producers(layer)
+        {
+            let is_whole_pattern = group_of_op2 == 1;
+            if !is_whole_pattern {
+                continue;
+            }
+            if helpers::can_absorb(b, layer, shift, &[Some(weights), bias])? {
+                b.alternative("shift_into_layer", 4);
+                return Ok(Some(b.add(qnn::TransposeConv2d {
+                    input: x,
+                    filter: weights,
+                    bias: Some(helpers::bias_plus(
+                        b,
+                        bias,
+                        helpers::per_channel(b, shift, layer)?,
+                    )?),
+                    stride: stride_of_op2,
+                    pad_amount: pad_amount_of_op2,
+                    output_padding: output_padding_of_op2,
+                    group: group_of_op2,
+                })?));
+            }
+        }
+    }
+    for qnn::ElementWiseAdd { lhs: layer, rhs: shift } in b.producers(matched) {
+        for qnn::Conv3d {
+            input: x,
+            filter: weights,
+            bias,
+            stride: stride_of_op2,
+            pad_amount: pad_amount_of_op2,
+            dilation: dilation_of_op2,
+            group: group_of_op2,
+        } in b.producers(layer)
+        {
+            if helpers::can_absorb(b, layer, shift, &[Some(weights), bias])? {
+                b.alternative("shift_into_layer", 5);
+                return Ok(Some(b.add(qnn::Conv3d {
+                    input: x,
+                    filter: weights,
+                    bias: Some(helpers::bias_plus(
+                        b,
+                        bias,
+                        helpers::per_channel(b, shift, layer)?,
+                    )?),
+                    stride: stride_of_op2,
+                    pad_amount: pad_amount_of_op2,
+                    dilation: dilation_of_op2,
+                    group: group_of_op2,
                 })?));
             }
         }
@@ -295,7 +298,7 @@ pub fn shift_into_linear(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
 pub fn scale_before_reshape(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseMultiply { lhs: reshaped, rhs: scale } in b.producers(matched) {
         for qnn::Reshape { input: layer, shape: sizes } in b.producers(reshaped) {
-            if helpers::is_reshaped_layer(b, layer, reshaped, scale)? {
+            if helpers::rewrites_batch_norm::is_reshaped_layer(b, layer, reshaped, scale)? {
                 return Ok(Some(b.add(qnn::Reshape {
                     input: helpers::multiply(b, layer, helpers::reshape(b, scale, &[-1])?)?,
                     shape: sizes,
@@ -312,7 +315,7 @@ pub fn scale_before_reshape(b: &Builder, matched: Tensor) -> Result<Option<Tenso
 pub fn shift_before_reshape(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseAdd { lhs: reshaped, rhs: shift } in b.producers(matched) {
         for qnn::Reshape { input: layer, shape: sizes } in b.producers(reshaped) {
-            if helpers::is_reshaped_layer(b, layer, reshaped, shift)? {
+            if helpers::rewrites_batch_norm::is_reshaped_layer(b, layer, reshaped, shift)? {
                 return Ok(Some(b.add(qnn::Reshape {
                     input: helpers::add(b, layer, helpers::reshape(b, shift, &[-1])?)?,
                     shape: sizes,
@@ -344,7 +347,7 @@ pub fn select_before_expand(b: &Builder, matched: Tensor) -> Result<Option<Tenso
         for qnn::Tile { input: condition, multiples } in b.producers(condition_of_op1) {
             if helpers::is_literal(b, then)?
                 && helpers::is_literal(b, otherwise)?
-                && helpers::only_broadcasts(b, condition, multiples)?
+                && helpers::rewrites_broadcasts::only_broadcasts(b, condition, multiples)?
             {
                 return Ok(Some(helpers::expand(
                     b,
@@ -361,7 +364,7 @@ pub fn select_before_expand(b: &Builder, matched: Tensor) -> Result<Option<Tenso
 pub fn max_before_expand(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ReduceMax { input: input_of_op1, axes } in b.producers(matched) {
         for qnn::Tile { input: x, multiples } in b.producers(input_of_op1) {
-            if helpers::only_broadcasts(b, x, multiples)? {
+            if helpers::rewrites_broadcasts::only_broadcasts(b, x, multiples)? {
                 return Ok(Some(helpers::expand(
                     b,
                     b.add(qnn::ReduceMax { input: x, axes })?,
@@ -377,7 +380,7 @@ pub fn max_before_expand(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
 pub fn add_broadcasts_itself(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseAdd { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
         for qnn::Tile { input: y, multiples } in b.producers(rhs_of_op1) {
-            if helpers::only_broadcasts(b, y, multiples)?
+            if helpers::rewrites_broadcasts::only_broadcasts(b, y, multiples)?
                 && b.broadcast(b.shape(x), b.shape(y))? == b.shape(matched)
             {
                 return Ok(Some(b.add(qnn::ElementWiseAdd { lhs: x, rhs: y })?));
@@ -391,7 +394,7 @@ pub fn add_broadcasts_itself(b: &Builder, matched: Tensor) -> Result<Option<Tens
 pub fn multiply_broadcasts_itself(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
         for qnn::Tile { input: y, multiples } in b.producers(rhs_of_op1) {
-            if helpers::only_broadcasts(b, y, multiples)?
+            if helpers::rewrites_broadcasts::only_broadcasts(b, y, multiples)?
                 && b.broadcast(b.shape(x), b.shape(y))? == b.shape(matched)
             {
                 return Ok(Some(b.add(qnn::ElementWiseMultiply { lhs: x, rhs: y })?));
@@ -407,7 +410,7 @@ pub fn multiply_broadcasts_itself(b: &Builder, matched: Tensor) -> Result<Option
 pub fn erf_of_quotient(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::Erf { input: input_of_op1 } in b.producers(matched) {
         for qnn::ElementWiseDivide { lhs: x, rhs: divisor } in b.producers(input_of_op1) {
-            if helpers::is_about(b, divisor, f64::sqrt(2.0))? {
+            if helpers::rewrites_gelu::is_about(b, divisor, f64::sqrt(2.0))? {
                 return Ok(Some(b.add(qnn::Erf {
                     input: helpers::multiply(
                         b,
@@ -434,8 +437,8 @@ pub fn gelu_half_first(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
                         if !is_whole_pattern {
                             continue;
                         }
-                        if helpers::has_gelu_constants(b, half, one, x, matched)?
-                            && helpers::is_about(b, slope, f64::sqrt(0.5))?
+                        if helpers::rewrites_gelu::has_gelu_constants(b, half, one, x, matched)?
+                            && helpers::rewrites_gelu::is_about(b, slope, f64::sqrt(0.5))?
                         {
                             return Ok(Some(b.add(qnn::Gelu { input: x })?));
                         }
@@ -460,8 +463,8 @@ pub fn gelu_half_last(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
                         if !is_whole_pattern {
                             continue;
                         }
-                        if helpers::has_gelu_constants(b, half, one, x, matched)?
-                            && helpers::is_about(b, slope, f64::sqrt(0.5))?
+                        if helpers::rewrites_gelu::has_gelu_constants(b, half, one, x, matched)?
+                            && helpers::rewrites_gelu::is_about(b, slope, f64::sqrt(0.5))?
                         {
                             return Ok(Some(b.add(qnn::Gelu { input: x })?));
                         }
@@ -486,8 +489,8 @@ pub fn gelu_half_gate(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
                         if !is_whole_pattern {
                             continue;
                         }
-                        if helpers::has_gelu_constants(b, half, one, x, matched)?
-                            && helpers::is_about(b, slope, f64::sqrt(0.5))?
+                        if helpers::rewrites_gelu::has_gelu_constants(b, half, one, x, matched)?
+                            && helpers::rewrites_gelu::is_about(b, slope, f64::sqrt(0.5))?
                         {
                             return Ok(Some(b.add(qnn::Gelu { input: x })?));
                         }
@@ -529,14 +532,15 @@ pub fn tanh_gelu_half_first(b: &Builder, matched: Tensor) -> Result<Option<Tenso
                                         if !is_whole_pattern {
                                             continue;
                                         }
-                                        if helpers::has_gelu_constants(b, half, one, x, matched)?
-                                            && helpers::is_about(b, bend, 0.044715)?
-                                            && helpers::is_about(
-                                                b,
-                                                slope,
-                                                f64::sqrt(2.0 / std::f64::consts::PI),
-                                            )?
-                                        {
+                                        if helpers::rewrites_gelu::has_gelu_constants(
+                                            b, half, one, x, matched,
+                                        )? && helpers::rewrites_gelu::is_about(
+                                            b, bend, 0.044715,
+                                        )? && helpers::rewrites_gelu::is_about(
+                                            b,
+                                            slope,
+                                            f64::sqrt(2.0 / std::f64::consts::PI),
+                                        )? {
                                             return Ok(Some(b.add(qnn::TanhGelu { input: x })?));
                                         }
                                     }
@@ -581,14 +585,15 @@ pub fn tanh_gelu_half_last(b: &Builder, matched: Tensor) -> Result<Option<Tensor
                                         if !is_whole_pattern {
                                             continue;
                                         }
-                                        if helpers::has_gelu_constants(b, half, one, x, matched)?
-                                            && helpers::is_about(b, bend, 0.044715)?
-                                            && helpers::is_about(
-                                                b,
-                                                slope,
-                                                f64::sqrt(2.0 / std::f64::consts::PI),
-                                            )?
-                                        {
+                                        if helpers::rewrites_gelu::has_gelu_constants(
+                                            b, half, one, x, matched,
+                                        )? && helpers::rewrites_gelu::is_about(
+                                            b, bend, 0.044715,
+                                        )? && helpers::rewrites_gelu::is_about(
+                                            b,
+                                            slope,
+                                            f64::sqrt(2.0 / std::f64::consts::PI),
+                                        )? {
                                             return Ok(Some(b.add(qnn::TanhGelu { input: x })?));
                                         }
                                     }
@@ -633,14 +638,15 @@ pub fn tanh_gelu_half_gate(b: &Builder, matched: Tensor) -> Result<Option<Tensor
                                         if !is_whole_pattern {
                                             continue;
                                         }
-                                        if helpers::has_gelu_constants(b, half, one, x, matched)?
-                                            && helpers::is_about(b, bend, 0.044715)?
-                                            && helpers::is_about(
-                                                b,
-                                                slope,
-                                                f64::sqrt(2.0 / std::f64::consts::PI),
-                                            )?
-                                        {
+                                        if helpers::rewrites_gelu::has_gelu_constants(
+                                            b, half, one, x, matched,
+                                        )? && helpers::rewrites_gelu::is_about(
+                                            b, bend, 0.044715,
+                                        )? && helpers::rewrites_gelu::is_about(
+                                            b,
+                                            slope,
+                                            f64::sqrt(2.0 / std::f64::consts::PI),
+                                        )? {
                                             return Ok(Some(b.add(qnn::TanhGelu { input: x })?));
                                         }
                                     }
@@ -660,7 +666,7 @@ pub fn tanh_gelu_half_gate(b: &Builder, matched: Tensor) -> Result<Option<Tensor
 /// From `specs/rewrites/guards.yaml`.
 pub fn guarded_division(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseDivide { lhs: x, rhs: divisor } in b.producers(matched) {
-        if !b.is_constant(x) && helpers::loses_floor(b, divisor)? {
+        if !b.is_constant(x) && helpers::rewrites_guards::loses_floor(b, divisor)? {
             return Ok(Some(helpers::choose(
                 b,
                 helpers::equal(b, x, b.number(Scalar::Int(0)))?,
@@ -680,7 +686,7 @@ pub fn guarded_reciprocal(b: &Builder, matched: Tensor) -> Result<Option<Tensor>
         for qnn::ElementWiseDivide { lhs: factor, rhs: divisor } in b.producers(rhs_of_op1) {
             if helpers::is_literal(b, factor)?
                 && !b.is_constant(x)
-                && helpers::loses_floor(b, divisor)?
+                && helpers::rewrites_guards::loses_floor(b, divisor)?
             {
                 return Ok(Some(helpers::choose(
                     b,
@@ -698,9 +704,9 @@ pub fn guarded_reciprocal(b: &Builder, matched: Tensor) -> Result<Option<Tensor>
 pub fn guarded_inverse_root(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseMultiply { lhs: x, rhs: rhs_of_op1 } in b.producers(matched) {
         for qnn::ElementWiseRsqrt { input: power } in b.producers(rhs_of_op1) {
-            if b.precision() != Precision::Fp16
+            if b.quantized()
                 && !b.is_constant(x)
-                && helpers::loses_floor(b, power)?
+                && helpers::rewrites_guards::loses_floor(b, power)?
             {
                 return Ok(Some(helpers::choose(
                     b,
@@ -719,7 +725,7 @@ pub fn guarded_inverse_root(b: &Builder, matched: Tensor) -> Result<Option<Tenso
 /// From `specs/rewrites/guards.yaml`.
 pub fn guarded_logarithm(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseLog { input: x } in b.producers(matched) {
-        if helpers::loses_floor(b, x)? {
+        if helpers::rewrites_guards::loses_floor(b, x)? {
             return Ok(Some(helpers::choose(
                 b,
                 helpers::equal(b, x, b.number(Scalar::Int(0)))?,
@@ -755,10 +761,10 @@ pub fn spelled_softplus(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> 
 /// From `specs/rewrites/integers.yaml`.
 pub fn sine_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseSin { input: angle } in b.producers(matched) {
-        if helpers::is_scaled_integers(b, angle)? {
-            return Ok(Some(
-                b.add(qnn::ElementWiseSin { input: helpers::within_a_turn(b, angle)? })?,
-            ));
+        if helpers::rewrites_integers::is_scaled_integers(b, angle)? {
+            return Ok(Some(b.add(qnn::ElementWiseSin {
+                input: helpers::rewrites_integers::within_a_turn(b, angle)?,
+            })?));
         }
     }
     Ok(None)
@@ -767,10 +773,10 @@ pub fn sine_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
 /// From `specs/rewrites/integers.yaml`.
 pub fn cosine_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseCos { input: angle } in b.producers(matched) {
-        if helpers::is_scaled_integers(b, angle)? {
-            return Ok(Some(
-                b.add(qnn::ElementWiseCos { input: helpers::within_a_turn(b, angle)? })?,
-            ));
+        if helpers::rewrites_integers::is_scaled_integers(b, angle)? {
+            return Ok(Some(b.add(qnn::ElementWiseCos {
+                input: helpers::rewrites_integers::within_a_turn(b, angle)?,
+            })?));
         }
     }
     Ok(None)
@@ -782,7 +788,7 @@ pub fn cosine_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor
 pub fn outer_product_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::MatMul { lhs, rhs, transpose_in0, transpose_in1 } in b.producers(matched) {
         if b.at(helpers::matrix_sizes(b, lhs, transpose_in0)?, 1)? == 1
-            && b.any(&[lhs, rhs], |side| helpers::comes_from_integers(b, side))?
+            && b.any(&[lhs, rhs], |side| helpers::rewrites_integers::comes_from_integers(b, side))?
         {
             let left = if transpose_in0 { helpers::transposed_matrices(b, lhs)? } else { lhs };
             let right = if transpose_in1 { helpers::transposed_matrices(b, rhs)? } else { rhs };
@@ -795,7 +801,7 @@ pub fn outer_product_of_positions(b: &Builder, matched: Tensor) -> Result<Option
 /// From `specs/rewrites/integers.yaml`.
 pub fn linear_layer_of_positions(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::FullyConnected { input: x, weights, bias } in b.producers(matched) {
-        if b.size(weights, 1)? == 1 && helpers::comes_from_integers(b, x)? {
+        if b.size(weights, 1)? == 1 && helpers::rewrites_integers::comes_from_integers(b, x)? {
             return Ok(Some(helpers::plus_bias(
                 b,
                 helpers::multiply(b, x, helpers::reshape(b, weights, &[-1])?)?,
@@ -811,8 +817,8 @@ pub fn linear_layer_of_positions(b: &Builder, matched: Tensor) -> Result<Option<
 /// From `specs/rewrites/integers.yaml`.
 pub fn product_of_wide_integers(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseMultiply { .. } in b.producers(matched) {
-        if b.precision() == Precision::Fp16 && helpers::shrinks_integers(b, matched)? {
-            return Ok(Some(helpers::scaled_in_parts(b, matched)?));
+        if !b.quantized() && helpers::rewrites_integers::shrinks_integers(b, matched)? {
+            return Ok(Some(helpers::rewrites_integers::scaled_in_parts(b, matched)?));
         }
     }
     Ok(None)
@@ -821,8 +827,8 @@ pub fn product_of_wide_integers(b: &Builder, matched: Tensor) -> Result<Option<T
 /// From `specs/rewrites/integers.yaml`.
 pub fn quotient_of_wide_integers(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseDivide { .. } in b.producers(matched) {
-        if b.precision() == Precision::Fp16 && helpers::shrinks_integers(b, matched)? {
-            return Ok(Some(helpers::scaled_in_parts(b, matched)?));
+        if !b.quantized() && helpers::rewrites_integers::shrinks_integers(b, matched)? {
+            return Ok(Some(helpers::rewrites_integers::scaled_in_parts(b, matched)?));
         }
     }
     Ok(None)
@@ -834,8 +840,8 @@ pub fn mask_filled_where_true(b: &Builder, matched: Tensor) -> Result<Option<Ten
         for qnn::ElementWiseSelect { condition: is_hidden, then: fill, otherwise: scores } in
             b.producers(input_of_op1)
         {
-            if helpers::overflows_fp16(b, fill)? && b.rank(fill) <= b.rank(scores) {
-                return Ok(Some(helpers::softmax_without(b, is_hidden, scores)?));
+            if helpers::rewrites_masks::overflows_fp16(b, fill)? && b.rank(fill) <= b.rank(scores) {
+                return Ok(Some(helpers::rewrites_masks::softmax_without(b, is_hidden, scores)?));
             }
         }
     }
@@ -848,7 +854,7 @@ pub fn mask_filled_where_false(b: &Builder, matched: Tensor) -> Result<Option<Te
         for qnn::ElementWiseSelect { condition: is_seen, then: scores, otherwise: fill } in
             b.producers(input_of_op1)
         {
-            if helpers::overflows_fp16(b, fill)? && b.rank(fill) <= b.rank(scores) {
+            if helpers::rewrites_masks::overflows_fp16(b, fill)? && b.rank(fill) <= b.rank(scores) {
                 return Ok(Some(b.add(qnn::Softmax {
                     input: helpers::choose(b, is_seen, scores, b.number(Scalar::Float(-65504.0)))?,
                 })?));
@@ -865,10 +871,14 @@ pub fn mask_added_where_true(b: &Builder, matched: Tensor) -> Result<Option<Tens
             for qnn::ElementWiseSelect { condition: is_hidden, then: fill, otherwise: bias } in
                 b.producers(rhs_of_op2)
             {
-                if helpers::overflows_fp16(b, fill)? {
+                if helpers::rewrites_masks::overflows_fp16(b, fill)? {
                     return Ok(Some(helpers::expand(
                         b,
-                        helpers::softmax_without(b, is_hidden, helpers::shifted(b, scores, bias)?)?,
+                        helpers::rewrites_masks::softmax_without(
+                            b,
+                            is_hidden,
+                            helpers::shifted(b, scores, bias)?,
+                        )?,
                         b.shape(matched),
                     )?));
                 }
@@ -885,7 +895,7 @@ pub fn mask_added_where_false(b: &Builder, matched: Tensor) -> Result<Option<Ten
             for qnn::ElementWiseSelect { condition: is_seen, then: bias, otherwise: fill } in
                 b.producers(rhs_of_op2)
             {
-                if helpers::overflows_fp16(b, fill)? {
+                if helpers::rewrites_masks::overflows_fp16(b, fill)? {
                     return Ok(Some(helpers::expand(
                         b,
                         b.add(qnn::Softmax {
@@ -912,8 +922,10 @@ pub fn mask_added_as_product(b: &Builder, matched: Tensor) -> Result<Option<Tens
     for qnn::Softmax { input: input_of_op1 } in b.producers(matched) {
         for qnn::ElementWiseAdd { lhs: scores, rhs: rhs_of_op2 } in b.producers(input_of_op1) {
             for qnn::ElementWiseMultiply { lhs: hiding, rhs: fill } in b.producers(rhs_of_op2) {
-                if helpers::overflows_fp16(b, fill)? && b.rank(fill) <= b.rank(scores) {
-                    return Ok(Some(helpers::softmax_without(
+                if helpers::rewrites_masks::overflows_fp16(b, fill)?
+                    && b.rank(fill) <= b.rank(scores)
+                {
+                    return Ok(Some(helpers::rewrites_masks::softmax_without(
                         b,
                         helpers::greater(b, hiding, b.number(Scalar::Int(0)))?,
                         helpers::add(
@@ -939,7 +951,7 @@ pub fn mask_added_as_constant(b: &Builder, matched: Tensor) -> Result<Option<Ten
         for qnn::ElementWiseAdd { lhs: scores, rhs: mask } in b.producers(input_of_op1) {
             if b.is_constant(mask) && b.any(b.floats(mask)?, |value| Ok(value < -65504.0))? {
                 let is_hidden = helpers::less(b, mask, b.number(Scalar::Float(-65504.0)))?;
-                return Ok(Some(helpers::softmax_without(
+                return Ok(Some(helpers::rewrites_masks::softmax_without(
                     b,
                     is_hidden,
                     helpers::shifted(
@@ -967,8 +979,10 @@ pub fn rms_norm_by_rsqrt(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
                         if !is_whole_pattern {
                             continue;
                         }
-                        if helpers::normalizes_one_axis(b, x, axes, epsilon, matched)? {
-                            return Ok(Some(helpers::unit_rms_norm(
+                        if helpers::rewrites_norms::normalizes_one_axis(
+                            b, x, axes, epsilon, matched,
+                        )? {
+                            return Ok(Some(helpers::rewrites_norms::unit_rms_norm(
                                 b,
                                 x,
                                 b.at(axes, 0)?,
@@ -996,8 +1010,10 @@ pub fn rms_norm_by_sqrt(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> 
                         if !is_whole_pattern {
                             continue;
                         }
-                        if helpers::normalizes_one_axis(b, x, axes, epsilon, matched)? {
-                            return Ok(Some(helpers::unit_rms_norm(
+                        if helpers::rewrites_norms::normalizes_one_axis(
+                            b, x, axes, epsilon, matched,
+                        )? {
+                            return Ok(Some(helpers::rewrites_norms::unit_rms_norm(
                                 b,
                                 x,
                                 b.at(axes, 0)?,
@@ -1137,11 +1153,11 @@ pub fn mean_square_within_range(b: &Builder, matched: Tensor) -> Result<Option<T
             if !is_whole_pattern {
                 continue;
             }
-            if b.precision() == Precision::Fp16 {
-                let peak = helpers::peak_magnitude(b, x, axes)?;
+            if !b.quantized() {
+                let peak = helpers::rewrites_squares::peak_magnitude(b, x, axes)?;
                 return Ok(Some(helpers::multiply(
                     b,
-                    helpers::mean_square_over(b, x, axes, peak)?,
+                    helpers::rewrites_squares::mean_square_over(b, x, axes, peak)?,
                     peak,
                 )?));
             }
@@ -1155,8 +1171,8 @@ pub fn mean_square_within_range(b: &Builder, matched: Tensor) -> Result<Option<T
 /// From `specs/rewrites/squares.yaml`.
 pub fn root_within_range(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseSquareRoot { input: power } in b.producers(matched) {
-        if b.precision() == Precision::Fp16 && helpers::is_scaled_power(b, power)? {
-            return Ok(Some(helpers::root_of_power(b, power, false)?));
+        if !b.quantized() && helpers::rewrites_squares::is_scaled_power(b, power)? {
+            return Ok(Some(helpers::rewrites_squares::root_of_power(b, power, false)?));
         }
     }
     Ok(None)
@@ -1165,8 +1181,8 @@ pub fn root_within_range(b: &Builder, matched: Tensor) -> Result<Option<Tensor>>
 /// From `specs/rewrites/squares.yaml`.
 pub fn inverse_root_within_range(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseRsqrt { input: power } in b.producers(matched) {
-        if b.precision() == Precision::Fp16 && helpers::is_scaled_power(b, power)? {
-            return Ok(Some(helpers::root_of_power(b, power, true)?));
+        if !b.quantized() && helpers::rewrites_squares::is_scaled_power(b, power)? {
+            return Ok(Some(helpers::rewrites_squares::root_of_power(b, power, true)?));
         }
     }
     Ok(None)

@@ -144,6 +144,16 @@ qnnspec_macros::cases! {
         "tensor([inf, -inf, nan, 0.0, 60000.0])",
     }
 
+    mod isin_tensor_scalar = "aten.isin.Tensor_Scalar" {
+        "randint(3, [6]), 1",
+        "randint(3, [6]), 2, invert = true",
+    }
+
+    mod isin_tensor_tensor = "aten.isin.Tensor_Tensor" {
+        "randint(9, [2, 4]), tensor([1, 2, 7])",
+        "randint(9, [6]), constant(tensor([[0], [3]])), invert = true",
+    }
+
     mod isinf = "aten.isinf.default" {
         "tensor([inf, -inf, 0.0, 60000.0])",
         "randint(9, [3])",

@@ -159,6 +159,12 @@ qnnspec_macros::cases! {
         "randint(-9, 9, [6])",
     }
 
+    mod sinc = "aten.sinc.default" {
+        "randn(4, 6) * 2",
+        "tensor([0.0, 0.001, -0.25, 100.5])",
+        "randint(-3, 3, [5])",
+    }
+
     mod sinh = "aten.sinh.default" {
         "randn(2, 3) * 2",
         "randn(8) / 64",
@@ -189,10 +195,22 @@ qnnspec_macros::cases! {
         "randn(4, 4) * 2",
     }
 
+    mod special_sinc = "aten.special_sinc.default" {
+        "randn(5)",
+    }
+
     mod tan = "aten.tan.default" {
         "randn(4, 8) * 3",
         "tensor([1.5703125, -4.7109375, 11.0])",
         "randint(-9, 9, [6])",
+    }
+
+    mod xlogy_scalar_other = "aten.xlogy.Scalar_Other" {
+        "randn(2, 3), 3",
+    }
+
+    mod xlogy_scalar_self = "aten.xlogy.Scalar_Self" {
+        "2, rand(2, 3) + 0.5",
     }
 
     mod xlogy_tensor = "aten.xlogy.Tensor" {

@@ -5,6 +5,11 @@
 qnnspec_macros::cases! {
     family = "matmul";
 
+    mod _grouped_mm = "aten._grouped_mm.default" {
+        "randn(6, 8), constant(randn(3, 8, 4)), tensor([1, 4, 6]).to(i32)",
+        "randn(2, 4, 8), randn(2, 8, 4)" rejects "only groups of rows",
+    }
+
     mod addbmm = "aten.addbmm.default" {
         "randn(5), randn(2, 3, 4), randn(2, 4, 5), beta = 0.5, alpha = 2",
     }
@@ -34,6 +39,11 @@ qnnspec_macros::cases! {
         "randn(2, 3, 4), randn(2, 4, 5)",
     }
 
+    mod cross = "aten.cross.default" {
+        "randn(2, 3, 3), randn(2, 3, 3)",
+        "randn(3, 3), randn(3, 3), dim = -1",
+    }
+
     mod dot = "aten.dot.default" {
         "randn(5), randn(5)",
     }
@@ -50,6 +60,24 @@ qnnspec_macros::cases! {
     mod inner = "aten.inner.default" {
         "randn(2, 3, 4), randn(5, 4)",
         "randn(3), randn()",
+    }
+
+    mod kron = "aten.kron.default" {
+        "randn(2, 3), randn(3, 2)",
+        "randint(9, [3]), randint(9, [2, 2])",
+    }
+
+    mod linalg_cross = "aten.linalg_cross.default" {
+        "randn(4, 3), randn(4, 3)",
+        "randint(-9, 9, [3, 2]), randint(-9, 9, [3, 1]), dim = 0",
+    }
+
+    mod linalg_matmul = "aten.linalg_matmul.default" {
+        "randn(2, 3), randn(3, 4)",
+    }
+
+    mod linalg_vecdot = "aten.linalg_vecdot.default" {
+        "randn(3, 4), randn(4)",
     }
 
     mod linear = "aten.linear.default" {
@@ -102,5 +130,9 @@ qnnspec_macros::cases! {
 
     mod vdot = "aten.vdot.default" {
         "randn(5), randn(5)",
+    }
+
+    mod transformers_grouped_mm_fallback = "transformers.grouped_mm_fallback.default" {
+        "randn(6, 4), constant(randn(3, 4, 5)), tensor([2, 2, 5]).to(i32)",
     }
 }

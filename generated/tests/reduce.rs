@@ -105,6 +105,17 @@ qnnspec_macros::cases! {
         "randint(-2, 2, [3, 4, 2]) / 4, dim = [0, -1]",
     }
 
+    mod cummax = "aten.cummax.default" {
+        "randn(2, 7), dim = -1",
+        "randint(3, [6, 2]), dim = 0",
+        "randn(), dim = 0",
+    }
+
+    mod cummin = "aten.cummin.default" {
+        "randn(5, 3), dim = 0",
+        "randbool(2, 5), dim = 1",
+    }
+
     mod cumprod = "aten.cumprod.default" {
         "randn(2, 5), dim = -1",
         "randint(-9, 9, [4, 2]), dim = 0",
@@ -124,6 +135,12 @@ qnnspec_macros::cases! {
         "randint(9, [3, 2]), dim = 0, prepend = randint(9, [1, 2]), append = randn(2, 2)",
         "randbool(6)",
         "randn(3), n = 0, prepend = randn(2)",
+    }
+
+    mod histc = "aten.histc.default" {
+        "randint(4, [12]).to(f32), 4, 0, 3",
+        "tensor([[-3.0, -1.0, 0.25], [0.75, 1.0, 2.0]]), 4, -1, 1",
+        "randn(4)" rejects "depend on the data",
     }
 
     mod linalg_norm = "aten.linalg_norm.default" {
@@ -274,6 +291,11 @@ qnnspec_macros::cases! {
         "randn(2, 0), dim = [1]",
         "randbool(3, 5), dim = []",
         "tensor([[16777217, 2, -5], [-100000001, 3, 1]]), dim = [1]",
+    }
+
+    mod trace = "aten.trace.default" {
+        "randn(3, 4)",
+        "randint(9, [3, 3])",
     }
 
     mod var_correction = "aten.var.correction" {

@@ -29,6 +29,14 @@ qnnspec_macros::cases! {
         "rand(2), 0.5" rejects "is random",
     }
 
+    mod bernoulli_in_place_tensor = "aten.bernoulli_.Tensor" {
+        "rand(2), rand(2)" rejects "is random",
+    }
+
+    mod bernoulli_in_place_float = "aten.bernoulli_.float" {
+        "rand(2)" rejects "is random",
+    }
+
     mod bincount = "aten.bincount.default" {
         "randint(3, [4])" rejects "depends on the data",
     }
@@ -73,6 +81,10 @@ qnnspec_macros::cases! {
         "randn(2)" rejects "is random",
     }
 
+    mod normal_in_place = "aten.normal_.default" {
+        "rand(2)" rejects "is random",
+    }
+
     mod rand = "aten.rand.default" {
         "[2]" rejects "is random",
     }
@@ -103,6 +115,10 @@ qnnspec_macros::cases! {
 
     mod randperm = "aten.randperm.default" {
         "3" rejects "is random",
+    }
+
+    mod uniform = "aten.uniform.default" {
+        "rand(2)" rejects "is random",
     }
 
     mod unique_consecutive = "aten.unique_consecutive.default" {

@@ -5,49 +5,25 @@
 qnnspec_macros::cases! {
     family = "rewrites";
 
-    mod scale_into_conv = "rewrite.scale_into_conv" {
-        "aten.batch_norm(aten.conv2d(randn(1, 3, 6, 6), constant(randn(4, 3, 3, 3)), constant(randn(4))), constant(randn(4)), constant(randn(4)), constant(randn(4)), constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
+    mod scale_into_layer = "rewrite.scale_into_layer" {
+        "let layer = aten.linear(randn(3, 6), constant(randn(4, 6)), constant(randn(4))); let mean = constant(randn(4)); aten.batch_norm(layer, constant(randn(4)), constant(randn(4)), mean, constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
+        "aten.mul.Tensor(aten.linear(randn(3, 6), constant(randn(4, 6))), 0.5)",
+        "let layer = aten.conv2d(randn(1, 3, 6, 6), constant(randn(4, 3, 3, 3)), constant(randn(4))); let mean = constant(randn(4)); aten.batch_norm(layer, constant(randn(4)), constant(randn(4)), mean, constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
         "aten.mul.Tensor(aten.conv2d(randn(1, 3, 6, 6), constant(randn(4, 3, 3, 3))), 0.5)",
-    }
-
-    mod shift_into_conv = "rewrite.shift_into_conv" {
-        "aten.add.Tensor(constant(randn(4, 1, 1)), aten.conv2d(randn(1, 3, 6, 6), constant(randn(4, 3, 3, 3))))",
-    }
-
-    mod scale_into_depthwise_conv = "rewrite.scale_into_depthwise_conv" {
-        "aten.batch_norm(aten.conv2d(randn(1, 4, 6, 6), constant(randn(4, 1, 3, 3)), constant(randn(4)), groups = 4), constant(randn(4)), constant(randn(4)), constant(randn(4)), constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
+        "let layer = aten.conv2d(randn(1, 4, 6, 6), constant(randn(4, 1, 3, 3)), constant(randn(4)), groups = 4); let mean = constant(randn(4)); aten.batch_norm(layer, constant(randn(4)), constant(randn(4)), mean, constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
         "aten.mul.Tensor(aten.conv2d(randn(1, 4, 6, 6), constant(randn(4, 1, 3, 3)), groups = 4), 0.5)",
-    }
-
-    mod shift_into_depthwise_conv = "rewrite.shift_into_depthwise_conv" {
-        "aten.add.Tensor(constant(randn(4, 1, 1)), aten.conv2d(randn(1, 4, 6, 6), constant(randn(4, 1, 3, 3)), groups = 4))",
-    }
-
-    mod scale_into_transposed_conv = "rewrite.scale_into_transposed_conv" {
-        "aten.batch_norm(aten.conv_transpose2d.input(randn(1, 3, 4, 4), constant(randn(3, 4, 2, 2)), constant(randn(4)), stride = [2, 2]), constant(randn(4)), constant(randn(4)), constant(randn(4)), constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
+        "let layer = aten.conv_transpose2d.input(randn(1, 3, 4, 4), constant(randn(3, 4, 2, 2)), constant(randn(4)), stride = [2, 2]); let mean = constant(randn(4)); aten.batch_norm(layer, constant(randn(4)), constant(randn(4)), mean, constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
         "aten.mul.Tensor(aten.conv_transpose2d.input(randn(1, 3, 4, 4), constant(randn(3, 4, 2, 2)), stride = [2, 2]), 0.5)",
-    }
-
-    mod shift_into_transposed_conv = "rewrite.shift_into_transposed_conv" {
-        "aten.add.Tensor(constant(randn(4, 1, 1)), aten.conv_transpose2d.input(randn(1, 3, 4, 4), constant(randn(3, 4, 2, 2)), stride = [2, 2]))",
-    }
-
-    mod scale_into_conv3d = "rewrite.scale_into_conv3d" {
-        "aten.batch_norm(aten.conv3d(randn(1, 3, 4, 4, 4), constant(randn(4, 3, 2, 2, 2)), constant(randn(4))), constant(randn(4)), constant(randn(4)), constant(randn(4)), constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
+        "let layer = aten.conv3d(randn(1, 3, 4, 4, 4), constant(randn(4, 3, 2, 2, 2)), constant(randn(4))); let mean = constant(randn(4)); aten.batch_norm(layer, constant(randn(4)), constant(randn(4)), mean, constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
         "aten.mul.Tensor(aten.conv3d(randn(1, 3, 4, 4, 4), constant(randn(4, 3, 2, 2, 2))), 0.5)",
     }
 
-    mod shift_into_conv3d = "rewrite.shift_into_conv3d" {
-        "aten.add.Tensor(constant(randn(4, 1, 1, 1)), aten.conv3d(randn(1, 3, 4, 4, 4), constant(randn(4, 3, 2, 2, 2))))",
-    }
-
-    mod scale_into_linear = "rewrite.scale_into_linear" {
-        "aten.batch_norm(aten.linear(randn(3, 6), constant(randn(4, 6)), constant(randn(4))), constant(randn(4)), constant(randn(4)), constant(randn(4)), constant(rand(4) + 0.5), false, 0.1, 1e-5, false)",
-        "aten.mul.Tensor(aten.linear(randn(3, 6), constant(randn(4, 6))), 0.5)",
-    }
-
-    mod shift_into_linear = "rewrite.shift_into_linear" {
+    mod shift_into_layer = "rewrite.shift_into_layer" {
         "aten.add.Tensor(constant(randn(4)), aten.linear(randn(3, 6), constant(randn(4, 6))))",
+        "aten.add.Tensor(constant(randn(4, 1, 1)), aten.conv2d(randn(1, 3, 6, 6), constant(randn(4, 3, 3, 3))))",
+        "aten.add.Tensor(constant(randn(4, 1, 1)), aten.conv2d(randn(1, 4, 6, 6), constant(randn(4, 1, 3, 3)), groups = 4))",
+        "aten.add.Tensor(constant(randn(4, 1, 1)), aten.conv_transpose2d.input(randn(1, 3, 4, 4), constant(randn(3, 4, 2, 2)), stride = [2, 2]))",
+        "aten.add.Tensor(constant(randn(4, 1, 1, 1)), aten.conv3d(randn(1, 3, 4, 4, 4), constant(randn(4, 3, 2, 2, 2))))",
     }
 
     mod scale_before_reshape = "rewrite.scale_before_reshape" {

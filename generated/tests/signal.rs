@@ -5,6 +5,16 @@
 qnnspec_macros::cases! {
     family = "signal";
 
+    mod fft_fftshift = "aten.fft_fftshift.default" {
+        "randn(4, 5)",
+        "randn(3, 5), dim = [-1]",
+    }
+
+    mod fft_ifftshift = "aten.fft_ifftshift.default" {
+        "randn(4, 5)",
+        "randn(3, 5), dim = [-1]",
+    }
+
     mod stft = "aten.stft.default" {
         "randn(2, 40), 16, window = constant(rand(16)), return_complex = false",
         "randn(30), 8, 3, 5, rand(5), normalized = true, onesided = false, return_complex = false",

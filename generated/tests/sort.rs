@@ -13,6 +13,25 @@ qnnspec_macros::cases! {
         "randint(3, [2, 6]), stable = true, descending = true",
     }
 
+    mod bucketize_scalar = "aten.bucketize.Scalar" {
+        "3, tensor([1, 3, 5]), out_int32 = true",
+    }
+
+    mod bucketize_tensor = "aten.bucketize.Tensor" {
+        "randn(3, 4), constant(tensor([-1.0, 0.0, 0.5]))",
+        "randint(9, [6]), tensor([2, 4, 8]), right = true",
+    }
+
+    mod searchsorted_scalar = "aten.searchsorted.Scalar" {
+        "tensor([-1.0, 0.5, 2.0]), 0.5, right = true",
+    }
+
+    mod searchsorted_tensor = "aten.searchsorted.Tensor" {
+        "tensor([-1.0, 0.0, 0.0, 2.0]), tensor([[0.0, -3.0], [2.0, 5.0]])",
+        "tensor([[1, 3, 5], [2, 4, 6]]), randint(8, [2, 4]), side = \"right\", out_int32 = true",
+        "tensor([5, 1, 3]), randint(7, [5]), sorter = tensor([1, 2, 0])",
+    }
+
     mod sort = "aten.sort.default" {
         "randn(3, 5)",
         "randn(4, 3), dim = -2, descending = true",

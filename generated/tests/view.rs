@@ -20,6 +20,10 @@ qnnspec_macros::cases! {
         "aten.slice.Tensor(randn(4, 6), 1, 2), [5], [1]" rejects "memory outside its argument",
     }
 
+    mod as_strided_in_place = "aten.as_strided_.default" {
+        "randn(3, 4), [2, 2], [4, 2], 1",
+    }
+
     mod atleast_1d = "aten.atleast_1d.default" {
         "randn()",
         "randn(2, 3)",
@@ -201,12 +205,24 @@ qnnspec_macros::cases! {
         "randn(1, 3, 1), -1",
     }
 
+    mod squeeze_in_place_dims = "aten.squeeze_.dims" {
+        "randn(1, 3, 1), [0, -1]",
+    }
+
     mod swapaxes = "aten.swapaxes.default" {
         "randn(2, 3, 4), 0, -2",
     }
 
+    mod swapaxes_in_place = "aten.swapaxes_.default" {
+        "randn(2, 3, 4), 0, -1",
+    }
+
     mod swapdims = "aten.swapdims.default" {
         "randint(99, [2, 3, 4]), 2, 1",
+    }
+
+    mod swapdims_in_place = "aten.swapdims_.default" {
+        "randn(2, 3, 4), 0, -1",
     }
 
     mod t = "aten.t.default" {

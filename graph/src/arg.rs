@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
+use std::panic::RefUnwindSafe;
 
 use itertools::Itertools;
 use qnnspec_vocab::schema::Literal;
@@ -128,9 +129,14 @@ impl<'b> Call<'b> {
     }
 
     pub fn get<T: FromArg<'b>>(&self, name: &str) -> Result<T> {
+        self.get_as(name, |arg| T::from_arg(arg, self.builder))
+    }
+
+    /// `convert` gives `None` for an argument of the wrong type.
+    pub fn get_as<T>(&self, name: &str, convert: impl FnOnce(&Arg) -> Option<T>) -> Result<T> {
         let found = self.arguments.iter().find(|(own, _)| *own == name);
         let (_, arg) = found.ok_or_else(|| Error::malformed(format!("`{name}` is missing")))?;
-        T::from_arg(arg, self.builder).ok_or_else(|| {
+        convert(arg).ok_or_else(|| {
             Error::malformed(format!(
                 "`{name}` has the wrong type: it is {}",
                 self.builder.show(arg)
@@ -138,6 +144,9 @@ impl<'b> Call<'b> {
         })
     }
 }
+
+/// A function of a spec. It is generated code, or the evaluator with a spec that it has read.
+pub type Hook<T> = &'static (dyn Fn(&Call<'_>) -> Result<T> + Sync + RefUnwindSafe);
 
 /// A struct with one field for each argument of an op.
 pub trait Arguments<'b>: Sized {

@@ -31,10 +31,10 @@ pub use scalar::Scalar;
 
 #[doc(hidden)]
 pub use self::{
-    arg::{Arg, Arguments, Call, FromArg, ToArg},
+    arg::{Arg, Arguments, Call, FromArg, Hook, ToArg},
     array::{Constant, Stored},
     builder::{Builder, Evaluate, FiredRule, Slot},
-    patterns::{EquivalentForm, Fault, Rewrite},
+    patterns::{Apply, EquivalentForm, Fault, Rewrite},
     qnn::Tensor,
     registry::{Form, Gap, OpDef, Rule},
 };

@@ -1,18 +1,31 @@
 //! The specs that match QNN nodes and change them.
 
+use std::fmt::{self, Debug};
+use std::panic::RefUnwindSafe;
+
 use qnnspec_vocab::{Change, Precision, Target, Targets};
 
 use crate::{Builder, Result, Tensor};
 
+/// Gives the replacement, if the pattern ends in this tensor.
+pub type Apply =
+    &'static (dyn Fn(&Builder, Tensor) -> Result<Option<Tensor>> + Sync + RefUnwindSafe);
+
 /// A pattern of QNN ops, and its replacement.
-#[derive(Debug)]
 pub struct Rewrite {
     pub name: &'static str,
     pub spec: &'static str,
-    /// Gives the replacement, if the pattern ends in this tensor.
-    pub apply: fn(&Builder, Tensor) -> Result<Option<Tensor>>,
+    pub apply: Apply,
+    /// How many patterns it is, once each `|` is multiplied out.
+    pub alternatives: usize,
     /// It is applied once, as the node is legalized.
     pub is_late: bool,
+}
+
+impl Debug for Rewrite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
 }
 
 /// Another way to compute a node.

@@ -1,16 +1,15 @@
 //! The ops and SoCs that a compiler knows: the built-in ones, and perhaps a team's own.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fmt::{self, Debug, Display};
 
 use qnnspec_vocab::schema::Schema;
-use qnnspec_vocab::{Arch, HtpArch, Interval, Precision, SdkVersion, Soc, Target};
+use qnnspec_vocab::{Arch, Fact, HtpArch, Interval, Precision, SdkVersion, Soc, Target};
 
 use crate::qnn::QnnOpDef;
-use crate::{Call, EquivalentForm, Fault, Result, Rewrite, Tensor};
+use crate::{EquivalentForm, Fault, Hook, Rewrite, Tensor};
 
 /// An ATen op's spec, compiled.
-#[derive(Debug)]
 pub struct OpDef {
     /// As in `aten.gather.default`.
     pub name: &'static str,
@@ -18,10 +17,10 @@ pub struct OpDef {
     /// The path of its spec.
     pub spec: &'static str,
     /// Needs every argument of the schema, defaults included. Gives the results, flattened.
-    pub lower: fn(&Call<'_>) -> Result<Vec<Tensor>>,
+    pub lower: Hook<Vec<Tensor>>,
     /// For a view that can be written through. Needs the view's arguments, the view's new value
     /// as `updated`, and which of the view's results that is as `position`.
-    pub write_back: Option<fn(&Call<'_>) -> Result<Tensor>>,
+    pub write_back: Option<Hook<Tensor>>,
     pub rules: &'static [Rule],
     /// The ops that are derived from this one.
     pub twins: &'static [(&'static str, Form)],
@@ -30,15 +29,22 @@ pub struct OpDef {
     /// The QNN ops that its rules can become.
     pub qnn_ops: &'static [&'static str],
     pub gaps: &'static [Gap],
+    /// The precisions at which it is known to lose much, each with the reason.
+    pub imprecise: &'static [(Precision, &'static str)],
+    pub facts: &'static [Fact],
+    /// A bool argument that makes a view a copy.
+    pub copies_if: Option<&'static str>,
+}
+
+impl Debug for OpDef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
 }
 
 impl OpDef {
     /// An op of which nothing else is known.
-    pub const fn new(
-        name: &'static str,
-        schema: &'static str,
-        lower: fn(&Call<'_>) -> Result<Vec<Tensor>>,
-    ) -> Self {
+    pub const fn new(name: &'static str, schema: &'static str, lower: Hook<Vec<Tensor>>) -> Self {
         Self {
             name,
             schema,
@@ -50,6 +56,9 @@ impl OpDef {
             quant: &[],
             qnn_ops: &[],
             gaps: &[],
+            imprecise: &[],
+            facts: &[],
+            copies_if: None,
         }
     }
 
@@ -119,11 +128,14 @@ impl Registry {
     #[must_use]
     pub fn with_ops(mut self, ops: &'static [OpDef]) -> Self {
         for op in ops {
-            if let Some((hidden, Form::Own)) = self.ops.insert(op.name, (op, Form::Own)) {
-                self.warnings.push(replaced("op", op.name));
+            let Some((hidden, form)) = self.ops.insert(op.name, (op, Form::Own)) else { continue };
+            self.warnings.push(replaced("op", op.name));
+            if form == Form::Own {
                 let twins = self.ops.values_mut().filter(|(own, _)| std::ptr::eq(*own, hidden));
                 twins.for_each(|(own, _)| *own = op);
             }
+        }
+        for op in ops {
             for &(twin, form) in op.twins {
                 self.ops.entry(twin).or_insert((op, form));
             }
@@ -187,6 +199,18 @@ impl Registry {
     #[must_use]
     pub fn with_warning(mut self, warning: &str) -> Self {
         self.warnings.push(warning.to_owned());
+        self
+    }
+
+    /// Says that the spec of this `kind` and `name`, which was just added, is meant to replace one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_override(mut self, kind: &str, name: &str) -> Self {
+        let warning = replaced(kind, name);
+        if self.warnings.extract_if(.., |own| *own == warning).count() == 0 {
+            let idle = format!("`override` has no effect: there is no built-in {kind} `{name}`");
+            self.warnings.push(idle);
+        }
         self
     }
 

@@ -59,7 +59,7 @@ pub fn expand(attribute: &Attribute, function: ItemFn) -> syn::Result<TokenStrea
         }
 
         #[doc = #about]
-        #vis const #constant: graph::OpDef = graph::OpDef::new(#op, #text, |call| {
+        #vis const #constant: graph::OpDef = graph::OpDef::new(#op, #text, &|call| {
             let results = #name(call.builder() #(, call.get(#names)?)*);
             results.map(|results| graph::ToArg::to_arg(&results).tensors())
         });

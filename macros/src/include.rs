@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, LitStr};
 
-const CATALOG: &str = include_str!("../catalog.yaml");
+pub const CATALOG: &str = include_str!("../catalog.yaml");
 
 pub fn expand(folder: &LitStr) -> syn::Result<TokenStream> {
     let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());

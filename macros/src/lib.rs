@@ -78,3 +78,10 @@ pub fn include_specs(input: TokenStream) -> TokenStream {
 fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }
+
+/// The built-in specs as a string, for those that are read at run time to be checked against.
+#[doc(hidden)]
+#[proc_macro]
+pub fn catalog(_: TokenStream) -> TokenStream {
+    proc_macro::TokenTree::from(proc_macro::Literal::string(include::CATALOG)).into()
+}

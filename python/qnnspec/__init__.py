@@ -3,7 +3,7 @@
 `qnnspec.executorch` does so inside ExecuTorch's own flow, and leaves unsupported ops on the CPU.
 """
 
-from qnnspec._commands import check, compile, debug, run
+from qnnspec._commands import check, compile, debug, run, try_specs
 from qnnspec._errors import Error, InputError, SdkError, UnsupportedError
 from qnnspec._process import find_binary
 from qnnspec._results import (
@@ -17,6 +17,8 @@ from qnnspec._results import (
     Problem,
     Repair,
     Seconds,
+    TryResult,
+    Verdict,
     Verification,
 )
 from qnnspec._socs import Soc
@@ -36,11 +38,14 @@ __all__ = [
     "SdkError",
     "Seconds",
     "Soc",
+    "TryResult",
     "UnsupportedError",
+    "Verdict",
     "Verification",
     "check",
     "compile",
     "debug",
     "find_binary",
     "run",
+    "try_specs",
 ]

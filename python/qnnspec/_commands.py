@@ -1,4 +1,4 @@
-"""`check`, `compile`, `run` and `debug`. Each keyword is the command's flag of that name."""
+"""The commands as functions. Each keyword is the command's flag of that name."""
 
 import logging
 from collections.abc import Iterable
@@ -17,6 +17,8 @@ from qnnspec._results import (
     Override,
     Repair,
     Seconds,
+    TryResult,
+    Verdict,
     Verification,
 )
 from qnnspec._signature import Sample, StrPath, is_path
@@ -33,14 +35,16 @@ def check(
     sdk: str | None = None,
     precision: str | None = None,
     mixed_precision: StrPath | None = None,
+    extra_specs: StrPath | None = None,
 ) -> CheckResult:
     """Says whether `model` runs on a target, and if not, why. Needs no SDK.
 
     Without a model, only the target is checked. A refusal is a result here, not an exception.
     """
     options = {"soc": soc, "sdk": sdk, "precision": precision, "mixed_precision": mixed_precision}
+    options["extra_specs"] = extra_specs
     if model is None:
-        reply = call("check", None, json=True, **options)
+        reply = call("check", json=True, **options)
     else:
         with Workspace.of(model) as files:
             reply = call("check", files.model, json=True, **options)
@@ -62,6 +66,7 @@ def compile(
     encodings: StrPath | None = None,
     save_encodings: StrPath | None = None,
     mixed_precision: StrPath | None = None,
+    extra_specs: StrPath | None = None,
     input: Iterable[Sample] | StrPath | None = None,
     no_verify: bool = False,
     verify_budget: int | None = None,
@@ -89,6 +94,7 @@ def compile(
             encodings=encodings,
             save_encodings=save_encodings,
             mixed_precision=mixed_precision,
+            extra_specs=extra_specs,
             input=samples if input is calibration else files.write_samples(input),
             no_verify=no_verify,
             verify_budget=verify_budget,
@@ -121,6 +127,7 @@ def run(
     encodings: StrPath | None = None,
     save_encodings: StrPath | None = None,
     mixed_precision: StrPath | None = None,
+    extra_specs: StrPath | None = None,
     simulate: bool = False,
     no_verify: bool = False,
     no_workarounds: bool = False,
@@ -152,6 +159,7 @@ def run(
             encodings=encodings,
             save_encodings=save_encodings,
             mixed_precision=mixed_precision,
+            extra_specs=extra_specs,
             simulate=simulate,
             no_verify=no_verify,
             no_workarounds=no_workarounds,
@@ -174,6 +182,7 @@ def debug(
     range_method: str | None = None,
     encodings: StrPath | None = None,
     mixed_precision: StrPath | None = None,
+    extra_specs: StrPath | None = None,
     metric: str | None = None,
     threshold: float | None = None,
     output: StrPath | None = None,
@@ -201,6 +210,7 @@ def debug(
             range_method=range_method,
             encodings=encodings,
             mixed_precision=mixed_precision,
+            extra_specs=extra_specs,
             metric=metric,
             threshold=threshold,
             output=output,
@@ -218,6 +228,28 @@ def debug(
         suggested_overrides=Override._each_of(document["suggested_overrides"]),
         problems=reply.problems,
     )
+
+
+def try_specs(
+    *ops: str,
+    extra_specs: StrPath,
+    imports: Iterable[StrPath] = (),
+    accept: bool = False,
+    soc: Soc | StrPath | None = None,
+    sdk: str | None = None,
+    sdk_root: StrPath | None = None,
+) -> TryResult:
+    """`qnnspec try`: holds the cases of your own specs, or of `ops`, against this Python's PyTorch.
+
+    `imports` are the files that define custom ops. A failed case is a result, not an exception.
+    """
+    options = {"import": list(imports), "soc": soc, "sdk": sdk, "sdk_root": sdk_root}
+    reply = call("try", *ops, json=True, extra_specs=extra_specs, accept=accept, **options)
+    if not reply.is_answer:
+        raise reply.error()
+    verdicts = Verdict._each_of(reply.document["verdicts"])
+    pending = (Path(it["path"]) for it in reply.document["snapshots"] if not it["accepted"])
+    return TryResult(ok=reply.is_done, verdicts=verdicts, pending_snapshots=tuple(pending))
 
 
 def _require_done(reply: Reply) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,13 +63,13 @@ class Reply:
         return Error(f"qnnspec ended with status {self.status}\n{message}".rstrip())
 
 
-def call(command: str, model: Path | None, /, **options: object) -> Reply:
+def call(command: str, /, *operands: Path | str, **options: object) -> Reply:
     """Each option is a flag: absent if it is None or False, and repeated if it is a list.
 
     An interrupt kills the program, and its worker then ends by itself.
     """
     binary = find_binary()
-    arguments = [str(binary), command, *([str(model)] if model else [])]
+    arguments = [str(binary), command, *map(str, operands)]
     for name, value in options.items():
         arguments += _flags(f"--{name.replace('_', '-')}", value)
     try:
@@ -78,7 +79,7 @@ def call(command: str, model: Path | None, /, **options: object) -> Reply:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            env=os.environ | {"NO_COLOR": "1"},
+            env={"QNNSPEC_PYTHON": sys.executable, **os.environ, "NO_COLOR": "1"},
             check=False,
         )
     except OSError as cause:

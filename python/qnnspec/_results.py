@@ -170,3 +170,27 @@ class DebugResult(_Document):
 
     def __bool__(self) -> bool:
         return self.ok
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(_Document):
+    """What one check of a spec found."""
+
+    suite: str
+    case: int | None
+    """Counted from 0. None for a check of the whole spec."""
+    check: str
+    passed: bool
+    detail: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class TryResult:
+    """True if every check passed, and no snapshot is left to review."""
+
+    ok: bool
+    verdicts: tuple[Verdict, ...]
+    pending_snapshots: tuple[Path, ...]
+
+    def __bool__(self) -> bool:
+        return self.ok

@@ -4,7 +4,7 @@ doc: >-
   integers or quantized.
 match: qnn.Concat(parts, axis)
 when: |
-  (precision != fp16 || !is_float(dtype(matched))) && axis > 0 && axis == rank(matched) - 1
+  (quantized || !is_float(dtype(matched))) && axis > 0 && axis == rank(matched) - 1
     && parts.map(|own| is_constant(own)) == [false, true]
 form: concatenation_reversed
 reproducers:

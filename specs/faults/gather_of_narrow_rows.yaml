@@ -6,7 +6,7 @@ match: qnn.Gather(table, indices, axis)
 let:
   width: product(shape(table)[axis + 1..])
 when: |
-  let widths = if precision != w8a8 { [4, 8, 16] } else if is_constant(table) { [] } else { [8, 16, 32] };
+  let widths = if activation_bits == 16 { [4, 8, 16] } else if is_constant(table) { [] } else { [8, 16, 32] };
   is_float(dtype(table)) && numel(indices) >= 32 && widths.contains(width)
 workaround: |
   let rows = qnn.Reshape(table, shape_around(table, axis));

@@ -5,7 +5,7 @@ doc: >-
 occurs:
   - { precision: [fp16, w8a16, w16a16, w4a16] }
 match: qnn.LayerNorm(x, gamma, beta, epsilon, axes)
-when: rank(x) <= 4 && (precision == fp16 || (is_constant(gamma) && !is_computed(beta))) && follows_row_broadcast(x)
+when: rank(x) <= 4 && (!quantized || (is_constant(gamma) && !is_computed(beta))) && follows_row_broadcast(x)
 workaround: qnn.LayerNorm(-x, -gamma, beta, epsilon, axes)
 reproducers:
   - |

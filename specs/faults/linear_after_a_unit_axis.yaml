@@ -9,7 +9,7 @@ let:
   width: size(weights, 1)
 when: |
   is_float(dtype(x)) && len(sizes) > 2 && sizes[-2] == width
-    && sources(x, ["Reshape"]).any(|source| rank(source) > 2 && shape(source)[-2..] == [width, 1])
+    && sources(x, [qnn.Reshape]).any(|source| rank(source) > 2 && shape(source)[-2..] == [width, 1])
 workaround: qnn.Reshape(linear_by_convolution(x, weights, bias), sizes)
 reproducers:
   - |

@@ -5,7 +5,7 @@ occurs:
 match: qnn.Reshape(qnn.FullyConnected(x, weights, bias), sizes)
 when: |
   is_float(dtype(x)) && !sizes.is_empty() && sizes[-1] > size(weights, 0)
-    && sources(x, ["Reshape"]).any(|source| rank(source) > 0 && size(source, -1) > size(weights, 1))
+    && sources(x, [qnn.Reshape]).any(|source| rank(source) > 0 && size(source, -1) > size(weights, 1))
 workaround: qnn.Reshape(linear_by_convolution(x, weights, bias), sizes)
 reproducers:
   - |

@@ -3,7 +3,7 @@ doc: It moves a sigmoid with five axes next to the op before it, and cannot comp
 occurs:
   - { precision: fp16, sdk: ">=2.49" }
 match: qnn.Sigmoid(x)
-when: sources(x, ["Reshape"]).any(|source| rank(source) > 4 && !is_fenced(source))
+when: sources(x, [qnn.Reshape]).any(|source| rank(source) > 4 && !is_fenced(source))
 workaround: qnn.Sigmoid(qnn.Barrier(x))
 reproducers:
   - qnn.Sigmoid(randn(8, 2, 2, 5, 2))

@@ -7,9 +7,9 @@ let:
 when: |
   dtype(matched) == bool && computed_by(matched, "elementwise") && len(compared) == 2
     && is_float(dtype(compared[0])) && is_literal(compared[1]) && item(compared[1]) == 0
-    && follows(compared[0], ["ReduceSum"], ["Reshape"])
+    && follows(compared[0], [qnn.ReduceSum], [qnn.Reshape])
 workaround: |
-  let sum = sources(compared[0], ["Reshape"]).filter(|source| computed_by(source, "ReduceSum"))[0];
+  let sum = sources(compared[0], [qnn.Reshape]).filter(|source| computed_by(source, qnn.ReduceSum))[0];
   let terms = operands(sum)[0];
   let peak = qnn.ReduceMax(qnn.ElementWiseAbs(terms), (0..rank(sum)).filter(|axis| size(sum, axis) == 1));
   let exact = choose(qnn.Reshape(peak, shape(compared[0])) == 0, 0.0, compared[0]);

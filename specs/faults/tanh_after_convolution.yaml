@@ -4,9 +4,9 @@ occurs:
   - { precision: fp16, arch: ">=V73" }
 match: qnn.Tanh(x)
 when: |
-  let moves = ["Reshape", "Transpose"];
-  follows(x, ["Conv2d", "DepthWiseConv2d"], moves)
-    || sources(x, moves).any(|source| computed_by(source, "FullyConnected") && numel(source) == size(source, -1))
+  let moves = [qnn.Reshape, qnn.Transpose];
+  follows(x, [qnn.Conv2d, qnn.DepthWiseConv2d], moves)
+    || sources(x, moves).any(|source| computed_by(source, qnn.FullyConnected) && numel(source) == size(source, -1))
 workaround: qnn.Tanh(qnn.Barrier(x))
 reproducers:
   - |

@@ -5,10 +5,10 @@ occurs:
 match: qnn.ElementWiseSelect(_, then, otherwise)
 when: |
   is_float(dtype(matched)) && [then, otherwise].any(|inner| {
-    computed_by(inner, "ElementWiseSelect") && operands(inner).any(|operand| computed_by(operand, "StridedSlice"))
+    computed_by(inner, qnn.ElementWiseSelect) && operands(inner).any(|operand| computed_by(operand, qnn.StridedSlice))
   })
 workaround: |
-  with_operands(matched, operands(matched).map(|it| if computed_by(it, "ElementWiseSelect") { qnn.Barrier(it) } else { it }))
+  with_operands(matched, operands(matched).map(|it| if computed_by(it, qnn.ElementWiseSelect) { qnn.Barrier(it) } else { it }))
 reproducers:
   - |
     let x = qnn.StridedSlice(rand(1, 8, 24) * 1.6 - 0.8, [[0, 1, 1], [0, 8, 1], [1, 16, 1]]);

@@ -124,3 +124,19 @@
     qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
   cases:
     - qnn.TransposeConv2d(randn(1, 4, 5, 4), constant(randn(3, 2, 4, 3)), constant(randn(6)), [2, 2], [[1, 1], [0, 0]], [1, 0], 2)
+
+- fn: "group_part(x: Tensor, group: int, groups: int) -> Tensor"
+  doc: One of so many equal parts of the last axis.
+  body: let width = size(x, -1) / groups; part(x, rank(x) - 1, group * width, (group + 1) * width)
+
+- fn: "dense_filter(filter: Tensor, groups: int) -> Tensor"
+  doc: The filter of a grouped convolution, with zeros for the channels of the other groups.
+  body: |
+    let (inputs, outputs) = (size(filter, 2), size(filter, 3) / groups);
+    let of_input = reshape(vector((0..inputs * groups).map(|at| at / inputs)), [-1, 1]);
+    let of_output = vector((0..size(filter, 3)).map(|at| at / outputs));
+    choose(of_input == of_output, qnn.Tile(filter, [1, 1, groups, 1]), 0.0)
+
+- fn: "every_nth(x: Tensor, stride: [int]) -> Tensor"
+  doc: A channels-last tensor with a stride on each inner axis.
+  body: qnn.StridedSlice(x, zip(shape(x), [1] + stride + [1]).map(|(length, step)| [0, length, step]))

@@ -55,3 +55,9 @@
     move_axis(qnn.Gather(move_axis(data, axis, to), indices, to), to, axis)
   cases:
     - qnn.Gather(randn(5, 4), randint(5, [7]), 0)
+
+- fn: "transposed_by_gathering(x: Tensor, perm: [int]) -> Tensor"
+  doc: A Transpose, as a gather of each element.
+  body: |
+    let places = qnn.Transpose(qnn.Reshape(vector(0..numel(x)), shape(x)), perm);
+    qnn.Reshape(qnn.Gather(reshape(x, [-1]), reshape(places, [-1]), 0), shape(places))

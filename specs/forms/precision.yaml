@@ -1,7 +1,7 @@
 - form: with_16_bit_activations
   doc: A node of 8 bits at w8a16.
   cost: 5
-  when: precision == w8a8
+  when: activation_bits == 8
   precision: w8a16
   cases:
     - qnn.Tanh(randn(3, 4))
@@ -9,7 +9,7 @@
 - form: with_16_bit_weights
   doc: A quantized node at w16a16.
   cost: 6
-  when: precision != fp16 && operands(matched).any(|operand| is_constant(operand))
+  when: quantized && operands(matched).any(|operand| is_constant(operand))
   precision: w16a16
   cases:
     - qnn.FullyConnected(randn(6, 8), constant(randn(5, 8)))

@@ -20,3 +20,8 @@ fallback:
       qnn.Argmax(qnn.Cast(is_least, f32), axis)
 support:
   - { input: [float, q8, q16], output: i32 }
+samples:
+  - cycle([3.0, -2.0, 0.0, 4.0, -4.0, 1.0, 2.0], [2, 9, 4, 9]), axis = 1
+  - cycle([3.0, -2.0, 0.0, 4.0, -4.0, 1.0, 2.0], [2, 9, 4, 9]), axis = 3
+cases:
+  - cycle([33554433, 33554434, 33554432, 33554434, 33554435], [3, 4]), axis = 0

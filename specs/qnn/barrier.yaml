@@ -7,3 +7,5 @@ requires:
   - dtype(input) != bool
 fallback:
   - decompose: qnn.ElementWiseNeg(qnn.ElementWiseNeg(input))
+cases:
+  - uniform(-4, 4, [2, 6, 4, 8])

@@ -17,3 +17,5 @@ support:
     beta: [float, q8, q8, q16]
     sdk: ">=2.25"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [8])), constant(cycle([0.0], [8])), epsilon = 1e-5, axes = [3]

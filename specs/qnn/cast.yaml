@@ -15,12 +15,12 @@ fallback:
   - when: unsupported && dtype != i32 && dtype(input) != i32 && (dtype == i64 || [i64, u8].contains(dtype(input)))
     decompose: qnn.Cast(qnn.Cast(input, i32), dtype)
   # Quantized, a whole number is only near its value: a quarter more serves either way of rounding.
-  - when: precision != fp16 && dtype == i32 && is_float(dtype(input))
+  - when: quantized && dtype == i32 && is_float(dtype(input))
     decompose: truncated(input, 0.25)
-  - when: precision != fp16 && dtype(input) == bool && is_float(dtype)
+  - when: quantized && dtype(input) == bool && is_float(dtype)
     decompose: qnn.ElementWiseSelect(input, full([], 1, dtype), full([], 0, dtype))
   # To or from a quantized type, the HTP copies the stored value and ignores the scale.
-  - when: precision != fp16 && dtype(input) == i32 && is_float(dtype)
+  - when: quantized && dtype(input) == i32 && is_float(dtype)
     decompose: qnn.RawCast(input, f32)
 support:
   - { input: [float, q8, q16] }
@@ -30,3 +30,17 @@ support:
   - { input: u8, output: float }
   - { input: [float, i32], output: bool }
   - { input: bool, output: [float, i32, u8] }
+samples:
+  # Other values meet faults in some rows, which have their own reproducers.
+  - cycle([0.0, 1.0, 1.0], [2, 6, 4, 8]), dtype = f32
+cases:
+  - tensor([0.25, -2.0, 0.0, 1.0]), dtype = bool
+  - tensor([-1, 256, 300, 7]), dtype = u8
+  - tensor([-1.5, 2.5, 1000.0]), dtype = i64
+  - tensor([0, 2, 255]).to(u8), dtype = f32
+  - precision: quantized
+    args: randbool(8), dtype = f32
+  - precision: quantized
+    args: tensor([-3, 0, 200]).to(i32), dtype = f32
+  - precision: quantized
+    args: tensor([-3.5, 0.0, 200.75]), dtype = i32

@@ -19,3 +19,8 @@ quant:
   output: same_as(inputs)
 support:
   - { inputs: [float, q8, q16, i32, bool] }
+samples:
+  - "[uniform(-4, 4, [2, 3, 6, 4, 8]), uniform(-4, 4, [2, 3, 1, 4, 8])], axis = 2"
+cases:
+  - precision: quantized
+    args: "[uniform(-4, 4, [2, 2, 1, 2, 3]), uniform(-4, 4, [2, 2, 2, 2, 3])], axis = 2"

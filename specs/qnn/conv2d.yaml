@@ -23,7 +23,7 @@ requires:
   - size(filter, -2) == size(input, -1) / group
   - is_bias_for(bias, size(filter, -1))
 fallback:
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: |
       plus_bias(qnn.Conv2d(input, filter, None, stride, pad_amount, dilation, group), bias)
 work: product(shape(filter)[..-1])
@@ -39,3 +39,11 @@ support:
     bias: q32
     arch: ">=V73"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [3, 2, 4, 6])), constant(uniform(-1, 1, [6])), stride = [2, 1], pad_amount = [[1, 0], [2, 1]], dilation = [1, 2], group = 2
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [1, 1, 8, 6])), constant(uniform(-1, 1, [6])), stride = [1, 1], pad_amount = [[0, 0], [0, 0]], dilation = [1, 1]
+cases:
+  - precision: quantized
+    args: uniform(-4, 4, [2, 6, 4, 3]), constant(uniform(-4, 4, [2, 2, 3, 3])), uniform(-4, 4, [3]), stride = [1, 1], pad_amount = [[0, 0], [0, 0]], dilation = [1, 1]
+  - precision: w16a16
+    args: uniform(-4, 4, [2, 7, 6, 4]), constant(uniform(-4, 4, [2, 3, 2, 4])), constant(uniform(-4, 4, [4])), stride = [2, 1], pad_amount = [[1, 0], [2, 1]], dilation = [3, 2], group = 2

@@ -26,7 +26,7 @@ fallback:
   - when: dilation != [1, 1, 1]
     decompose: |
       qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: |
       plus_bias(qnn.Conv3d(input, filter, None, stride, pad_amount, dilation, group), bias)
 work: product(shape(filter)[..-1])
@@ -36,3 +36,10 @@ quant:
 support:
   - { input: float }
   - { input: [q8, q16], filter: q8, bias: q32 }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), constant(uniform(-1, 1, [2, 3, 3, 4, 6])), constant(uniform(-1, 1, [6])), stride = [1, 2, 1], pad_amount = [[1, 1], [1, 1], [0, 0]], dilation = [1, 1, 1], group = 2
+cases:
+  - uniform(-4, 4, [1, 12, 11, 11, 1]), constant(uniform(-4, 4, [11, 11, 11, 1, 2])), constant(uniform(-4, 4, [2])), stride = [1, 1, 1], pad_amount = [[1, 0], [0, 0], [0, 0]], dilation = [1, 1, 1]
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), constant(uniform(-4, 4, [2, 2, 2, 6, 4])), stride = [1, 1, 1], pad_amount = [[0, 0], [1, 1], [0, 0]], dilation = [2, 3, 1]
+  - precision: [w8a8, w8a16]
+    args: uniform(-4, 4, [2, 3, 6, 4, 3]), constant(uniform(-4, 4, [2, 2, 2, 3, 3])), uniform(-4, 4, [3]), stride = [1, 1, 1], pad_amount = [[0, 0], [0, 0], [0, 0]], dilation = [1, 1, 1]

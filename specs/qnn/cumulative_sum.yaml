@@ -13,3 +13,8 @@ identity_when: size(input, axis) == 1
 works_in_output: true
 support:
   - { input: [float, q8, q16, i32] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), axis = 3
+cases:
+  - precision: quantized
+    args: uniform(-4, 4, [2, 3, 4]), axis = 1

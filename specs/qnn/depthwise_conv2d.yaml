@@ -23,7 +23,7 @@ fallback:
   # With a dilation, the HTP refuses a stride.
   - when: dilation != [1, 1] && stride != [1, 1]
     decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: |
       plus_bias(qnn.DepthWiseConv2d(input, filter, None, stride, pad_amount, dilation), bias)
 work: product(shape(filter)[..-1])
@@ -39,3 +39,12 @@ support:
     bias: q32
     arch: ">=V73"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [3, 3, 1, 8])), constant(uniform(-1, 1, [8])), stride = [2, 2], pad_amount = [[1, 1], [1, 1]], dilation = [1, 1]
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [2, 2, 1, 16])), constant(uniform(-1, 1, [16])), stride = [1, 1], pad_amount = [[0, 0], [1, 1]], dilation = [1, 1]
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [2, 2, 1, 8])), constant(uniform(-1, 1, [8])), stride = [1, 1], pad_amount = [[0, 0], [1, 1]], dilation = [2, 2]
+cases:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-4, 4, [2, 2, 1, 16])), stride = [1, 1], pad_amount = [[0, 0], [1, 1]], dilation = [2, 2]
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-4, 4, [2, 2, 1, 8])), stride = [2, 2], pad_amount = [[1, 1], [1, 1]], dilation = [2, 2]
+  - precision: quantized
+    args: uniform(-4, 4, [2, 6, 4, 3]), constant(uniform(-4, 4, [2, 2, 1, 3])), uniform(-4, 4, [3]), stride = [1, 1], pad_amount = [[0, 0], [0, 0]], dilation = [1, 1]

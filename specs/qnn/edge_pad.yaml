@@ -21,3 +21,7 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), pad_amount = [[1, 0], [2, 1], [0, 3], [0, 0]]
+cases:
+  - randint(-3, 4, [2, 6, 4, 8]).to(i32), pad_amount = [[0, 0], [1, 3], [2, 0], [0, 0]]

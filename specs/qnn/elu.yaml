@@ -8,3 +8,5 @@ requires:
   - is_float(dtype(input))
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), alpha = 0.5

@@ -11,3 +11,5 @@ quant:
   rhs: same_as(lhs)
 support:
   - { lhs: [float, q8, q16, i32], output: bool }
+cases:
+  - tensor([-0.0, 0.0, 1.0, -1.0]), tensor([0.0, -0.0, 0.0, 0.0])

@@ -14,3 +14,5 @@ fallback:
         qnn.ElementWiseAdd(qnn.ElementWiseMultiply(acc, square), number_as(x, term))
       });
       qnn.Tanh(qnn.ElementWiseMultiply(factor, x))
+cases:
+  - uniform(-6, 6, [256])

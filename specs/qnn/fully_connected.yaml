@@ -21,7 +21,7 @@ fallback:
     decompose: |
       let rows = qnn.MatMul(input, weights, transpose_in1 = true);
       if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: |
       plus_bias(qnn.FullyConnected(input, weights, None), bias)
 work: size(weights, 1)
@@ -37,3 +37,11 @@ support:
     bias: q32
     arch: ">=V73"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - uniform(-4, 4, [6, 8]), constant(uniform(-1, 1, [5, 8])), constant(uniform(-1, 1, [5]))
+cases:
+  - qnn.Reshape(uniform(-4, 4, [20]), shape = [5, 4]), constant(uniform(-4, 4, [1, 4])), constant(uniform(-4, 4, [1]))
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), constant(uniform(-4, 4, [7, 6])), constant(uniform(-4, 4, [7]))
+  - randint(-3, 4, [3, 6]), constant(randint(-3, 4, [7, 6]))
+  - precision: quantized
+    args: uniform(-4, 4, [2, 4]), constant(uniform(-4, 4, [3, 4])), uniform(-4, 4, [3])

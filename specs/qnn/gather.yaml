@@ -16,3 +16,9 @@ quant:
   output: same_as(data)
 support:
   - { data: [float, q8, q16, i32], indices: i32 }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), randint(6, [7]).to(i32), axis = 2
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), randint(8, [7]).to(i32), axis = 4
+  - uniform(-4, 4, [9, 8]), randint(9, [7]).to(i32), axis = 0
+cases:
+  - uniform(-4, 4, [2, 6, 4, 8]), randint(4, [5]).to(i32), axis = 2

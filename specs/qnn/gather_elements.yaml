@@ -21,3 +21,7 @@ quant:
   output: same_as(data)
 support:
   - { data: [float, q8, q16, i32], indices: i32 }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), randint(6, [2, 2, 9, 4, 5]).to(i32), axis = 2
+cases:
+  - uniform(-4, 4, [2, 3, 2, 3, 2, 4]), randint(4, [1, 2, 1, 2, 1, 3]).to(i32), axis = 5

@@ -20,3 +20,8 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), cycle([-1.25, 0.125, 0.5, -0.5, 1.125, 0.875, -0.875], [2, 3, 5, 2]), mode = 0, padding_mode = 0, align_corners = false
+  - uniform(-4, 4, [2, 6, 4, 8]), cycle([-1.25, 0.125, 0.5, -0.5, 1.125, 0.875, -0.875], [2, 3, 5, 2]), mode = 0, padding_mode = 1, align_corners = true
+  - uniform(-4, 4, [2, 6, 4, 8]), cycle([-1.25, 0.125, 0.5, -0.5, 1.125, 0.875, -0.875], [2, 3, 5, 2]), mode = 0, padding_mode = 2, align_corners = false
+  - uniform(-4, 4, [2, 6, 4, 8]), cycle([-1.25, 0.125, 0.5, -0.5, 1.125, 0.875, -0.875], [2, 3, 5, 2]), mode = 1, padding_mode = 0, align_corners = true

@@ -19,7 +19,7 @@ fallback:
       let sizes = [size(input, 0), 1, product(shape(input)[1..-1]), size(input, -1)];
       let result = qnn.GroupNorm(qnn.Reshape(input, sizes), gamma, beta, epsilon, group);
       qnn.Reshape(result, shape(input))
-  - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
+  - when: quantized && (!is_constant(gamma) || is_computed(beta))
     decompose: |
       let ones = full(shape(gamma), 1, dtype(gamma));
       plus_bias(qnn.ElementWiseMultiply(qnn.GroupNorm(input, ones, None, epsilon, group), gamma), beta)
@@ -33,3 +33,10 @@ support:
     beta: q32
     arch: ">=V73"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [8])), constant(uniform(-1, 1, [8])), epsilon = 1e-5, group = 2
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [8])), constant(uniform(-1, 1, [8])), epsilon = 1e-5, group = 8
+cases:
+  - uniform(-4, 4, [2, 5, 6]), constant(uniform(-4, 4, [6])), epsilon = 1e-5, group = 3
+  - precision: quantized
+    args: uniform(-4, 4, [2, 3, 4, 8]), uniform(-4, 4, [8]), uniform(-4, 4, [8]), epsilon = 1e-5, group = 2

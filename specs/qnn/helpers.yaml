@@ -95,11 +95,11 @@
   doc: Whether they broadcast over the result of a transposed convolution.
   body: |
     numel(values) < numel(layer)
-      && (computed_by(layer, "TransposeConv2d") || computed_by(layer, "TransposeConv3d"))
+      && (computed_by(layer, qnn.TransposeConv2d) || computed_by(layer, qnn.TransposeConv3d))
 
 - fn: "is_fenced(x: Tensor) -> bool"
   doc: Whether it comes from a barrier, or from a negation, which the HTP does not fuse either.
-  body: computed_by(x, "Barrier") || computed_by(x, "ElementWiseNeg")
+  body: computed_by(x, qnn.Barrier) || computed_by(x, qnn.ElementWiseNeg)
 
 - fn: "follows_row_broadcast(x: Tensor) -> bool"
   doc: >-
@@ -108,7 +108,7 @@
     with the wrong ones. It stops at a negation.
   body: |
     let rows = product(shape(x)[..-1]);
-    !is_fenced(x) && sources(x, ["elementwise", "Reshape"]).any(|source| {
+    !is_fenced(x) && sources(x, ["elementwise", qnn.Reshape]).any(|source| {
       numel(source) < numel(x) && ![1, rows].contains(product(shape(source)[..-1]))
     })
 
@@ -117,7 +117,7 @@
     Whether `x` is padded with, or joined to, a constant. The HTP takes that for the padding of an
     average that follows, and leaves it out.
   body: |
-    sources(x, ["Reshape", "Transpose", "Concat"]).any(|source| is_constant(source) || computed_by(source, "Pad"))
+    sources(x, [qnn.Reshape, qnn.Transpose, qnn.Concat]).any(|source| is_constant(source) || computed_by(source, qnn.Pad))
 
 - fn: "window_outgrows(x: Tensor, taps: [int]) -> bool"
   doc: Whether a window is longer than an inner axis of a channels-last tensor.
@@ -216,13 +216,13 @@
     let moved = qnn.Transpose(merged, runs.map(|start| starts.position(start)));
     qnn.Reshape(moved, perm.map(|axis| size(x, axis)))
 
-- fn: "follows(x: Tensor, ops: [str], through: [str]) -> bool"
+- fn: "follows(x: Tensor, ops: [op], through: [op]) -> bool"
   doc: Whether it comes from one of the QNN ops `ops`, with only those of `through` in between.
   body: sources(x, through).any(|source| ops.any(|op| computed_by(source, op)))
 
 - fn: "can_absorb_clamp(x: Tensor) -> bool"
   doc: Whether it comes from a layer that clamps its own result at no cost.
-  body: follows(x, ["Conv2d", "Conv3d", "DepthWiseConv2d", "FullyConnected", "TransposeConv2d"], ["Reshape"])
+  body: follows(x, [qnn.Conv2d, qnn.Conv3d, qnn.DepthWiseConv2d, qnn.FullyConnected, qnn.TransposeConv2d], [qnn.Reshape])
 
 - fn: "clamped_in_steps(x: Tensor, low: float, high: float) -> Tensor"
   doc: A ReluMinMax, as a maximum and a minimum.
@@ -232,4 +232,4 @@
 
 - fn: "bits_of_gelu(x: Tensor) -> int"
   doc: What the HTP keeps of the GELU of `x` in fp16. Newer archs fuse it into a layer, with a coarser table.
-  body: if arch >= V73 && follows(x, ["Conv2d", "DepthWiseConv2d", "FullyConnected"], ["Reshape"]) { 5 } else { 8 }
+  body: if arch >= V73 && follows(x, [qnn.Conv2d, qnn.DepthWiseConv2d, qnn.FullyConnected], [qnn.Reshape]) { 5 } else { 8 }

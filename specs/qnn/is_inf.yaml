@@ -9,8 +9,9 @@ outputs:
   output: { dtype: bool }
 requires:
   - is_float(dtype(input))
+meaning: qnn.ElementWiseEqual(qnn.ElementWiseAbs(input), full([], inf, dtype(input)))
 fallback:
-  - when: precision == fp16
+  - when: "!quantized"
     sdk: "<2.37"
     decompose: |
       let magnitude = qnn.ElementWiseAbs(qnn.ReluMinMax(input, -65504, 65504));
@@ -20,3 +21,7 @@ support:
     output: bool
     sdk: ">=2.37"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - cycle([1.0, inf, -inf], [2, 6, 4, 8])
+cases:
+  - tensor([1.0, inf, -inf])

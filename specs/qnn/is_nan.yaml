@@ -8,7 +8,7 @@ outputs:
 requires:
   - is_float(dtype(input))
 fallback:
-  - when: precision == fp16
+  - when: "!quantized"
     sdk: "<2.37"
     decompose: qnn.ElementWiseNot(qnn.ElementWiseLess(qnn.ElementWiseAbs(input) * 0.5, number_as(input, 32768)))
 support:
@@ -16,3 +16,7 @@ support:
     output: bool
     sdk: ">=2.37"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - cycle([1.0, nan, 0.0], [2, 6, 4, 8])
+cases:
+  - tensor([1.0, nan, 0.0])

@@ -17,7 +17,7 @@ fallback:
   - when: beta.is_none()
     sdk: ">=2.24, <=2.27"
     decompose: qnn.LayerNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
-  - when: precision != fp16 && (!is_constant(gamma) || is_computed(beta))
+  - when: quantized && (!is_constant(gamma) || is_computed(beta))
     decompose: |
       let ones = full(shape(gamma), 1, dtype(gamma));
       plus_bias(qnn.ElementWiseMultiply(qnn.LayerNorm(input, ones, None, epsilon, axes), gamma), beta)
@@ -31,3 +31,10 @@ support:
     beta: q32
     arch: ">=V73"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [8])), constant(uniform(-1, 1, [8])), epsilon = 1e-5, axes = [3]
+cases:
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), constant(uniform(-4, 4, [6])), epsilon = 1e-5, axes = [4]
+  - qnn.ElementWiseAdd(uniform(-4, 4, [2, 16, 64]), constant(uniform(-4, 4, [16, 64]))), constant(uniform(-4, 4, [64])), constant(uniform(-4, 4, [64])), epsilon = 1e-5, axes = [2]
+  - precision: quantized
+    args: uniform(-4, 4, [2, 8]), uniform(-4, 4, [8]), uniform(-4, 4, [8]), epsilon = 1e-5, axes = [1]

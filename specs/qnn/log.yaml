@@ -5,7 +5,13 @@ inputs:
 requires:
   - is_float(dtype(input))
 fallback:
-  - when: precision != fp16 && precision != w8a8
+  - when: quantized && activation_bits == 16
     decompose: qnn.RawLog(input)
 support:
   - { input: [float, q8] }
+samples:
+  - uniform(1, 4, [2, 6, 4, 8])
+cases:
+  - tensor([0.0, 0.5, 100.0])
+  - precision: quantized
+    args: uniform(1, 4, [8])

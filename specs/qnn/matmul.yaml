@@ -39,3 +39,9 @@ support:
   - lhs: q16
     arch: ">=V73"
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), uniform(-4, 4, [6, 8, 5])
+  - uniform(-4, 4, [8, 4]), uniform(-4, 4, [3, 5, 8]), transpose_in0 = true, transpose_in1 = true
+cases:
+  - uniform(-4, 4, [2, 1, 3, 5, 4]), uniform(-4, 4, [3, 1, 5, 2]), transpose_in0 = true
+  - randint(-3, 4, [2, 3, 4]).to(i32), randint(-3, 4, [4, 5]).to(i32)

@@ -26,3 +26,7 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), pad_amount = [[1, 0], [2, 1], [0, 3], [2, 2]]
+cases:
+  - randint(-3, 4, [2, 3, 4, 5, 6]).to(i32), pad_amount = [[0, 0], [2, 2], [0, 0], [3, 1], [1, 5]]

@@ -8,3 +8,5 @@ requires:
   - holds_integers(lhs)
 support:
   - { lhs: i32 }
+samples:
+  - randint(-3, 4, [2, 6, 4, 8]), cycle([3, -3, 2], [8])

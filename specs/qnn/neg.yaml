@@ -7,3 +7,5 @@ fallback:
     decompose: qnn.ElementWiseSubtract(number_as(input, 0), input)
 support:
   - { input: [float, q8, q16] }
+cases:
+  - cycle([33554433, 33554434, 33554432, 33554434, 33554435], [3, 4])

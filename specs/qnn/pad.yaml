@@ -22,3 +22,10 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), pad_amount = [[0, 1], [0, 0], [2, 1], [0, 0], [1, 3]], pad_constant_value = 1.5
+cases:
+  - randint(-3, 4, [2, 6, 4, 8]).to(i32), pad_amount = [[0, 1], [0, 0], [2, 0], [1, 3]], pad_constant_value = -7
+  - uniform(-4, 4, [2, 6, 4, 8]), pad_amount = [[0, 0], [0, 0], [0, 1], [0, 2]], pad_constant_value = 2
+  - randint(-3, 4, [2, 6, 4, 8]), pad_amount = [[0, 0], [0, 0], [0, 1], [0, 2]], pad_constant_value = 2
+  - uniform(-4, 4, [2, 3, 2, 3, 2, 4]), pad_amount = [[0, 1], [1, 0], [0, 1], [1, 0], [0, 1], [1, 1]], pad_constant_value = 0.5

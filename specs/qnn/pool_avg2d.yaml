@@ -18,3 +18,10 @@ identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_a
 work: product(filter_size)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), filter_size = [3, 2], stride = [2, 1], pad_amount = [[1, 1], [0, 1]], count_pad_for_edges = true
+  - uniform(-4, 4, [2, 6, 4, 8]), filter_size = [3, 2], stride = [2, 1], pad_amount = [[1, 1], [0, 1]], count_pad_for_edges = false
+cases:
+  - qnn.Concat([uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-4, 4, [2, 1, 4, 8]))], axis = 1), filter_size = [2, 2], stride = [1, 1], pad_amount = [[0, 0], [0, 0]], count_pad_for_edges = false
+  - uniform(-4, 4, [2, 6, 4, 8]), filter_size = [1, 3], stride = [1, 1], pad_amount = [[0, 0], [1, 1]], count_pad_for_edges = true
+  - uniform(-4, 4, [2, 1, 8, 3]), filter_size = [3, 3], stride = [1, 1], pad_amount = [[1, 1], [1, 1]], count_pad_for_edges = false

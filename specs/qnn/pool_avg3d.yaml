@@ -17,3 +17,8 @@ identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_a
 work: product(filter_size)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), filter_size = [2, 3, 2], stride = [1, 2, 2], pad_amount = [[0, 0], [1, 1], [0, 0]], count_pad_for_edges = false
+cases:
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), filter_size = [5, 3, 3], stride = [1, 1, 1], pad_amount = [[2, 2], [1, 1], [1, 1]], count_pad_for_edges = false
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), filter_size = [3, 2, 3], stride = [2, 1, 2], pad_amount = [[1, 1], [0, 0], [1, 1]], count_pad_for_edges = true

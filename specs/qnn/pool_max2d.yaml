@@ -19,3 +19,7 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), filter_size = [3, 3], stride = [2, 1], pad_amount = [[1, 1], [0, 2]]
+cases:
+  - uniform(-4, -1, [2, 6, 4, 8]), filter_size = [2, 4], stride = [2, 2], pad_amount = [[1, 1], [1, 1]]

@@ -25,3 +25,5 @@ fallback:
       qnn.Reshape(result, shape(result)[..2] + area + [channels])
 quant:
   output: same_as(input)
+cases:
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), filter_size = [3, 2, 3], stride = [2, 1, 2], pad_amount = [[1, 1], [0, 0], [1, 1]]

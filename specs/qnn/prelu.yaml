@@ -10,3 +10,8 @@ requires:
 fuses_after: [Conv2d, DepthWiseConv2d]
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [8]))
+  - uniform(-4, 4, [6, 8]), constant(uniform(-1, 1, [1]))
+cases:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-4, 4, [6, 1, 1]))

@@ -8,6 +8,7 @@ params:
   dtype: { type: dtype }
 outputs:
   output: { dtype: dtype }
+meaning: qnn.Cast(input, dtype)
 # SoCs without fp16 have these two float casts as well.
 quant:
   input: integer
@@ -15,3 +16,5 @@ quant:
 support:
   - { input: i32, output: [u8, float] }
   - { input: float, output: i32 }
+samples:
+  - cycle([0.0, 200.0, 7.0], [2, 6, 4, 8]), dtype = u8

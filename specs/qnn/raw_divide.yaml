@@ -5,5 +5,8 @@ layout: elementwise
 inputs:
   lhs: {}
   rhs: { like: lhs }
+meaning: qnn.ElementWiseDivide(lhs, rhs)
 support:
   - { lhs: float }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), uniform(1, 4, [4, 8])

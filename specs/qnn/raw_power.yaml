@@ -7,5 +7,8 @@ inputs:
   rhs: { like: lhs, rank: 1..=4 }
 requires:
   - is_float(dtype(lhs))
+meaning: qnn.ElementWisePower(lhs, rhs)
 support:
   - { lhs: float }
+samples:
+  - uniform(1, 4, [2, 6, 4, 8]), uniform(-1, 2, [8])

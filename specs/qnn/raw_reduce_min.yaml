@@ -14,5 +14,9 @@ requires:
   - axes.all(|axis| has_axis(input, axis))
   - axes == axes.unique().sorted()
   - axes.all(|axis| size(input, axis) > 0)
+meaning: qnn.ReduceMin(input, axes)
 support:
   - { input: i32 }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [1, 3]
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [0]

@@ -6,5 +6,6 @@ inputs:
   input: { rank: 1..=4 }
 requires:
   - is_float(dtype(input))
+meaning: qnn.ElementWiseRound(input)
 support:
   - { input: float }

@@ -18,3 +18,6 @@ quant:
   values: same_as(input)
 support:
   - { input: [float, q8, q16, i32], indices: i32 }
+samples:
+  - cycle([3.0, -2.0, 0.0, 4.0, -4.0, 1.0, 2.0], [2, 3, 4, 7]), k = 3
+  - cycle([3.0, -2.0, 0.0, 4.0, -4.0, 1.0, 2.0], [2, 7]), k = 7, largest = false

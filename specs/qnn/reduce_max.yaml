@@ -28,3 +28,9 @@ quant:
 support:
   - { input: [float, q8, q16] }
   - { input: i32, sdk: ">=2.51" }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [1, 3]
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [0]
+cases:
+  - cycle([33554433, 33554434, 33554432, 33554434, 33554435], [3, 4]), axes = [1]
+  - randint(-3, 4, [2, 3, 4, 5, 6]).to(i32), axes = [1, 3]

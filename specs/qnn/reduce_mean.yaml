@@ -18,3 +18,9 @@ fallback:
     decompose: qnn.ReduceMean(qnn.ReduceMean(input, axes[1..]), axes[..1])
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [1, 3]
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [0]
+cases:
+  - uniform(-4, 4, [2, 3, 2, 3, 2, 4]), axes = [0, 2, 4]
+  - qnn.Concat([uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-4, 4, [2, 1, 4, 8]))], axis = 1), axes = [1, 2]

@@ -20,3 +20,8 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16, i32] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [1, 3]
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [0]
+cases:
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), axes = [0, 1, 3]

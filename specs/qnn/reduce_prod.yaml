@@ -23,3 +23,5 @@ fallback:
       let front = slice_one_axis(even, axis, [0, half, 1]);
       let back = slice_one_axis(even, axis, [half, 2 * half, 1]);
       qnn.ReduceProd(qnn.ElementWiseMultiply(front, back), axes)
+cases:
+  - uniform(0.5, 1.5, [2, 3, 4, 5, 6]), axes = [1, 3]

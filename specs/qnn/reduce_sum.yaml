@@ -18,3 +18,8 @@ fallback:
     decompose: qnn.ReduceSum(qnn.ReduceSum(input, axes[1..]), axes[..1])
 support:
   - { input: [float, q8, q16, i32] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [1, 3]
+  - uniform(-4, 4, [2, 6, 4, 8]), axes = [0]
+cases:
+  - uniform(-4, 4, [2, 3, 2, 3, 2, 4]), axes = [1, 3, 5]

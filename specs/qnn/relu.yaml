@@ -9,3 +9,5 @@ quant:
   input: clips_to(output)
 support:
   - { input: [float, q8, q16] }
+cases:
+  - randint(-3, 4, [2, 3, 4, 5, 6])

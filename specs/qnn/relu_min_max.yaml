@@ -10,15 +10,24 @@ requires:
   - is_float(dtype(input))
 fallback:
   # It clamps by narrowing an encoding, which always holds zero.
-  - when: precision != fp16 && (min_value > 0 || max_value < 0) && !can_absorb_clamp(input)
+  - when: quantized && (min_value > 0 || max_value < 0) && !can_absorb_clamp(input)
     decompose: clamped_in_steps(input, min_value, max_value)
-  - when: precision != fp16 && min_value > 0
+  - when: quantized && min_value > 0
     decompose: |
       let least = number_as(input, min(min_value, max_value));
       qnn.ElementWiseMaximum(qnn.ReluMinMax(input, 0, max_value), least)
-  - when: precision != fp16 && max_value < 0
+  - when: quantized && max_value < 0
     decompose: qnn.ElementWiseMinimum(qnn.ReluMinMax(input, min_value, 0), number_as(input, max_value))
 quant:
   input: clips_to(output)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), min_value = -1.5, max_value = 2
+cases:
+  - precision: quantized
+    args: uniform(-4, 4, [64]), min_value = 0.5, max_value = 2
+  - precision: quantized
+    args: qnn.FullyConnected(uniform(-4, 4, [4, 4]), constant(uniform(-0.5, 0.5, [16, 4]))), min_value = 0.5, max_value = 2
+  - precision: quantized
+    args: qnn.FullyConnected(uniform(-4, 4, [4, 4]), constant(uniform(-0.5, 0.5, [16, 4]))), min_value = -2, max_value = -0.5

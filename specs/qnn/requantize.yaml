@@ -13,7 +13,7 @@ requires:
   - is_float(dtype(input)) && scale > 0
   - zero_point >= 0 && zero_point <= last_code && last_code <= 65535
 fallback:
-  - when: precision == fp16
+  - when: "!quantized"
     decompose: |
       let steps = qnn.ElementWiseRound(input * (1 / scale));
       qnn.ReluMinMax(steps, -zero_point, last_code - zero_point) * scale
@@ -21,3 +21,7 @@ quant:
   input: clips_to(output)
 support:
   - { input: [q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), scale = 0.015625, zero_point = 128, last_code = 255
+cases:
+  - tensor([-9.0, -0.375, 1.0, 9.0]), scale = 0.125, zero_point = 30, last_code = 63

@@ -13,3 +13,5 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16, i32, u8, bool] }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), shape = [6, 2, 3, 8, 4]

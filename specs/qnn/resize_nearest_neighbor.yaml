@@ -17,3 +17,6 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), shape = [2, 12, 7, 8]
+  - uniform(-4, 4, [2, 6, 4, 8]), shape = [2, 5, 7, 8], half_pixel_centers = true

@@ -33,3 +33,6 @@ fallback:
 quant:
   updates: same_as(data)
   output: same_as(data)
+cases:
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), randint(4, [2, 2, 6, 4, 6]).to(i32), uniform(-4, 4, [2, 2, 6, 4, 6]), axis = 2, reduction = 1
+  - randbool(3, 4), randint(3, [1, 3]).to(i32), randbool(1, 3), axis = 0

@@ -19,3 +19,7 @@ quant:
   output: same_as(data)
 support:
   - { data: [float, q8, q16, i32], indices: i32 }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), cycle([1, 2, 0, 0, 1, 1], [3, 2]).to(i32), uniform(-2, 2, [3, 6, 4, 8])
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), cycle([1, 2, 0, 0, 1, 1], [3, 2]).to(i32), uniform(-2, 2, [3, 6, 4, 8]), reduction = 1
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), cycle([1, 2, 0, 0, 1, 1], [3, 2]).to(i32), uniform(-2, 2, [3, 6, 4, 8]), reduction = 2

@@ -13,3 +13,5 @@ quant:
   otherwise: clips_to(output)
 support:
   - { then: [float, q8, q16, i32], condition: bool }
+cases:
+  - randbool(3, 1), cycle([33554433, 33554434, 33554432, 33554434, 33554435], [3, 4]), tensor([-1])

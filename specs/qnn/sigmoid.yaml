@@ -11,3 +11,5 @@ quant:
     - fixed(bits = 16, scale = 1.0 / 65536, zero_point = 0)
 support:
   - { input: [float, q8, q16] }
+cases:
+  - qnn.ElementWiseAdd(uniform(-4, 4, [2, 16, 64]), constant(uniform(-4, 4, [16, 64])))

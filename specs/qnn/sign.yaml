@@ -13,3 +13,5 @@ fallback:
       )
 support:
   - { input: [float, q8, q16] }
+cases:
+  - randint(-3, 4, [2, 3, 4, 5, 6]).to(i32)

@@ -15,3 +15,7 @@ quant:
   output: covers(0, 1)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8])
+cases:
+  - uniform(-4, 4, [2, 3, 2, 3, 2, 4])

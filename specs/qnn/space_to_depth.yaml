@@ -18,3 +18,5 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), block_size = [2, 2]

@@ -22,3 +22,7 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16, i32, bool] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), multiples = [2, 1, 3, 2]
+cases:
+  - randbool(2, 3, 4, 5, 6), multiples = [2, 2, 1, 2, 3]

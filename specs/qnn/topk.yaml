@@ -22,3 +22,6 @@ fallback:
       (qnn.Reshape(best, sizes), qnn.Reshape(forwards, sizes))
 quant:
   values: same_as(input)
+cases:
+  - cycle([1.0, 3.0, 1.0, 3.0, -2.0], [2, 2, 2, 2, 9]), k = 5
+  - cycle([1, 3, 1, 3, -2], [2, 2, 2, 2, 9]).to(i32), k = 9, largest = false

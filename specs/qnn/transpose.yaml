@@ -15,3 +15,10 @@ quant:
   output: same_as(input)
 support:
   - { input: [float, q8, q16, i32, bool] }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), perm = [2, 0, 3, 1]
+cases:
+  - randint(-3, 4, [2, 3, 4, 5, 6]).to(i32), perm = [4, 2, 0, 3, 1]
+  - randint(-3, 4, [2, 3, 2, 3, 2, 4]), perm = [5, 3, 1, 4, 2, 0]
+  - precision: quantized
+    args: uniform(-4, 4, [1, 64, 32]), perm = [0, 2, 1]

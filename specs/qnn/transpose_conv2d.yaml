@@ -23,7 +23,7 @@ requires:
   - is_bias_for(bias, size(filter, -1) * group)
 fallback:
   # Groups would have to share their scales, so each gets a block of a filter for all channels.
-  - when: precision != fp16 && group > 1
+  - when: quantized && group > 1
     decompose: |
       let of_input = vector((0..size(filter, 2)).map(|at| at / (size(filter, 2) / group)));
       let of_output = vector((0..size(filter, 3) * group).map(|at| at / size(filter, 3)));
@@ -31,7 +31,7 @@ fallback:
       let tiled = qnn.Tile(filter, [1, 1, 1, group]);
       let blocks = qnn.ElementWiseSelect(is_joined, tiled, number_as(filter, 0));
       qnn.TransposeConv2d(input, blocks, bias, stride, pad_amount, output_padding, 1)
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: |
       plus_bias(qnn.TransposeConv2d(input, filter, None, stride, pad_amount, output_padding, group), bias)
 work: product(shape(filter)[..-1]) / product(stride)
@@ -41,3 +41,11 @@ quant:
 support:
   - { input: float }
   - { input: [q8, q16], filter: q8, bias: q32 }
+samples:
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [3, 3, 8, 5])), constant(uniform(-1, 1, [5])), stride = [2, 2], pad_amount = [[1, 1], [1, 1]], output_padding = [1, 1]
+  - uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-1, 1, [2, 3, 8, 6])), constant(uniform(-1, 1, [6])), stride = [2, 1], pad_amount = [[0, 0], [1, 1]], output_padding = [0, 0]
+cases:
+  - precision: [fp16, w8a8, w8a16]
+    args: uniform(-4, 4, [2, 6, 4, 8]), constant(uniform(-4, 4, [2, 3, 8, 3])), constant(uniform(-4, 4, [6])), stride = [2, 1], pad_amount = [[0, 0], [1, 1]], output_padding = [0, 0], group = 2
+  - precision: [w8a8, w8a16]
+    args: uniform(-4, 4, [2, 6, 4, 3]), constant(uniform(-4, 4, [2, 2, 3, 3])), uniform(-4, 4, [3]), stride = [1, 1], pad_amount = [[0, 0], [0, 0]], output_padding = [0, 0]

@@ -19,7 +19,7 @@ requires:
   - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
   - is_bias_for(bias, size(filter, -1))
 fallback:
-  - when: precision != fp16 && is_computed(bias)
+  - when: quantized && is_computed(bias)
     decompose: |
       plus_bias(qnn.TransposeConv3d(input, filter, None, stride, pad_amount, output_padding), bias)
 work: product(shape(filter)[..-1]) / product(stride)
@@ -29,3 +29,10 @@ quant:
 support:
   - { input: float }
   - { input: [q8, q16], filter: q8, bias: q32 }
+samples:
+  - uniform(-4, 4, [2, 3, 6, 4, 8]), constant(uniform(-1, 1, [2, 3, 3, 8, 5])), constant(uniform(-1, 1, [5])), stride = [2, 2, 2], pad_amount = [[1, 1], [1, 1], [1, 1]], output_padding = [1, 1, 1]
+cases:
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), constant(uniform(-4, 4, [2, 3, 3, 6, 5])), stride = [2, 2, 2], pad_amount = [[0, 0], [1, 1], [1, 1]], output_padding = [0, 1, 1]
+  - uniform(-4, 4, [2, 3, 4, 5, 6]), constant(uniform(-4, 4, [2, 3, 3, 6, 5])), stride = [2, 1, 3], pad_amount = [[0, 0], [0, 0], [0, 0]], output_padding = [1, 0, 2]
+  - precision: [w8a8, w8a16]
+    args: uniform(-4, 4, [2, 3, 6, 4, 3]), constant(uniform(-4, 4, [2, 2, 2, 3, 3])), uniform(-4, 4, [3]), stride = [1, 1, 1], pad_amount = [[0, 0], [0, 0], [0, 0]], output_padding = [0, 0, 0]

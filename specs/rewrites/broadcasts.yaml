@@ -38,3 +38,8 @@
   replace: qnn.ElementWiseMultiply(x, y)
   cases:
     - aten.mul.Tensor(randn(3, 4), aten.expand(randn(3, 1), [3, 4]))
+
+- fn: "only_broadcasts(x: Tensor, multiples: [int]) -> bool"
+  doc: Whether a Tile repeats only axes of size 1, as `expand` does.
+  released: true
+  body: zip(shape(x), multiples).all(|(length, times)| times == 1 || (length == 1 && times > 0))

@@ -86,3 +86,13 @@
       let inner = aten.add.Tensor(x, aten.mul.Tensor(aten.pow.Tensor_Scalar(x, 3.0), 0.044715));
       let gate = aten.add.Tensor(aten.tanh(aten.mul.Tensor(inner, 0.7978845608)), 1.0);
       aten.mul.Tensor(x, aten.mul.Tensor(gate, 0.5))
+
+- fn: "is_about(x: Tensor, value: float) -> bool"
+  doc: Whether it is this number, to the five digits that models spell constants with.
+  released: true
+  body: is_literal(x) && abs(float(item(x)) - value) <= abs(value) * 1e-5
+
+- fn: "has_gelu_constants(half: Tensor, one: Tensor, x: Tensor, result: Tensor) -> bool"
+  doc: Whether the outer part of a spelled-out GELU is `0.5 * x * (1 + …)`.
+  released: true
+  body: is_about(half, 0.5) && is_about(one, 1) && shape(x) == shape(result)

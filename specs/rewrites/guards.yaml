@@ -24,7 +24,7 @@
 - rewrite: guarded_inverse_root
   late: true
   match: qnn.ElementWiseMultiply(x, qnn.ElementWiseRsqrt(power))
-  when: precision != fp16 && !is_constant(x) && loses_floor(power)
+  when: quantized && !is_constant(x) && loses_floor(power)
   replace: choose(x == 0, 0.0, x / qnn.ElementWiseSquareRoot(power))
   cases:
     - |
@@ -49,3 +49,10 @@
   replace: qnn.Reshape(aten.softplus(x), shape(matched))
   cases:
     - aten.log(aten.add.Tensor(aten.exp(randn(4, 4) * 9), 1))
+
+- fn: "loses_floor(x: Tensor) -> bool"
+  doc: Whether it has a floor that the precision may round to zero. Quantized, that depends on its range.
+  body: |
+    let is_root = sources(x, [qnn.Reshape, qnn.Transpose, qnn.Tile]).any(|own| computed_by(own, qnn.ElementWiseSquareRoot));
+    let least = pow(floor_of(x), if is_root { 2.0 } else { 1.0 });
+    least > 0 && least < if quantized { 1e-2 } else { 1e-7 }

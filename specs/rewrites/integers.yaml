@@ -43,7 +43,7 @@
   doc: Integers beyond fp16, such as 24-bit samples, are scaled down in parts.
   late: true
   match: qnn.ElementWiseMultiply(_, _)
-  when: precision == fp16 && shrinks_integers(matched)
+  when: "!quantized && shrinks_integers(matched)"
   replace: scaled_in_parts(matched)
   cases:
     - aten.mul.Tensor(tensor([-8388608, 70001, 5, 2000000000]), 1e-6)
@@ -51,8 +51,84 @@
 - rewrite: quotient_of_wide_integers
   late: true
   match: qnn.ElementWiseDivide(_, _)
-  when: precision == fp16 && shrinks_integers(matched)
+  when: "!quantized && shrinks_integers(matched)"
   replace: scaled_in_parts(matched)
   cases:
     - aten.div.Tensor(tensor([-8388608, 70001, 5, 4194305]), 8388608)
     - aten.div.Tensor(aten.sub.Tensor(aten._to_copy(tensor([3, 100000, 250000]), dtype = f32), 125000.0), 1000)
+
+- fn: "affine_terms(start: Tensor, steps: [Tensor]) -> (Tensor, Tensor, Tensor)"
+  doc: "`(x, rate, offset)`, such that these steps of a chain make `x * rate + offset` of `start`."
+  body: |
+    steps.fold((start, full([], 1, f32), full([], 0, f32)), |(x, rate, offset), step| {
+      if is_moved(step) {
+        let sizes = shape(operands(step)[0]);
+        let moved = [rate, offset].map(|own| if rank(own) == 0 { own } else { applied(step, expand(own, sizes)) });
+        (applied(step, expand(x, sizes)), moved[0], moved[1])
+      } else {
+        let is_shift = computed_by(step, qnn.ElementWiseAdd) || computed_by(step, qnn.ElementWiseSubtract);
+        let shift = operands(step).map(|own| if is_constant(own) { full([], 0, f32) } else { rate });
+        (x, if is_shift { with_operands(step, shift) } else { applied(step, rate) }, applied(step, offset))
+      }
+    })
+
+- fn: "comes_from_integers(x: Tensor) -> bool"
+  doc: Whether it is an affine function of integers that the model computes or is given.
+  body: |
+    let start = affine_chain(x)[0];
+    dtype(x) == f32 && computed_by(start, qnn.Cast) && varying(start).any(|own| [i32, i64].contains(dtype(own)))
+
+- fn: "is_scaled_integers(x: Tensor) -> bool"
+  doc: Whether it is such a function, whose constants are all finite.
+  body: |
+    comes_from_integers(x) && affine_chain(x)[1..].all(|step| {
+      operands(step).all(|own| !is_constant(own) || floats(cast(own, f32)).all(|value| abs(value) < 1e30))
+    })
+
+- fn: "digits_of(x: Tensor, base: int, count: int) -> [Tensor]"
+  doc: Integers as so many digits, the lowest first. They have the sign of `x`, and the last takes what is left.
+  body: |
+    let quotients = (1..count).fold([cast(x, i32)], |found, _| found + [qnn.ElementWiseDivide(found[-1], full([], base, i32))]);
+    zip(quotients[..-1], quotients[1..]).map(|(own, higher)| own - higher * base) + quotients[-1..]
+
+- fn: "within_a_turn(angle: Tensor) -> Tensor"
+  doc: An angle that `is_scaled_integers`, less its whole turns.
+  # A turn has as many steps as fp16 has room for, and each has some parts. The HTP saturates at 2^31,
+  # which five digits below 73, times half a turn, do not reach.
+  body: |
+    let (chain, steps_per_turn, parts_per_step) = (affine_chain(angle), 130001, 89);
+    let turn = steps_per_turn * parts_per_step;
+    let last = (0..len(chain)).filter(|at| at == 0 || !is_moved(chain[at]))[-1];
+    let (x, rate, offset) = affine_terms(operands(chain[0])[0], chain[1..last + 1]);
+    let terms = enumerate(digits_of(x, 73, 5)).map(|(at, digit)| digit * parts_of_a_turn(rate, pow(73, at), turn));
+    let parts = shifted(sum_of(terms), parts_of_a_turn(offset, 1.0, turn));
+    let rest = qnn.ElementWiseMod(parts + turn / 2, full([], turn, i32));
+    let steps = qnn.RawCast(qnn.ElementWiseDivide(rest, full([], parts_per_step, i32)) - steps_per_turn / 2, f32);
+    let wrapped = expand(steps * (6.283185307179586 / steps_per_turn), shape(chain[last]));
+    chain[last + 1..].fold(wrapped, |value, step| applied(step, value))
+
+- fn: "parts_of_a_turn(angles: Tensor, times: float, turn: int) -> Tensor"
+  doc: A multiple of constant angles, less the nearest whole turns, in parts of which `turn` make one.
+  body: |
+    let parts = floats(angles).map(|angle| {
+      let turns = angle * times / 6.283185307179586;
+      int(floor((turns - floor(turns + 0.5)) * turn + 0.5))
+    });
+    cast(qnn.Reshape(vector(parts), shape(angles)), i32)
+
+- fn: "shrinks_integers(x: Tensor) -> bool"
+  doc: Whether it is integers at a sixteenth of their size or less, so that they may well be beyond fp16.
+  body: |
+    is_scaled_integers(x) && is_affine(x)
+      && floats(affine_terms(operands(affine_chain(x)[0])[0], affine_chain(x)[1..]).1).all(|rate| abs(rate) <= 1.0 / 16)
+
+- fn: "scaled_in_parts(scaled: Tensor) -> Tensor"
+  doc: A tensor that `shrinks_integers`, from digits that fp16 holds.
+  body: |
+    let chain = affine_chain(scaled);
+    let (x, rate, offset) = affine_terms(operands(chain[0])[0], chain[1..]);
+    let needs_three = floats(rate).any(|own| own != 0 && abs(own) < 1.0 / 2047);
+    let digits = digits_of(x, 2047, if needs_three { 3 } else { 2 }).map(|digit| qnn.RawCast(digit, f32));
+    let low = (digits[0] * (1.0 / 2047) + digits[1]) * (rate * 2047);
+    let high = digits[2..].map(|digit| digit * (rate * (2047 * 2047)));
+    expand(shifted(sum_of([low] + high), offset), shape(scaled))

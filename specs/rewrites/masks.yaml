@@ -52,3 +52,13 @@
   cases:
     - aten.softmax.int(aten.add.Tensor(randn(2, 2, 2), constant(tensor([[0.0, -inf], [0.0, 0.0]]))), -1)
     - aten.softmax.int(aten.add.Tensor(randn(2, 3), constant(tensor([0.5, -3e38, -1.0]))), -1)
+
+- fn: "overflows_fp16(fill: Tensor) -> bool"
+  doc: Whether it is one number below the lowest of fp16, as `-inf` and `finfo.min` are.
+  released: true
+  body: is_literal(fill) && item(fill) < -65504
+
+- fn: "softmax_without(is_hidden: Tensor, scores: Tensor) -> Tensor"
+  doc: Softmax in which hidden scores get no weight. A row that is all hidden is uniform.
+  released: true
+  body: qnn.Softmax(choose(is_hidden, -65504.0, scores))

@@ -64,3 +64,15 @@
   replace: qnn.LayerNorm(x, gamma, bias_plus(beta, per_channel(shift, norm)), epsilon, axes)
   cases:
     - aten.add.Tensor(aten.layer_norm(randn(3, 16), [16]), constant(randn(16)))
+
+- fn: "normalizes_one_axis(x: Tensor, axes: [int], epsilon: Tensor, result: Tensor) -> bool"
+  doc: Whether a spelled-out norm is one that RmsNorm computes.
+  released: true
+  body: sdk >= 2.25 && len(axes) == 1 && is_literal(epsilon) && shape(result) == shape(x)
+
+- fn: "unit_rms_norm(x: Tensor, axis: int, epsilon: Tensor) -> Tensor"
+  doc: RmsNorm with no weight, along any axis.
+  released: true
+  body: |
+    let ones = full([size(x, axis)], 1, dtype(x));
+    qnn.RmsNorm(move_axis(x, axis, -1), ones, float(item(epsilon)), [rank(x) - 1]).move_axis(-1, axis)

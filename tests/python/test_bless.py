@@ -92,12 +92,13 @@ def test_no_write_is_recorded_through_elements_that_overlap():
 
 def test_check_finds_a_changed_result(tmp_path, pytestconfig):
     def bless(*flags):
-        command = [sys.executable, "-m", "bless", tmp_path, *flags]
-        suites = json.dumps([suite("aten.exp.default", {"self": make("randn", 5)})])
-        return subprocess.run(command, input=suites.encode(), cwd=pytestconfig.rootpath).returncode
+        command = [sys.executable, "-m", "bless", *flags]
+        described = suite("aten.exp.default", {"self": make("randn", 5)})
+        suites = json.dumps([described | {"golden": str(path)}])
+        return subprocess.run(command, input=suites.encode(), cwd=folder).returncode
 
+    folder, path = pytestconfig.rootpath / "recorder/python", tmp_path / "op.safetensors"
     assert (bless(), bless("--check")) == (0, 0)
-    path = tmp_path / "op.safetensors"
     golden = Golden.read(path)
     golden.tensors["1.1"] = golden.tensors["1.1"] * 1.0001
     path.write_bytes(golden.to_bytes())

@@ -88,3 +88,25 @@ def test_an_op_with_no_spec_is_refused_by_node_op_and_line(qnnspec, command, tmp
     for part in ("`mystery`", "elsewhere.mystery.default", place, code.strip()):
         assert part in done.stdout + done.stderr
     assert not output.exists()
+
+
+def written_after_a_complex_view(x):
+    own = x * 2
+    pairs = torch.view_as_complex(own)
+    own.add_(1)
+    return torch.view_as_real(pairs)
+
+
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        (written_after_a_complex_view, "memory that a complex tensor shares"),
+        (lambda x: torch.view_as_complex(x).sqrt().real, "no spec under `ops/complex/`"),
+        (lambda x: torch.cat([torch.view_as_complex(x), x[:, 0]]).imag, "complex tensors"),
+        (torch.view_as_complex, "torch.view_as_real"),
+    ],
+)
+def test_what_pairs_of_reals_cannot_carry_is_refused(qnnspec, function, reason, tmp_path):
+    exported = of_function("complex", function, normal(3, 2)).export(tmp_path)
+    done = qnnspec("check", exported.model, "--soc", SOC, status=1)
+    assert reason in done.stdout + done.stderr

@@ -1,106 +1,129 @@
-//! Runs the specs' cases against what PyTorch gave for them. See docs/testing.md.
-//!
-//! Each function here is the body of a test in `generated/tests/`, and panics if that fails.
+//! The bodies of the tests in `generated/tests/`. Each panics if it fails. See docs/testing.md.
 
-mod cases;
-mod claims;
-mod compare;
-mod emulator;
-mod golden;
-mod graphs;
 pub mod opinfo;
-mod report;
-mod rules;
-mod snapshots;
-mod steps;
-#[doc(hidden)]
-pub mod workarounds;
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::LazyLock;
 
-use qnnspec_graph::Registry;
-use qnnspec_graph::vocab::{HtpArch, Precision, SdkVersion, Target};
+use qnnspec_codegen::Specs;
+use qnnspec_htp::{WorkerCommand, sdk};
+use qnnspec_trial::{Breadth, Emulator, GraphSuite, Harness, Outcome};
+pub use qnnspec_trial::{Case, Suite};
 
-pub use crate::emulator::{soc, with_worker};
+/// The generated code, on the target that the `QNNSPEC_TEST_…` variables name.
+pub static HARNESS: LazyLock<Harness> = LazyLock::new(|| {
+    let registry = qnnspec_generated::registry();
+    // Tests that need no SDK run without a worker.
+    let command = WorkerCommand::standalone().unwrap_or(WorkerCommand::new("qnnspec-htp-worker"));
+    let mut emulator = Emulator::new(command);
+    let soc = |name: String| {
+        registry.soc(&name).cloned().unwrap_or_else(|| panic!("no SoC is called `{name}`"))
+    };
+    emulator.soc = variable("QNNSPEC_TEST_SOC").map(soc);
+    emulator.sdk = variable("QNNSPEC_TEST_SDK").as_deref().map(parsed);
+    emulator.all_sdks = sdk::installable();
+    if let Some(list) = variable("QNNSPEC_TEST_PRECISIONS") {
+        emulator.precisions = list.split(',').map(parsed).collect();
+    }
+    emulator.breadth = match variable("QNNSPEC_TEST_TARGETS").as_deref() {
+        Some("all") => Breadth::All,
+        seed => Breadth::Seeded(seed.map_or(0, parsed)),
+    };
+    Harness::new(registry, path("goldens"), emulator)
+});
 
-/// The cases of one op or rewrite.
-#[derive(Debug)]
-pub struct Suite {
-    /// As in `aten.var.correction` or `rewrite.fold_scale`.
-    pub name: &'static str,
-    /// The stem of its golden and its snapshot.
-    pub module: &'static str,
-    pub family: &'static str,
-    pub cases: &'static [Case],
+static GRAPH_SUITES: LazyLock<Vec<GraphSuite>> = LazyLock::new(|| specs().other_suites());
+
+/// The checkout's.
+pub fn specs() -> Specs {
+    Specs::load(&path("../specs")).unwrap_or_else(|mistakes| panic!("{mistakes}"))
 }
 
-#[derive(Debug)]
-pub struct Case {
-    pub text: &'static str,
-    /// A part of the message that the case must be refused with.
-    pub rejects: Option<&'static str>,
-}
-
-/// Compares the cases' final graphs with the suite's snapshot.
+/// Compares the cases' final graphs with the suite's snapshot, and their accuracy with the floor.
 pub fn snapshot(suite: &Suite) {
-    report::check(suite, None, "snapshot", |_| snapshots::of_suite(suite));
+    let (text, floor) = passed(suite.name, HARNESS.snapshot(suite));
+    assert_snapshot(suite.family, suite.module, &text);
+    passed(suite.name, floor);
 }
 
 /// Checks that the cases reach every rule, and bear out the support that the spec claims.
 pub fn rules_are_reached(suite: &Suite) {
-    report::check(suite, None, "rules", |_| {
-        let cases = golden::all(suite)?;
-        Ok(format!("{}; {}", rules::are_reached(suite, &cases)?, claims::hold(suite, &cases)?))
-    });
+    passed(suite.name, HARNESS.rules(suite));
 }
 
 /// Runs a case, counted from 0, on the CPU reference.
 pub fn cpu(suite: &Suite, case: usize) {
-    report::check(suite, Some(case), "cpu", |graph| cases::on_cpu(suite, case, graph));
+    run_case(suite, case, Harness::on_cpu);
 }
 
 /// Runs a case, counted from 0, on the emulator.
 pub fn htp(suite: &Suite, case: usize) {
-    report::check(suite, Some(case), "htp", |graph| cases::on_htp(suite, case, graph));
+    run_case(suite, case, Harness::on_htp);
 }
 
-/// Expands each fault and each equivalent form into a test for each tier.
+/// Expands each fault, equivalent form and QNN op into a test for each tier.
 #[macro_export]
-macro_rules! workarounds {
-    ($($kind:ident $module:ident = $name:literal;)*) => {$(
+macro_rules! graph_suites {
+    ($($module:ident = $name:literal;)*) => {$(
         mod $module {
             #[test]
             fn cpu() {
-                $crate::workarounds::check(stringify!($kind), $name, "cpu");
+                $crate::graphs_on_cpu($name);
             }
 
             #[test]
             #[ignore = "needs the QNN SDKs: run `cargo xtask test`"]
             fn htp() {
-                $crate::workarounds::check(stringify!($kind), $name, "htp");
+                $crate::graphs_on_htp($name);
             }
         }
     )*};
 }
 
-/// Compares a SoC's facts with its snapshot.
-pub fn soc_snapshot(name: &str) {
-    snapshots::of_soc(name);
+pub fn graphs_on_cpu(name: &str) {
+    let suite = graph_suite(name);
+    if let Some(text) = passed(name, HARNESS.graphs_on_cpu(suite)) {
+        assert_snapshot(&suite.family, &suite.module, &text);
+    }
 }
 
-/// What snapshots and the CPU tier lower for. It is spelled out so that no new SoC, arch or SDK
-/// changes them.
-const REFERENCE: Target = Target::new(HtpArch(79), SdkVersion::new([2, 51, 0]), Precision::Fp16);
+pub fn graphs_on_htp(name: &str) {
+    println!("{}", passed(name, HARNESS.graphs_on_htp(graph_suite(name))));
+}
 
-static REGISTRY: LazyLock<Registry> = LazyLock::new(qnnspec_generated::registry);
+/// Compares a SoC's facts with its snapshot.
+pub fn soc_snapshot(name: &str) {
+    assert_snapshot("socs", &name.to_lowercase(), &passed(name, HARNESS.soc_snapshot(name)));
+}
 
-/// What a check found, or why it failed.
-type Outcome<T = String> = Result<T, String>;
+fn graph_suite(name: &str) -> &'static GraphSuite {
+    let found = GRAPH_SUITES.iter().find(|suite| suite.name == name);
+    found.unwrap_or_else(|| panic!("there is no spec for `{name}`: run `cargo xtask regen`"))
+}
+
+fn run_case(suite: &Suite, case: usize, tier: fn(&Harness, &Suite, usize, &mut String) -> Outcome) {
+    let mut graph = String::new();
+    let outcome = tier(&HARNESS, suite, case, &mut graph);
+    let text = suite.cases[case].text.trim();
+    passed(&format!("{}, case {}: {text}\n{graph}", suite.name, case + 1), outcome);
+}
+
+fn passed<T>(subject: &str, outcome: Outcome<T>) -> T {
+    outcome.unwrap_or_else(|failure| panic!("{subject}\n{failure}"))
+}
+
+fn assert_snapshot(folder: &str, name: &str, text: &str) {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(path("snapshots").join(folder));
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(name, text));
+}
 
 /// A file of this crate. The running test's package is this one or a sibling. It is asked for at
 /// run time, because a build may have been copied from another checkout.
-fn path(relative: &str) -> PathBuf {
+pub fn path(relative: &str) -> PathBuf {
     let package = variable("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
     Path::new(&package).with_file_name("tests").join(relative)
 }
@@ -110,6 +133,6 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-fn describe(target: Target) -> String {
-    format!("{} on {} with SDK {}", target.precision, target.arch, target.sdk)
+fn parsed<T: FromStr<Err: std::fmt::Display>>(text: &str) -> T {
+    text.parse().unwrap_or_else(|error| panic!("in a QNNSPEC_TEST_ variable: {error}"))
 }

@@ -10,6 +10,7 @@
 //! ```
 
 mod dtype;
+mod fact;
 mod named;
 mod precision;
 mod qnn;
@@ -19,6 +20,7 @@ mod suggest;
 mod version;
 
 pub use dtype::{DType, DTypeKind, WireType};
+pub use fact::Fact;
 pub use precision::{Override, Precision, Selector};
 pub use qnn::{Change, Constraint, Layout, MAX_HTP_RANK, ParamType, Port};
 pub use soc::{Arch, Basis, MinSdk, Soc, Target, Targets};

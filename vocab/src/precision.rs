@@ -36,6 +36,16 @@ impl Precision {
         }
     }
 
+    /// 16 in fp16.
+    pub fn activation_bits(self) -> u8 {
+        self.activations().quantized_bits().unwrap_or(16)
+    }
+
+    /// 16 in fp16.
+    pub fn weight_bits(self) -> u8 {
+        self.weights().quantized_bits().unwrap_or(16)
+    }
+
     pub const fn biases(self) -> WireType {
         if self.is_quantized() { WireType::Q32 } else { WireType::Float }
     }

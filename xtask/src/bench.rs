@@ -12,7 +12,7 @@ use qnnspec_htp::Sdk;
 
 use crate::checkout::{Checkout, Run, golden_of};
 use crate::python::{Needs, Python};
-use crate::{No, cargo, console, regen, sdk, select};
+use crate::{No, cargo, console, regen, sdk};
 
 /// The op whose spec is edited and tried.
 const OP: &str = "var";
@@ -36,6 +36,8 @@ enum Part {
     Commands,
     /// Ten times the specs, and ten times the nodes
     Scaling,
+    /// Which families of torchvision, timm and transformers are accepted
+    Census,
 }
 
 struct Timing {
@@ -48,10 +50,21 @@ struct Timing {
 pub fn run(checkout: &Checkout, options: &Options) -> Result<()> {
     let parts = if options.parts.is_empty() { Part::value_variants() } else { &options.parts };
     let authors_loop = parts.contains(&Part::Loop).then(|| time_loop(checkout));
-    if parts != [Part::Loop] {
+    let census = parts.contains(&Part::Census).then(|| take_census(checkout));
+    if parts.iter().any(|part| ![Part::Loop, Part::Census].contains(part)) {
         run_in_python(checkout, parts, &options.model)?;
     }
-    authors_loop.unwrap_or(Ok(()))
+    authors_loop.into_iter().chain(census).collect()
+}
+
+fn take_census(checkout: &Checkout) -> Result<()> {
+    let python = Python::with(checkout, Needs::Bench)?;
+    sdk::provide(None)?;
+    let mut census = python.module(checkout, "census");
+    census
+        .arg(cargo::release(checkout)?)
+        .arg(checkout.path("target/bench/census"))
+        .passes("a target")
 }
 
 fn run_in_python(checkout: &Checkout, parts: &[Part], models: &[String]) -> Result<()> {
@@ -151,7 +164,7 @@ fn copy_of(checkout: &Checkout) -> Result<Checkout> {
 /// is generated and compiled again, and a missing golden starts PyTorch.
 fn edit_spec(checkout: &Checkout, op: &str) -> Result<()> {
     let suites = regen::load(checkout)?.suites();
-    let suite = select::suites(&suites, &[op.to_owned()])?[0];
+    let suite = qnnspec_recorder::select(&suites, &[op.to_owned()])?[0];
     let renamed = format!("{}_edited.yaml", suite.spec.trim_end_matches(".yaml"));
     fs::rename(checkout.path(&suite.spec), checkout.path(renamed))?;
     Ok(fs::remove_file(checkout.path(golden_of(suite)))?)

@@ -1,22 +1,20 @@
-//! `cargo xtask bless`: decides which goldens to record. `tests/python/bless` records them.
+//! `cargo xtask bless`: decides which goldens to record.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use qnnspec_codegen::Suite;
-use safetensors::SafeTensors;
-use serde::Deserialize;
+use qnnspec_recorder::select;
 
 use crate::checkout::{Checkout, GOLDENS, SNAPSHOTS, golden_of};
 use crate::console::{self, counted};
 use crate::python::{Needs, Python};
-use crate::{No, regen, select};
+use crate::{No, regen};
 
-/// As in `tests/python/bless/golden.py`.
-const GOLDEN_VERSION: u32 = 1;
+/// Has the recorder keep the checkout's lists of PyTorch's ops current too.
+const LISTS: &str = "--checkout=.";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -32,8 +30,8 @@ pub fn run(checkout: &Checkout, options: &Options) -> Result<()> {
     let suites = regen::load(checkout)?.suites();
     let chosen = match options {
         Options { all: true, .. } => suites.iter().collect(),
-        Options { ops, .. } if ops.is_empty() => stale(checkout, &suites),
-        Options { ops, .. } => select::suites(&suites, ops)?,
+        Options { ops, .. } if ops.is_empty() => checkout.goldens().stale(&suites),
+        Options { ops, .. } => select(&suites, ops)?,
     };
     remove_orphans(checkout, &suites)?;
     ensure!(record(checkout, &chosen)?, "some cases could not be recorded");
@@ -46,25 +44,21 @@ pub fn record(checkout: &Checkout, suites: &[&Suite]) -> Result<bool> {
     if suites.is_empty() {
         return Ok(true);
     }
-    let python = Python::with(checkout, Needs::Bless)?;
+    let needs_packages = suites.iter().any(|suite| suite.defined_by.is_some());
+    let python = Python::with(checkout, if needs_packages { Needs::Tests } else { Needs::Bless })?;
     console::status("Blessing", counted(suites.len(), "suite"));
-    run_recorder(checkout, &python, suites, &[])
+    checkout.goldens().record(python.command(checkout), suites, &[LISTS])
 }
 
 /// Asks PyTorch whether the goldens, the schemas and `specs/twins.yaml` are what it gives.
 pub fn verify(checkout: &Checkout, python: &Python, suites: &[Suite]) -> Result<()> {
-    let agrees = run_recorder(checkout, python, &Vec::from_iter(suites), &["--check"])?;
+    let agrees = checkout.goldens().record(
+        python.command(checkout),
+        &Vec::from_iter(suites),
+        &[LISTS, "--check"],
+    )?;
     ensure!(agrees, No("the goldens or the schemas differ from PyTorch's".into()));
     Ok(())
-}
-
-/// The suites whose goldens are missing, or were recorded for other cases.
-pub fn stale<'a>(
-    checkout: &Checkout,
-    suites: impl IntoIterator<Item = &'a Suite>,
-) -> Vec<&'a Suite> {
-    let recorded = |suite| Header::read(&checkout.path(golden_of(suite)));
-    suites.into_iter().filter(|&suite| recorded(suite) != Some(Header::of(suite))).collect()
 }
 
 /// The goldens that belong to no suite.
@@ -87,63 +81,4 @@ pub fn remove_orphans(checkout: &Checkout, suites: &[Suite]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn run_recorder(
-    checkout: &Checkout,
-    python: &Python,
-    suites: &[&Suite],
-    flags: &[&str],
-) -> Result<bool> {
-    let mut described = serde_json::to_value(suites)?;
-    for (at, suite) in suites.iter().enumerate() {
-        described[at]["golden"] = serde_json::to_value(golden_of(suite))?;
-    }
-    let mut request = tempfile::tempfile()?;
-    request.write_all(&serde_json::to_vec(&described)?)?;
-    request.rewind()?;
-
-    let mut recorder = python.module(checkout, "bless");
-    recorder.arg(&checkout.root).args(flags).stdin(request).stdout(std::io::stderr());
-    let status = recorder.status().context("cannot run Python")?;
-    match status.code() {
-        Some(code) => Ok(code == 0),
-        None => bail!("PyTorch crashed ({status}) on one of the cases"),
-    }
-}
-
-/// What a golden says it was recorded for.
-#[derive(PartialEq, Deserialize)]
-struct Header {
-    version: u32,
-    schema: Option<String>,
-    writes_back: bool,
-    cases: Vec<CaseHeader>,
-}
-
-#[derive(PartialEq, Deserialize)]
-struct CaseHeader {
-    text: String,
-    is_rejected: bool,
-}
-
-impl Header {
-    fn of(suite: &Suite) -> Self {
-        let cases = suite.cases.iter();
-        let cases = cases.map(|case| CaseHeader {
-            text: case.text.clone(),
-            is_rejected: case.rejects.is_some(),
-        });
-        Self {
-            version: GOLDEN_VERSION,
-            schema: suite.schema.clone(),
-            writes_back: suite.writes_back,
-            cases: cases.collect(),
-        }
-    }
-
-    fn read(path: &Path) -> Option<Self> {
-        let (_, tensors) = SafeTensors::read_metadata(&fs::read(path).ok()?).ok()?;
-        serde_json::from_str(tensors.metadata().as_ref()?.get("qnnspec")?).ok()
-    }
 }

@@ -71,10 +71,6 @@ struct Profile {
 }
 
 impl Executable {
-    pub fn name(&self) -> &str {
-        &self.target.name
-    }
-
     pub fn tests(&self, checkout: &Checkout) -> Result<Vec<String>> {
         let listed = checkout.command(&self.executable).arg("--list").read()?;
         Ok(listed.lines().filter_map(|line| line.strip_suffix(": test")).map(Into::into).collect())

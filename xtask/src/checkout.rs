@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use qnnspec_codegen::Suite;
+use qnnspec_recorder::Goldens;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::No;
@@ -15,11 +16,7 @@ pub const GOLDENS: &str = "tests/goldens";
 pub const SNAPSHOTS: &str = "tests/snapshots";
 
 pub fn golden_of(suite: &Suite) -> PathBuf {
-    format!("{GOLDENS}/{}/{}.safetensors", suite.family, suite.module).into()
-}
-
-pub fn snapshot_of(suite: &Suite) -> PathBuf {
-    format!("{SNAPSHOTS}/{}/{}.snap", suite.family, suite.module).into()
+    Path::new(GOLDENS).join(qnnspec_recorder::file_name(&suite.family, &suite.module))
 }
 
 pub struct Checkout {
@@ -36,6 +33,10 @@ impl Checkout {
 
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.root.join(relative)
+    }
+
+    pub fn goldens(&self) -> Goldens {
+        Goldens::new(self.path(GOLDENS))
     }
 
     /// The files under `folder`, sorted and relative to the root. Builds and caches are left out.

@@ -5,9 +5,8 @@ use std::fmt::Display;
 use anstream::eprintln;
 use anstyle::{AnsiColor, Style};
 
-pub const BOLD: Style = Style::new().bold();
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
+const GOOD: Style = AnsiColor::Green.on_default();
+const BAD: Style = AnsiColor::Red.on_default();
 
 /// A line in the manner of Cargo's.
 pub fn status(verb: &str, what: impl Display) {

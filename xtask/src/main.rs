@@ -6,15 +6,15 @@ mod cargo;
 mod checkout;
 mod console;
 mod hunt;
+mod new;
 mod opinfo;
 mod python;
 mod regen;
 mod sdk;
-mod select;
 mod test;
 mod trial;
 
-use std::process::ExitCode;
+use std::process::{ExitCode, ExitStatus};
 
 use anyhow::Result;
 use clap::Parser;
@@ -30,6 +30,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Write the beginning of an op's spec, from PyTorch's schema
+    New(new::Options),
     /// Record PyTorch's results for the cases whose goldens are missing or stale
     Bless(bless::Options),
     /// Regen, bless, and run an op's cases on the CPU reference and the HTP emulator
@@ -49,8 +51,16 @@ enum Task {
 #[error("{0}")]
 struct No(String);
 
+/// A program that has said why it failed. Its exit status is passed on.
+#[derive(Debug, thiserror::Error)]
+#[error("it ended with {0}")]
+struct Reported(ExitStatus);
+
 fn main() -> ExitCode {
     let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    if let Some(code) = error.downcast_ref().and_then(|Reported(status)| status.code()) {
+        return ExitCode::from(code as u8);
+    }
     console::error(format_args!("{error:#}"));
     ExitCode::from(match error {
         _ if error.is::<No>() => 1,
@@ -64,6 +74,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Regen { check: true } => regen::check(&checkout, &regen::load(&checkout)?),
         Task::Regen { check: false } => regen::write(&checkout, &regen::load(&checkout)?),
+        Task::New(options) => new::run(&checkout, &options),
         Task::Bless(options) => bless::run(&checkout, &options),
         Task::Try(options) => trial::run(&checkout, &options),
         Task::Test(options) => test::run(&checkout, &options),

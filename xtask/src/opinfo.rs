@@ -15,7 +15,7 @@ const RUNNER: &str = "qnnspec-opinfo";
 const SAMPLES_PER_DTYPE: usize = 3;
 /// What the recorded samples depend on, beside the list of ops.
 const RECORDER: [&str; 3] =
-    ["tests/python/opinfo", "tests/python/bless", "tests/python/requirements-bless.txt"];
+    ["tests/python/opinfo", "recorder/python", "tests/python/requirements-bless.txt"];
 
 #[derive(Default, clap::Args)]
 pub struct Options {

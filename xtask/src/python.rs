@@ -49,8 +49,15 @@ impl Python {
 
     /// `python -m name`, in the folder of the Python tier.
     pub fn module(&self, checkout: &Checkout, name: &str) -> Command {
-        let mut command = checkout.command(&self.0);
+        let mut command = self.command(checkout);
         command.current_dir(checkout.path(FOLDER)).args(["-m", name]);
+        command.env("PYTHONPATH", checkout.path("recorder/python"));
+        command
+    }
+
+    /// At the root of the checkout.
+    pub fn command(&self, checkout: &Checkout) -> Command {
+        let mut command = checkout.command(&self.0);
         // Without its cached bytecode, PyTorch takes three times as long to import.
         command.env_remove("PYTHONDONTWRITEBYTECODE");
         command

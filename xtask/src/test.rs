@@ -68,6 +68,7 @@ fn rust_tiers(checkout: &Checkout, options: &Options, steps: &mut Steps) -> Resu
     let cargo = || cargo::command(checkout);
     steps.run("format", |name| cargo().args(["fmt", "--all", "--check"]).passes(name));
     steps.run("generated files", |_| regen::check(checkout, &specs));
+    steps.run("dependencies", |_| check_dependencies(checkout));
     steps.run("goldens", |_| check_goldens(checkout, &specs.suites()));
     let lints = ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"];
     steps.run("lints", |name| cargo().args(lints).passes(name));
@@ -133,8 +134,22 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
     Ok(())
 }
 
+/// A crate that the macros and the rest need with different features is built twice.
+fn check_dependencies(checkout: &Checkout) -> Result<()> {
+    let mut tree = cargo::command(checkout);
+    tree.args(["tree", "--workspace", "--no-dedupe", "--prefix=none", "--format={p}|{f}"]);
+    let listed = tree.read()?;
+    let builds: BTreeSet<_> = listed.lines().filter_map(|line| line.split_once('|')).collect();
+    let twice = builds.iter().map(|(package, _)| package).duplicates().join(", ");
+    ensure!(
+        twice.is_empty(),
+        No(format!("built twice: {twice}; give them the same features in codegen/Cargo.toml"))
+    );
+    Ok(())
+}
+
 fn check_goldens(checkout: &Checkout, suites: &[Suite]) -> Result<()> {
-    let stale = bless::stale(checkout, suites).into_iter().map(golden_of).collect_vec();
+    let stale = checkout.goldens().stale(suites).into_iter().map(golden_of).collect_vec();
     none_of(&stale, "missing or stale goldens: run `cargo xtask bless`")?;
     none_of(&bless::orphans(checkout, suites), "goldens of no spec: run `cargo xtask bless`")
 }

@@ -1,26 +1,39 @@
+use std::path::Path;
+
 use itertools::Itertools;
+use qnnspec_codegen::editor::{Analysis, Symbol};
 use qnnspec_graph::qnn::{QnnOpDef, SupportRow};
 use qnnspec_graph::vocab::{Constraint, HtpArch, Interval, Port, SdkVersion, closest};
 use qnnspec_graph::{Form, Gap, OpDef, Registry, Rule};
 
 use crate::console::{self, HEADING};
+use crate::extra_specs::CATALOG;
 use crate::failure::{Failure, Result, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An ATen op, as in `var`, `aten.var.dim` or `aten::var.dim`, or a QNN op, as in `qnn.Conv2d`
+    /// An ATen op, as in `var`, `aten.var.dim` or `aten::var.dim`; a QNN op, as in `qnn.Conv2d`;
+    /// or a helper or a built-in function, as in `axes_or_all`
     op: String,
 }
 
-pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
+pub fn run(args: &Args, registry: &Registry, extra_specs: Option<&Path>) -> Result<Status> {
     let asked = args.op.trim_start_matches("torch.ops.").replace("::", ".");
     let aten = registry.ops().filter(|(name, ..)| spellings(name).contains(&asked.as_str()));
     let qnn = registry.qnn_op(asked.trim_start_matches("qnn."));
     let aten = aten.map(|(name, def, form)| explain_aten(name, def, form, registry));
-    let text = aten.chain(qnn.map(explain_qnn)).join("\n\n");
+    let ops = aten.chain(qnn.map(explain_qnn)).collect_vec();
+    // Reading the functions takes a moment, and only a bare name can be one.
+    let analysis = (ops.is_empty() || !asked.contains('.'))
+        .then(|| Analysis::new(extra_specs, Some(CATALOG), Default::default()));
+    let functions = analysis.iter().flat_map(Analysis::functions).collect_vec();
+    let own = functions.iter().filter(|function| function.name == asked);
+    let text = ops.into_iter().chain(own.map(explain_function)).join("\n\n");
     if text.is_empty() {
         let names = registry.ops().flat_map(|(name, ..)| spellings(name));
-        let fix = match closest(&asked, names.chain(registry.qnn_ops().map(|def| def.name))) {
+        let names = names.chain(registry.qnn_ops().map(|def| def.name));
+        let names = names.chain(functions.iter().map(|function| function.name.as_str()));
+        let fix = match closest(asked.trim_start_matches("qnn."), names) {
             Some(name) => format!("did you mean `{name}`?"),
             None => "`qnnspec ops` lists the ops that have one".to_owned(),
         };
@@ -63,6 +76,23 @@ fn explain_aten(name: &str, def: &OpDef, form: Form, registry: &Registry) -> Str
             ("becomes", or("no QNN node", qnn_ops)),
             ("quant", or("no constraints", own.chain(inherited))),
             ("limits", or("none by precision, arch or SDK", def.gaps.iter().map(explain_gap))),
+            (
+                "imprecise",
+                def.imprecise.iter().map(|(at, why)| format!("at {at}: {why}")).collect(),
+            ),
+        ],
+    )
+}
+
+fn explain_function(Symbol { signature, doc, place, .. }: &Symbol<'_>) -> String {
+    let spec = place
+        .as_ref()
+        .map(|it| format!("{}{}", if it.built_in.is_some() { "specs/" } else { "" }, it.path));
+    section(
+        signature,
+        [
+            ("gives", doc.iter().map(|&doc| doc.to_owned()).collect()),
+            ("spec", or("none: it is built in", spec)),
         ],
     )
 }

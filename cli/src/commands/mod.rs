@@ -12,9 +12,13 @@ mod regen;
 mod run;
 mod sdk;
 mod socs;
+mod trial;
+
+use std::path::{Path, PathBuf};
 
 use qnnspec_graph::Registry;
 
+use crate::extra_specs::with_extra_specs;
 use crate::failure::{Result, Status};
 
 const EXIT_STATUS: &str = "Exit status: 0 done, 1 the answer is no, 2 bad input or usage, \
@@ -26,6 +30,9 @@ const EXIT_STATUS: &str = "Exit status: 0 done, 1 the answer is no, 2 bad input 
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// A folder of your own specs, laid out as specs/ is, to use beside the built-in ones
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Specs")]
+    extra_specs: Option<PathBuf>,
     /// Leave out the workarounds for the vendor's known faults
     #[arg(long, global = true, hide_short_help = true, help_heading = "Specs")]
     no_workarounds: bool,
@@ -50,6 +57,10 @@ enum Command {
     /// Install and list QNN SDKs
     #[command(subcommand)]
     Sdk(sdk::Args),
+    /// Hold the cases of your own specs against PyTorch, on the CPU reference and the HTP emulator
+    Try(trial::Args),
+    /// Serve an editor with the mistakes in specs, completion, hover and definitions
+    Lsp(crate::lsp::Args),
     /// Generate code, docs and schemas from specs
     Regen(regen::Args),
     /// Report every mistake in specs
@@ -64,24 +75,40 @@ enum Command {
 
 impl Cli {
     pub fn run(&self, registry: Registry) -> Result<Status> {
+        let extra = self.extra_specs.as_deref();
+        // These read the folder themselves, or have no use for a registry.
+        let is_loaded = !matches!(
+            self.command,
+            Command::Try(_)
+                | Command::Lint(_)
+                | Command::Lsp(_)
+                | Command::Sdk(_)
+                | Command::Completions(_)
+        );
+        let registry = match extra.filter(|_| is_loaded) {
+            Some(dir) => with_extra_specs(registry, dir)?,
+            None => registry,
+        };
         let registry = if self.no_workarounds { registry.without_workarounds() } else { registry };
-        self.command.run(&registry)
+        self.command.run(&registry, extra)
     }
 }
 
 impl Command {
-    fn run(&self, registry: &Registry) -> Result<Status> {
+    fn run(&self, registry: &Registry, extra_specs: Option<&Path>) -> Result<Status> {
         match self {
             Self::Check(args) => check::run(args, registry),
             Self::Compile(args) => compile::run(args, registry),
             Self::Run(args) => run::run(args, registry),
             Self::Debug(args) => debug::run(args, registry),
             Self::Ops(args) => ops::run(args, registry),
-            Self::Explain(args) => explain::run(args, registry),
+            Self::Explain(args) => explain::run(args, registry, extra_specs),
             Self::Socs(args) => socs::run(args, registry),
             Self::Sdk(args) => sdk::run(args),
             Self::Regen(args) => regen::run(args),
-            Self::Lint(args) => lint::run(args),
+            Self::Lint(args) => lint::run(args, registry, extra_specs),
+            Self::Try(args) => trial::run(args, registry, extra_specs),
+            Self::Lsp(_) => crate::lsp::serve(extra_specs),
             Self::Diff(args) => diff::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Worker => Ok(qnnspec_htp::serve().map(|()| Status::Done)?),

@@ -3,6 +3,7 @@
 mod check;
 mod compile;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod extra_specs;
 mod faults;
 mod harness;
 mod listings;

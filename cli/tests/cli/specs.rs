@@ -32,3 +32,39 @@ fn diff_names_what_was_gained() {
     folder.write("new/socs/x1.yaml", NEW_SOC);
     folder.expect(0, "diff specs new").prints("X1");
 }
+
+#[test]
+fn two_branches_that_each_add_an_op_merge_into_current_files() {
+    let (folder, regen) = (Folder::with_specs(), "regen --specs specs --out .");
+    let git = |words: &str| {
+        let mut git = std::process::Command::new("git");
+        git.args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        ]);
+        let done = git.args(words.split(' ')).current_dir(folder.path("")).output().unwrap();
+        assert!(done.status.success(), "git {words}: {}", String::from_utf8_lossy(&done.stdout));
+    };
+    let commit = || {
+        folder.expect(0, regen);
+        git("add --all");
+        git("commit --message=specs");
+    };
+    git("init --initial-branch=main");
+    commit();
+    for (branch, op) in [("first", "digamma"), ("second", "lgamma")] {
+        git(&format!("checkout -b {branch} main"));
+        let rest = "rules: [decompose: qnn.Relu(self)], cases: [randn(3)]";
+        folder.write(
+            &format!("specs/ops/math/{op}.yaml"),
+            format!("- {{ op: 'aten::{op}(Tensor self) -> Tensor', {rest} }}"),
+        );
+        commit();
+    }
+    git("merge first --message=merge");
+    folder.expect(0, &format!("{regen} --check"));
+}

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use qnnspec_vocab::DType;
+use qnnspec_vocab::{DType, Precision};
 use serde_json::{Map, Value, json};
 
-use super::one_line;
+use super::{one_line, rules};
 use crate::Diagnostics;
 use crate::diagnostic::Span;
 use crate::lang::library::{FunctionId, FunctionKind, Library, Param};
@@ -17,11 +17,13 @@ use crate::load::raw::{self, TextOr};
 use crate::model::Case;
 
 /// Each way to make a tensor, with an example.
-const MAKERS: [(&str, &str); 11] = [
+const MAKERS: [(&str, &str); 13] = [
     ("randn", "randn(2, 3)"),
     ("rand", "rand(2, 3)"),
     ("randbool", "randbool(2, 3)"),
     ("randint", "randint(-5, 5, [2, 3])"),
+    ("uniform", "uniform(-4, 4, [2, 3])"),
+    ("cycle", "cycle([0.0, 1.5], [2, 3])"),
     ("randperm", "randperm(6)"),
     ("tensor", "tensor([1, -2])"),
     ("constant", "constant(randn(3))"),
@@ -54,6 +56,35 @@ pub(super) fn of_qnn_ops(
     read(written.iter().map(|text| (text, None)), None, FunctionKind::Qnn, library, report)
 }
 
+/// The samples of a QNN op, and then the cases of its fallbacks.
+pub(super) fn of_qnn_op(
+    spec: &raw::QnnOp,
+    op: FunctionId,
+    library: &Library,
+    report: &mut Diagnostics,
+) -> Vec<Case> {
+    let mut cases = read(
+        spec.samples.iter().map(|it| (it, None)),
+        Some(op),
+        FunctionKind::Qnn,
+        library,
+        report,
+    );
+    for case in &spec.cases {
+        let (text, listed) = match case {
+            TextOr::Text(text) => (text, None),
+            TextOr::Full(full) => (&full.args, full.precision.as_ref()),
+        };
+        let listed = listed.into_iter().flat_map(TextOr::items);
+        let precisions = listed.flat_map(|it| rules::precisions(it.as_str(), it, report));
+        let precisions = precisions.pad_using(1, |_| Precision::Fp16).collect_vec();
+        let case =
+            read([(text, None)].into_iter(), Some(op), FunctionKind::Qnn, library, report).pop();
+        cases.extend(case.map(|case| Case { precisions, ..case }));
+    }
+    cases
+}
+
 /// Each case comes with the message that it must be refused with.
 fn read<'a>(
     written: impl Iterator<Item = (&'a Text, Option<&'a Text>)>,
@@ -75,7 +106,12 @@ fn read<'a>(
             .ok()?;
         let mut reader = Reader { text, kind, library, report, names: HashMap::new() };
         let program = reader.program(&program, op);
-        Some(Case { text: one_line(text), program, rejects: rejects.map(one_line) })
+        Some(Case {
+            text: one_line(text),
+            program,
+            rejects: rejects.map(one_line),
+            precisions: Vec::new(),
+        })
     };
     written.filter_map(each).collect()
 }
@@ -132,9 +168,11 @@ impl Reader<'_> {
 
     fn op(&mut self, id: FunctionId, arguments: &[Argument], at: &At) -> Typed {
         let function = &self.library[id];
-        let mut binder = Binder::new(function);
+        let (mut binder, mut typed) = (Binder::new(function), Vec::new());
+        let mistakes = self.report.count();
         for argument in arguments {
             let (value, ty) = self.value(&argument.value);
+            typed.push((argument, ty.clone()));
             let Some(place) = binder.place_written(argument, self.text, self.report) else {
                 continue;
             };
@@ -149,6 +187,7 @@ impl Reader<'_> {
         let given = binder
             .finish(|report| report.within(self.text, at.clone()), self.report)
             .unwrap_or_default();
+        self.library.offer_overload(id, &typed, mistakes, self.report);
         // PyTorch knows the defaults of its own ops.
         let default = |param: &Param| {
             param.default.as_ref().filter(|_| function.kind == FunctionKind::Qnn).and_then(literal)
@@ -298,6 +337,7 @@ fn literal(default: &tree::Expr) -> Option<Value> {
         tree::Kind::Bool(value) => Some(json!(value)),
         tree::Kind::Int(value) => Some(json!(value)),
         tree::Kind::Float(value) => Some(float(*value).0),
+        tree::Kind::DType(dtype) => Some(json!({ "dtype": dtype })),
         tree::Kind::Widen(inner) => literal(inner),
         tree::Kind::List(items) => items.iter().map(literal).collect(),
         _ => None,
@@ -310,6 +350,12 @@ fn takes(maker: &str, types: &[Type]) -> bool {
         ("randn" | "rand" | "randbool", sizes) => sizes.iter().all(|size| *size == Type::Int),
         ("randint", [Type::Int, shape] | [Type::Int, Type::Int, shape])
         | ("reshape", [Type::Tensor, shape]) => is_shape(shape),
+        ("uniform", [low, high, shape]) => {
+            low.fits(&Type::Float) && high.fits(&Type::Float) && is_shape(shape)
+        }
+        ("cycle", [Type::List(item), shape]) => {
+            **item != Type::Undecided && item.fits(&Type::Scalar) && is_shape(shape)
+        }
         ("tensor", [data]) => {
             !data.contains(&|ty| !matches!(ty, Type::List(_)) && !ty.fits(&Type::Scalar))
         }

@@ -5,16 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use crate::Diagnostics;
-use crate::diagnostic::Span;
 use crate::lang::library::{FunctionId, Library};
 use crate::lang::syntax::Operator;
 use crate::lang::tree::{Expr, Kind};
-use crate::model::{Model, schedule};
+use crate::model::{Model, Rule, schedule};
 
 /// A function can end if every expression of one of its ways can.
 type Ways<'a> = Vec<Vec<&'a Expr>>;
 
-pub(super) fn check(model: &Model, places: &[Span], report: &mut Diagnostics) {
+pub(super) fn check(model: &Model, report: &mut Diagnostics) {
+    check_meanings(model, report);
     let mut endless: BTreeMap<FunctionId, Ways<'_>> =
         model.helpers.iter().map(|helper| (helper.id, vec![vec![&helper.body]])).collect();
     for op in &model.ops {
@@ -30,7 +30,7 @@ pub(super) fn check(model: &Model, places: &[Span], report: &mut Diagnostics) {
             .collect();
         if ways.iter().flatten().any(|expr| repeats_itself(expr, op.id, &model.library)) {
             let error = report.error(
-                places[op.id.0],
+                model.library[op.id].place,
                 format!(
                     "a rule of `{}` calls it again with the same arguments",
                     model.library[op.id].name
@@ -65,14 +65,41 @@ pub(super) fn check(model: &Model, places: &[Span], report: &mut Diagnostics) {
         let cycle = &path[path.iter().position(|id| Some(id) == path.last()).unwrap_or(0)..];
         if let [first, second, ..] = cycle {
             let error = report.error(
-                places[first.0],
+                model.library[*first].place,
                 format!("the decomposition of `{}` never ends", model.library[*first].name),
             );
             error.note(cycle.iter().map(|&id| &model.library[id].name).join(" calls "));
             error.help("give one of them a rule that ends in QNN ops");
             if first != second {
-                error.also(places[second.0], "the next is here");
+                error.also(model.library[*second].place, "the next is here");
             }
+        }
+    }
+}
+
+/// The CPU reference runs a `meaning` in place of its op, so none may lead back to that op.
+fn check_meanings(model: &Model, report: &mut Diagnostics) {
+    let meanings = || model.qnn_ops.iter().filter_map(|op| Some((op.id, op.meaning.as_ref()?)));
+    let of_ops = model.ops.iter().flat_map(|op| {
+        let lets = op.lets.iter().map(|binding| &binding.value);
+        lets.chain(op.rules.iter().flat_map(Rule::exprs)).map(|expr| (op.id, expr))
+    });
+    let of_helpers = model.helpers.iter().map(|helper| (helper.id, &helper.body));
+    let bodies = meanings().chain(of_ops).chain(of_helpers).into_group_map();
+    for (start, _) in meanings() {
+        let (mut reached, mut pending) = (BTreeSet::new(), vec![start]);
+        while let Some(id) = pending.pop() {
+            let parts = bodies.get(&id).into_iter().flatten().flat_map(|expr| expr.descendants());
+            pending.extend(parts.filter_map(|part| match part.kind {
+                Kind::Call(callee, _) => reached.insert(callee).then_some(callee),
+                _ => None,
+            }));
+        }
+        if reached.contains(&start) {
+            let op = &model.library[start];
+            let error =
+                report.error(op.place, format!("the meaning of `{}` leads back to it", op.name));
+            error.help("build it from other QNN ops");
         }
     }
 }
@@ -83,6 +110,10 @@ fn blocker(expr: &Expr, endless: &BTreeMap<FunctionId, Ways<'_>>) -> Option<Func
         Kind::Call(id, _) if endless.contains_key(id) => Some(*id),
         Kind::If { test, then, otherwise, .. } => blocker(test, endless)
             .or_else(|| blocker(then, endless).and(blocker(otherwise, endless))),
+        Kind::Match(subject, arms) => blocker(subject, endless).or_else(|| {
+            let each = arms.iter().map(|(_, value)| blocker(value, endless));
+            each.reduce(Option::and).flatten()
+        }),
         Kind::Binary(Operator("&&" | "||"), left, _) => blocker(left, endless),
         Kind::Closure(..) => None,
         _ => expr.children().into_iter().find_map(|child| blocker(child, endless)),

@@ -7,11 +7,9 @@ use qnnspec_vocab::HtpArch;
 use qnnspec_vocab::schema::{Argument, Base, Literal, Schema};
 
 use super::qnn::Head;
-use crate::diagnostic::Span;
 use crate::lang::Type;
-use crate::lang::builtins::BUILTINS;
-use crate::lang::library::{Function, FunctionId, FunctionKind, Library, Param};
-use crate::lang::syntax::{Operator, is_identifier, parse_signature};
+use crate::lang::library::{Function, FunctionId, FunctionKind, Library, Param, RustPath};
+use crate::lang::syntax::is_identifier;
 use crate::lang::tree::{Expr, Kind};
 use crate::load::{Home, Text, raw};
 use crate::{Diagnostics, names};
@@ -20,19 +18,39 @@ use crate::{Diagnostics, names};
 const RESERVED_FAMILIES: [&str; 2] = ["rewrites", "socs"];
 
 pub(super) struct Declarations {
-    library: Library,
-    places: Vec<Span>,
-    rust_names: HashMap<(FunctionKind, String), FunctionId>,
+    pub library: Library,
+    rust_names: HashMap<(&'static str, RustPath), FunctionId>,
     /// A function before this one gives way to a later one of its name.
     layer_start: FunctionId,
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// Which specs can call a function.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    Everywhere,
+    /// It replaces a built-in one on purpose.
+    Overriding,
+    OwnFile,
+}
+
+impl Reach {
+    pub fn everywhere(overrides: bool) -> Self {
+        if overrides { Self::Overriding } else { Self::Everywhere }
+    }
+}
+
+impl Home {
+    pub(super) fn rust_path(&self, name: String, reach: Reach) -> RustPath {
+        let module = (reach == Reach::OwnFile).then(|| self.module.clone());
+        RustPath { is_built_in: self.is_built_in, module, name }
+    }
 }
 
 impl Declarations {
     pub fn new(archs: Vec<HtpArch>) -> Self {
         Self {
             library: Library { archs, ..Library::default() },
-            places: Vec::new(),
             rust_names: HashMap::new(),
             layer_start: FunctionId(0),
             warnings: Vec::new(),
@@ -43,86 +61,31 @@ impl Declarations {
         self.layer_start = FunctionId(self.library.functions.len());
     }
 
-    pub fn library(&self) -> &Library {
-        &self.library
+    /// The function of an earlier layer that every spec calls by `name`.
+    pub fn built_in(&self, name: &str) -> Option<FunctionId> {
+        let found = self.library.by_name.get(name).or_else(|| self.library.released.get(name));
+        found.copied().filter(|&id| id < self.layer_start)
     }
 
-    /// The library, where each of its functions is declared, and the warnings.
-    pub fn finish(self) -> (Library, Vec<Span>, Vec<String>) {
-        (self.library, self.places, self.warnings)
-    }
-
-    pub fn qnn_op(&mut self, spec: &raw::QnnOp, report: &mut Diagnostics) -> (FunctionId, Head) {
-        let (head, params) = Head::check(spec, &self.library, report);
-        let result = Type::one_or_tuple(vec![Type::Tensor; spec.outputs.iter().len().max(1)]);
-        let (name, rust_name) = (format!("qnn.{}", spec.op), names::constructor(spec.op.as_str()));
-        (
-            self.add(
-                Function { name, rust_name, kind: FunctionKind::Qnn, params, result },
-                spec.op.span,
-                report,
-            ),
-            head,
-        )
-    }
-
-    pub fn helper(
+    pub fn qnn_op(
         &mut self,
         home: &Home,
-        spec: &raw::Helper,
+        spec: &raw::QnnOp,
         report: &mut Diagnostics,
-    ) -> Option<FunctionId> {
-        let text = &spec.signature;
-        let signature = match parse_signature(text.as_str(), false) {
-            Ok(signature) => signature,
-            Err(error) => {
-                error.report(text, report);
-                report.mark_unread(&format!(
-                    "{text} {}",
-                    if spec.operator.is_some() { "operator" } else { "" }
-                ));
-                return None;
-            }
+    ) -> (FunctionId, Head) {
+        let (head, params) = Head::check(spec, &self.library, report);
+        let reach = Reach::everywhere(spec.overrides);
+        let function = Function {
+            name: format!("qnn.{}", spec.op),
+            rust: home.rust_path(names::constructor(spec.op.as_str()), reach),
+            kind: FunctionKind::Qnn,
+            params,
+            result: Type::one_or_tuple(vec![Type::Tensor; spec.outputs.iter().len().max(1)]),
+            doc: None,
+            place: spec.op.span,
+            original: None,
         };
-        let (name, span) = (signature.name.text, report.within(text, signature.name.at));
-        if name == "Some" {
-            report.error(span, format!("`{name}` is a built-in")).help("choose another name");
-            return None;
-        }
-        if self.library.by_name.get(&name).is_some_and(|&id| id < self.layer_start)
-            || BUILTINS.iter().any(|builtin| builtin.name == name)
-        {
-            let spec = &home.path;
-            self.warnings
-                .push(format!("{spec} hides the built-in function `{name}` from your specs"));
-        }
-        for (repeated, _) in signature.params.iter().duplicates_by(|(name, _)| &name.text) {
-            let span = report.within(text, repeated.at.clone());
-            report
-                .error(span, format!("two parameters are named `{}`", repeated.text))
-                .help("rename one of the two");
-        }
-        let params = signature
-            .params
-            .into_iter()
-            .map(|(name, ty)| Param::required(&name.text, ty))
-            .collect();
-        let rust_name = names::function(&name);
-        let id = self.add(
-            Function {
-                name,
-                rust_name,
-                kind: FunctionKind::Helper,
-                params,
-                result: signature.result,
-            },
-            span,
-            report,
-        );
-        if let Some(operator) = &spec.operator {
-            self.operator(operator, id, report);
-        }
-        Some(id)
+        (self.add(function, reach, report), head)
     }
 
     pub fn op(
@@ -155,71 +118,64 @@ impl Declarations {
             is_ignored: ignored.contains(&argument.name.as_str())
                 || (only_rejects && Type::from(&argument.ty) == Type::Opaque),
         };
+        let reach = Reach::everywhere(spec.overrides);
         let function = Function {
             name: schema.op_name(),
-            rust_name: names::builder(&schema),
+            rust: home.rust_path(names::builder(&schema), reach),
             kind: FunctionKind::Aten,
             params: schema.arguments.iter().map(param).collect(),
             result: Type::one_or_tuple(schema.returns.iter().map(|result| Type::from(&result.ty))),
+            doc: Some(format!("`{schema}`")),
+            place: span,
+            original: None,
         };
-        Some((self.add(function, span, report), schema))
+        Some((self.add(function, reach, report), schema))
     }
 
-    fn add(&mut self, function: Function, span: Span, report: &mut Diagnostics) -> FunctionId {
-        let (id, name) = (FunctionId(self.library.functions.len()), &function.name);
-        let rust_name = (function.kind, function.rust_name.to_lowercase());
-        if self.library.by_name.get(name).is_some_and(|&hidden| hidden < self.layer_start) {
+    pub fn add(
+        &mut self,
+        mut function: Function,
+        reach: Reach,
+        report: &mut Diagnostics,
+    ) -> FunctionId {
+        let (id, name, span) =
+            (FunctionId(self.library.functions.len()), &function.name, function.place);
+        let hidden = self.built_in(name).filter(|_| reach != Reach::OwnFile);
+        function.original = hidden.filter(|_| reach == Reach::Overriding);
+        if hidden.is_some() {
             self.library.by_name.remove(name);
-            self.rust_names.remove(&rust_name);
         }
-        let first = *self.library.by_name.entry(name.clone()).or_insert(id);
-        let namesake = *self.rust_names.entry(rust_name).or_insert(id);
+        let first = *match reach {
+            Reach::OwnFile => self.library.locals.entry((span.file, name.clone())).or_insert(id),
+            _ => self.library.by_name.entry(name.clone()).or_insert(id),
+        };
+        // Functions and types have names of their own in Rust.
+        let space = match function.kind {
+            FunctionKind::Aten => "aten",
+            FunctionKind::Qnn => "qnn",
+            FunctionKind::Helper => "helper",
+            FunctionKind::Record | FunctionKind::Modes => "type",
+        };
+        let folded = RustPath { name: function.rust.name.to_lowercase(), ..function.rust.clone() };
+        let namesake = *self.rust_names.entry((space, folded)).or_insert(id);
         if first != id {
             let error = report.error(span, format!("there are two specs for `{name}`"));
-            error.also(self.places[first.0], "the other is here").help("keep one of the two");
+            error.also(self.library[first].place, "the other is here").help("keep one of the two");
         } else if namesake != id {
-            let message = format!(
-                "`{name}` and `{}` would both be `{}` in Rust",
-                self.library[namesake].name, function.rust_name
-            );
+            let Function { name: other, place, .. } = &self.library[namesake];
             report
-                .error(span, message)
-                .also(self.places[namesake.0], "the other is here")
+                .error(
+                    span,
+                    format!(
+                        "`{name}` and `{other}` would both be `{}` in Rust",
+                        function.rust.name
+                    ),
+                )
+                .also(*place, "the other is here")
                 .help("rename one of the two");
         }
         self.library.functions.push(function);
-        self.places.push(span);
         id
-    }
-
-    fn operator(&mut self, symbol: &Text, id: FunctionId, report: &mut Diagnostics) {
-        let params = &self.library[id].params;
-        let arities: &[usize] = match symbol.as_str() {
-            "!" => &[1],
-            "-" => &[1, 2],
-            _ => &[2],
-        };
-        if !Operator::OVERLOADABLE.contains(&symbol.as_str()) {
-            report
-                .error(symbol.span, format!("unknown operator `{symbol}`"))
-                .suggest(symbol.as_str(), Operator::OVERLOADABLE);
-        } else if !arities.contains(&params.len())
-            || params.iter().any(|param| param.ty != Type::Tensor)
-        {
-            let error = report.error(
-                symbol.span,
-                format!("this helper does not take the operands of `{symbol}`"),
-            );
-            error.help(format!(
-                "give it {} of type `Tensor`",
-                if arities == [1] { "one parameter" } else { "two parameters" }
-            ));
-        } else if let Some(first) =
-            self.library.operators.insert((symbol.value.clone(), params.len()), id)
-        {
-            let error = report.error(symbol.span, format!("two helpers define `{symbol}`"));
-            error.also(self.places[first.0], "the other is here").help("keep one of the two");
-        }
     }
 }
 

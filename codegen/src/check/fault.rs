@@ -118,7 +118,11 @@ fn targets(
     report: &mut Diagnostics,
 ) -> Targets<Vec<Precision>> {
     let precisions = match &row.precision {
-        Some(listed) => listed.items().iter().flat_map(|text| precisions(text, report)).collect(),
+        Some(listed) => listed
+            .items()
+            .iter()
+            .flat_map(|it| rules::precisions(it.as_str(), it, report))
+            .collect(),
         None => Precision::ALL.to_vec(),
     };
     if row.precision.as_ref().is_some_and(|listed| listed.items().is_empty()) {
@@ -130,12 +134,4 @@ fn targets(
     let mut scope = Scope::new(library, report);
     let arch = row.arch.as_ref().and_then(|text| rules::arch_range(text, &mut scope));
     Targets { precisions, arch: arch.unwrap_or(Interval::ALL), sdk: sdk.unwrap_or(Interval::ALL) }
-}
-
-fn precisions(text: &Text, report: &mut Diagnostics) -> Vec<Precision> {
-    if text.value == "quantized" {
-        Precision::ALL.iter().copied().filter(|it| it.is_quantized()).collect()
-    } else {
-        Vec::from_iter(report.parse(text))
-    }
 }

@@ -4,10 +4,12 @@ mod cases;
 mod cycles;
 mod declare;
 mod fault;
+mod helpers;
 mod op;
 pub(crate) mod overrides;
+mod patterns;
 pub(crate) mod products;
-mod qnn;
+pub(crate) mod qnn;
 mod quant;
 mod reach;
 mod rewrite;
@@ -20,16 +22,25 @@ use itertools::Itertools;
 
 use self::declare::Declarations;
 use crate::Diagnostics;
-use crate::lang::Scope;
-use crate::lang::library::{FunctionId, Library};
 use crate::lang::syntax::is_identifier;
-use crate::load::{Home, Loaded, Text, raw};
-use crate::model::{Helper, Model};
+use crate::load::{Home, Loaded, Text};
+use crate::model::{Model, Op};
 
 pub(crate) fn check(loaded: Loaded, mut report: Diagnostics) -> Result<Model, Diagnostics> {
-    let archs = soc::archs(&loaded.archs, &mut report);
+    let mut model = analyze(loaded, &mut report);
+    report.or(|| {
+        support::derive(&mut model);
+        model.ops.sort_by_cached_key(|op| op.schema.op_name());
+        model.qnn_ops.sort_by(|a, b| a.name.cmp(&b.name));
+        model
+    })
+}
+
+/// As much of the model as the mistakes leave, which is enough for an editor.
+pub(crate) fn analyze(loaded: Loaded, report: &mut Diagnostics) -> Model {
+    let archs = soc::archs(&loaded.archs, report);
     let known = archs.iter().map(|(_, arch)| arch.clone()).collect_vec();
-    let socs = soc::socs(&loaded.socs, &known, &mut report);
+    let socs = soc::socs(&loaded.socs, &known, report);
 
     let mut declarations = Declarations::new(known.iter().map(|arch| arch.name).collect());
     let mut model = Model { socs, archs, ..Model::default() };
@@ -37,19 +48,29 @@ pub(crate) fn check(loaded: Loaded, mut report: Diagnostics) -> Result<Model, Di
     // each other even if the team's have the same names.
     for is_built_in in [true, false] {
         declarations.start_layer();
-        add_layer(&mut model, &loaded, is_built_in, &mut declarations, &mut report);
+        add_layer(&mut model, &loaded, is_built_in, &mut declarations, report);
     }
-    let places;
-    (model.library, places, model.warnings) = declarations.finish();
+    (model.library, model.warnings) = (declarations.library, declarations.warnings);
+    model.overrides.extend(named_overrides(&loaded));
     model.catalog = loaded.catalog;
+    cycles::check(&model, report);
+    model
+}
 
-    cycles::check(&model, &places, &mut report);
-    report.or(|| {
-        support::derive(&mut model);
-        model.ops.sort_by_cached_key(|op| op.schema.op_name());
-        model.qnn_ops.sort_by(|a, b| a.name.cmp(&b.name));
-        model
-    })
+/// The specs with `override`, but for ops and helpers, whose names have to be parsed.
+fn named_overrides(loaded: &Loaded) -> Vec<(&'static str, String)> {
+    macro_rules! of {
+        ($kind:literal, $specs:ident, |$spec:ident| $name:expr) => {
+            loaded.$specs.iter().filter(|(_, it)| it.overrides).map(|(_, $spec)| ($kind, $name))
+        };
+    }
+    of!("QNN op", qnn_ops, |spec| spec.op.to_string())
+        .chain(of!("rewrite", rewrites, |spec| spec.rewrite.to_string()))
+        .chain(of!("form", forms, |spec| spec.form.to_string()))
+        .chain(of!("fault", faults, |spec| spec.fault.to_string()))
+        .chain(of!("SoC", socs, |spec| spec.name.value.to_uppercase()))
+        .chain(of!("arch", archs, |spec| spec.name.value.to_uppercase()))
+        .collect()
 }
 
 fn add_layer(
@@ -65,8 +86,15 @@ fn add_layer(
     ) -> impl Iterator<Item = &(Home, T)> + Clone {
         specs.iter().filter(move |(home, _)| home.is_built_in == is_built_in)
     }
+    for (home, spec) in layer(&loaded.modes, is_built_in) {
+        model.types.extend(declarations.modes(home, spec, report).map(|id| (home.clone(), id)));
+    }
+    // A file's own records can hold the shared ones.
+    for (home, spec) in layer(&loaded.records, is_built_in).sorted_by_key(|(it, _)| !it.is_shared) {
+        model.types.extend(declarations.record(home, spec, report).map(|id| (home.clone(), id)));
+    }
     let qnn_ops = layer(&loaded.qnn_ops, is_built_in)
-        .map(|(home, spec)| (home, spec, declarations.qnn_op(spec, report)))
+        .map(|(home, spec)| (home, spec, declarations.qnn_op(home, spec, report)))
         .collect_vec();
     let helpers = layer(&loaded.helpers, is_built_in)
         .filter_map(|(home, spec)| Some((home, spec, declarations.helper(home, spec, report)?)))
@@ -75,16 +103,24 @@ fn add_layer(
         .filter_map(|(home, spec)| Some((home, spec, declarations.op(home, spec, report)?)))
         .collect_vec();
 
-    let library = declarations.library();
+    let library = &declarations.library;
     for (home, spec, head) in qnn_ops {
         model.qnn_ops.push(qnn::check(home, spec, head, library, report));
     }
     for (home, spec, id) in helpers {
-        model.helpers.push(helper(home, spec, id, library, report));
+        model.helpers.push(helpers::check(home, spec, id, library, report));
     }
     let context = op::Context::new(library, &model.qnn_ops, &loaded.twins);
     for (home, spec, (id, schema)) in ops {
-        model.ops.push(op::check(home, spec, id, schema, &context, report));
+        let mut op = op::check(home, spec, id, schema, &context, report);
+        let is_hidden = |it: &&Op| it.home.is_built_in && library[it.id].name == library[id].name;
+        if !is_built_in && let Some(hidden) = model.ops.iter().find(is_hidden) {
+            // They are true of the op, whoever lowers it.
+            op.facts = op.facts.iter().chain(&hidden.facts).copied().unique().collect();
+            op.copies_if = op.copies_if.or(hidden.copies_if.clone());
+        }
+        model.overrides.extend(spec.overrides.then(|| ("op", op.schema.op_name())));
+        model.ops.push(op);
     }
 
     let rewrites = layer(&loaded.rewrites, is_built_in);
@@ -100,29 +136,6 @@ fn add_layer(
     for (home, spec) in faults {
         model.faults.push(fault::fault(home, spec, &model.forms, library, report));
     }
-}
-
-fn helper(
-    home: &Home,
-    spec: &raw::Helper,
-    id: FunctionId,
-    library: &Library,
-    report: &mut Diagnostics,
-) -> Helper {
-    let function = &library[id];
-    let mut scope = Scope::new(library, report);
-    function.params.iter().for_each(|param| scope.declare(&param.name, param.ty.clone()));
-    let body = scope.check(&spec.body, Some(&function.result));
-    for param in &function.params {
-        if !scope.is_used(&param.name) && !scope.is_incomplete {
-            let span = scope.report.word_in(&spec.signature, &param.name);
-            scope
-                .report
-                .error(span, format!("`{}` is never used", param.name))
-                .help("remove the parameter");
-        }
-    }
-    Helper { id, home: home.clone(), doc: spec.doc.as_ref().map(one_line), body }
 }
 
 /// Reports a name that cannot be written in an expression or in Rust.

@@ -1,18 +1,19 @@
 //! An ATen op's spec.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use qnnspec_vocab::Port;
+use itertools::Itertools;
 use qnnspec_vocab::schema::{Base, Schema};
+use qnnspec_vocab::{Port, Precision};
 
 use super::declare::ignored_names;
-use super::{cases, quant, rules};
+use super::{cases, one_line, quant, rules};
 use crate::Diagnostics;
-use crate::lang::library::{FunctionId, Library};
+use crate::lang::library::{Function, FunctionId, Library};
 use crate::lang::tree::{Expr, Kind};
 use crate::lang::{Scope, Type};
 use crate::load::{Home, Text, raw};
-use crate::model::{Op, QnnOp, Rule, Support};
+use crate::model::{Op, QnnOp, Rule, Support, WRITTEN};
 
 /// What every op is checked against.
 pub(super) struct Context<'a> {
@@ -45,9 +46,8 @@ pub(super) fn check(
 ) -> Op {
     let (library, function) = (context.library, &context.library[id]);
     let is_damaged = report.any_within(spec.span);
-    let mut scope = Scope::new(library, report);
+    let mut scope = Scope::of(id, spec.op.span, library, report);
     scope.is_incomplete = is_damaged;
-    function.params.iter().for_each(|param| scope.declare(&param.name, param.ty.clone()));
     let lets = rules::lets(&spec.lets, &mut scope);
     let rules = rules::total(&spec.rules, &function.result, spec.op.span, &mut scope);
     let write_back = spec.write_back.as_ref().map(|text| write_back(text, &schema, &mut scope));
@@ -70,6 +70,10 @@ pub(super) fn check(
     Op {
         id,
         home: home.clone(),
+        imprecise: imprecise(&spec.imprecise, report),
+        facts: spec.facts.iter().filter_map(|text| report.parse(text)).collect(),
+        defined_by: spec.defined_by.as_ref().map(one_line),
+        copies_if: spec.copies_if.as_ref().map(|name| flag(name, function, report)),
         schema,
         lets,
         rules,
@@ -82,6 +86,36 @@ pub(super) fn check(
     }
 }
 
+fn imprecise(written: &raw::Map<Text>, report: &mut Diagnostics) -> Vec<(Precision, String)> {
+    let mut reasons = BTreeMap::new();
+    for (key, reason) in written.iter() {
+        if reason.value.trim().is_empty() {
+            report.error(key.span, "no reason is given").help("say what is lost, and why");
+        }
+        let words = key.as_str().split(',');
+        for precision in
+            words.flat_map(|it| rules::precisions(it.trim(), key, report)).collect_vec()
+        {
+            if reasons.insert(precision, one_line(reason)).is_some() {
+                report
+                    .error(key.span, format!("{precision} has two reasons"))
+                    .help("keep one of the two");
+            }
+        }
+    }
+    reasons.into_iter().collect()
+}
+
+fn flag(name: &Text, function: &Function, report: &mut Diagnostics) -> String {
+    let flags = function.params.iter().filter(|param| param.ty == Type::Bool);
+    let flags = flags.map(|param| &param.name).collect_vec();
+    if !flags.contains(&&name.value) {
+        let message = format!("`{}` has no bool argument `{name}`", function.name);
+        report.error(name.span, message).suggest(name.as_str(), flags);
+    }
+    name.value.clone()
+}
+
 fn write_back(text: &Text, schema: &Schema, scope: &mut Scope<'_>) -> Expr {
     let viewable = [Type::Tensor, Type::Tensor.list()];
     if schema.arguments.first().is_none_or(|first| !viewable.contains(&Type::from(&first.ty)))
@@ -90,16 +124,17 @@ fn write_back(text: &Text, schema: &Schema, scope: &mut Scope<'_>) -> Expr {
         let error = scope.report.error(text.span, format!("`{}` is not a view", schema.op_name()));
         error.help("remove `write_back`: only an op whose result can share the memory of its first argument has one");
     }
-    if let Some(taken) =
-        ["updated", "position"].into_iter().find(|name| scope.names().iter().any(|own| own == name))
+    if let Some(taken) = WRITTEN
+        .into_iter()
+        .map(|(name, _)| name)
+        .find(|name| scope.names().iter().any(|own| own == name))
     {
         scope
             .report
             .error(text.span, format!("`write_back` has its own `{taken}`"))
             .help("rename the `let`");
     }
-    scope.declare("updated", Type::Tensor);
-    scope.declare("position", Type::Int);
+    WRITTEN.into_iter().for_each(|(name, ty)| scope.declare(name, ty, text.span));
     let expr = scope.check(text, Some(&Type::Tensor));
     if !scope.is_used("updated") && !scope.is_incomplete {
         scope

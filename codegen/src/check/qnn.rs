@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use qnnspec_vocab::{Layout, MAX_HTP_RANK, ParamType, Port};
 
-use super::{check_identifier, one_line, quant, rows, rules};
+use super::{cases, check_identifier, one_line, quant, rows, rules};
 use crate::Diagnostics;
 use crate::lang::builtins::Rust;
 use crate::lang::library::{self, Function, FunctionId, Library};
@@ -111,8 +111,7 @@ pub(super) fn check(
             .help("remove `commutative`");
     }
 
-    let mut scope = Scope::new(library, report);
-    function.params.iter().for_each(|param| scope.declare(&param.name, param.ty.clone()));
+    let mut scope = Scope::of(id, spec.span, library, report);
     let layout = layout.unwrap_or(Layout::Fixed);
     let outputs = outputs(spec, function, layout, &mut scope);
     let requires = spec.requires.iter().flat_map(|texts| texts.items());
@@ -126,7 +125,8 @@ pub(super) fn check(
         Some((at, scope.check(input.below.as_ref()?, Some(&Type::Int.list()))))
     });
     let index_limits = limits.collect();
-    scope.declare(UNSUPPORTED, Type::Bool);
+    let meaning = spec.meaning.as_ref().map(|text| scope.check(text, Some(&function.result)));
+    scope.declare(UNSUPPORTED, Type::Bool, spec.span);
     let (fallback, _) = rules::partial(&spec.fallback, &function.result, &mut scope);
 
     let inputs =
@@ -156,6 +156,7 @@ pub(super) fn check(
         outputs,
         requires,
         identity_when,
+        meaning,
         fallback,
         quant: quant::check(&spec.quant, &ports, report).finish(),
         support,
@@ -164,6 +165,7 @@ pub(super) fn check(
         fuses_after: spec.fuses_after.iter().map(|name| op_name(name, library, report)).collect(),
         works_in_output: spec.works_in_output,
         fp16_bits,
+        cases: cases::of_qnn_op(spec, id, library, report),
     }
 }
 
@@ -268,9 +270,7 @@ fn role(written: &raw::Param, ty: &Type, report: &mut Diagnostics) -> Option<Rol
             (Role::PerAxis(untouched.iter().map(&mut entry).collect()), item.list())
         }
         other => {
-            report
-                .error(text.span, format!("unknown role `{other}`"))
-                .suggest(other, ["axis", "axes", "per_axis"]);
+            report.error(text.span, format!("unknown role `{other}`")).suggest(other, raw::ROLES);
             return None;
         }
     };

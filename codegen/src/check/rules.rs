@@ -1,10 +1,11 @@
 //! `let`s and rules, which ATen ops, QNN fallbacks and rewrites share.
 
 use itertools::Itertools;
-use qnnspec_vocab::{HtpArch, Interval, SdkVersion};
+use qnnspec_vocab::{HtpArch, Interval, Precision, SdkVersion};
 
 use super::reach::{Reach, Verdict};
 use super::{check_identifier, one_line};
+use crate::Diagnostics;
 use crate::diagnostic::Span;
 use crate::lang::syntax::{Operator, is_identifier};
 use crate::lang::tree::{Expr, Kind, Limit};
@@ -23,7 +24,7 @@ pub(super) fn lets(written: &raw::Map<Text>, scope: &mut Scope<'_>) -> Vec<Let> 
                 .error(name.span, format!("`{name}` is already the name of a value"))
                 .help("choose another name");
         }
-        scope.declare(name.as_str(), value.ty.clone());
+        scope.declare(name.as_str(), value.ty.clone(), name.span);
         Let { name: name.value.clone(), value }
     };
     written.iter().map(each).collect()
@@ -177,6 +178,20 @@ pub(super) fn arch_range(text: &Text, scope: &mut Scope<'_>) -> Option<Interval<
     Some(archs)
 }
 
+/// The one precision that `word` in `text` names, or all that are `quantized`.
+pub(super) fn precisions(word: &str, text: &Text, report: &mut Diagnostics) -> Vec<Precision> {
+    match word.parse() {
+        _ if word == raw::QUANTIZED => {
+            Precision::ALL.iter().copied().filter(|it| it.is_quantized()).collect()
+        }
+        Ok(precision) => vec![precision],
+        Err(error) => {
+            report.misspelled(report.word_in(text, word), &error);
+            Vec::new()
+        }
+    }
+}
+
 fn qnn_call(call: &raw::QnnCall, result: &Type, scope: &mut Scope<'_>) -> Expr {
     let library = scope.library;
     let Some(id) = library.resolve(&["qnn", call.op.as_str()], |_| call.op.span, scope.report)
@@ -231,7 +246,7 @@ fn reject(text: &Text, condition: Option<&Expr>, scope: &mut Scope<'_>) -> Outco
         condition.into_iter().flat_map(Expr::descendants).filter_map(|expr| match expr.kind {
             Kind::TargetTest(_, Limit::Arch(_)) => Some("arch"),
             Kind::TargetTest(_, Limit::Sdk(_)) => Some("sdk"),
-            Kind::TargetTest(_, Limit::Precision(_)) => Some("precision"),
+            Kind::TargetTest(_, Limit::Precision(_)) | Kind::TargetField(_) => Some("precision"),
             _ => None,
         });
     let tested = condition.into_iter().flat_map(Expr::free_variables).chain(targets);

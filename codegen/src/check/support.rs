@@ -84,7 +84,7 @@ impl<'a> Uses<'a> {
             for expr in tested.iter().map(|binding| &binding.value).chain(&rule.condition) {
                 self.walk(id, expr, &path);
             }
-            let test = rule.condition.as_ref().filter(|condition| tests_target(condition));
+            let test = rule.condition.as_ref().filter(|condition| condition.tests_target());
             let taken = path.iter().copied().chain(test.map(|test| (test, true))).collect_vec();
             match &rule.outcome {
                 Outcome::Value(value) => used
@@ -106,7 +106,7 @@ impl<'a> Uses<'a> {
 
     fn walk(&mut self, id: FunctionId, expr: &'a Expr, path: &Path<'a>) {
         match &expr.kind {
-            Kind::If { test, then, otherwise, .. } if tests_target(test) => {
+            Kind::If { test, then, otherwise, .. } if test.tests_target() => {
                 self.walk(id, test, path);
                 self.walk(id, then, &[path, &[(&**test, true)][..]].concat());
                 return self.walk(id, otherwise, &[path, &[(&**test, false)][..]].concat());
@@ -168,10 +168,6 @@ impl<'a> Uses<'a> {
         }
         reached
     }
-}
-
-fn tests_target(expr: &Expr) -> bool {
-    expr.descendants().any(|inner| matches!(inner.kind, Kind::TargetTest(..)))
 }
 
 /// Why a QNN op does not run on real numbers on `target`. One that never does, such as a bool or a

@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use itertools::Itertools;
-use qnnspec_vocab::{Basis, MinSdk, Precision, Targets};
+use qnnspec_vocab::{Basis, Fact, MinSdk, Precision, Targets};
 use serde_json::{Value, json};
 use tera::{Context, Tera};
 
@@ -12,7 +12,8 @@ use crate::lang::builtins::BUILTINS;
 use crate::model::{Gap, Model, Op, Rewrite};
 use crate::suites;
 
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 9] = [
+    ("python_facts", include_str!("../../templates/facts.py.tera")),
     ("faults", include_str!("../../templates/faults.md.tera")),
     ("fault_tests", include_str!("../../templates/fault_tests.rs.tera")),
     ("support", include_str!("../../templates/support.md.tera")),
@@ -35,6 +36,7 @@ pub(super) fn pages(model: &Model) -> Vec<(String, String)> {
         render("support", "docs/op-support.md", support(model)),
         render("socs", "docs/socs.md", socs(model)),
         render("python_socs", "python/qnnspec/_socs.py", socs(model)),
+        render("python_facts", "python/qnnspec/_facts.py", facts(model)),
         render("functions", "docs/functions.md", functions(model)),
         render("faults", "docs/faults.md", faults(model)),
         render("fault_tests", "generated/tests/vendor-faults.rs", faults(model)),
@@ -62,9 +64,15 @@ fn support(model: &Model) -> Value {
     let row = |op: &&Op| {
         let cells = Precision::ALL
             .iter()
-            .map(|&precision| support_cell(&op.support.gaps, precision))
+            .map(|&precision| match support_cell(&op.support.gaps, precision) {
+                cell if op.imprecise.iter().all(|(own, _)| *own != precision) => cell,
+                cell if cell == "yes" => "imprecise".to_owned(),
+                cell => format!("{cell}; imprecise"),
+            })
             .collect_vec();
-        let reasons = op.support.gaps.iter().map(|gap| markdown(&gap.reason)).unique().join("; ");
+        let reasons = op.support.gaps.iter().map(|gap| markdown(&gap.reason));
+        let reasons =
+            reasons.chain(op.imprecise.iter().map(|(_, reason)| prose(reason))).unique().join("; ");
         let twins = op.in_place.iter().chain(&op.copies).map(|twin| format!("`{twin}`")).join(" ");
         json!({ "name": op.schema.op_name(), "spec": link(&op.home.path), "cells": cells, "twins": twins, "reasons": reasons })
     };
@@ -75,8 +83,6 @@ fn support(model: &Model) -> Value {
         .into_iter()
         .sorted_by_key(|(family, _)| *family);
     json!({
-        "count": supported.len(),
-        "derived": supported.iter().map(|op| op.in_place.len() + op.copies.len()).sum::<usize>(),
         "precisions": Precision::ALL,
         "archs": model.library.archs.iter().join(", "),
         "families": families.map(|(name, ops)| json!({ "name": name, "ops": ops.iter().map(row).collect_vec() })).collect_vec(),
@@ -132,16 +138,28 @@ fn functions(model: &Model) -> Value {
     let builtins = BUILTINS
         .iter()
         .map(|builtin| json!({ "signature": builtin.signature, "doc": builtin.doc }));
-    let files = model.helpers.iter().chunk_by(|helper| &helper.home.path);
-    let files = files.into_iter().map(|(path, helpers)| {
-        let helpers = helpers.map(|helper| {
-            let function = &model.library[helper.id];
-            let params = function.params.iter().map(|param| format!("{}: {}", param.name, param.ty)).join(", ");
-            json!({ "signature": format!("{}({params}) -> {}", function.name, function.result), "doc": prose(helper.doc.as_deref().unwrap_or_default()) })
+    let helpers = model.helpers.iter().map(|helper| (&helper.home, helper.id));
+    let defined = model.types.iter().map(|(home, id)| (home, *id)).chain(helpers);
+    let shared = defined.filter(|(_, id)| model.library[*id].rust.module.is_none());
+    let files = shared.into_group_map_by(|(home, _)| &home.path).into_iter();
+    let files = files.sorted_by_key(|(path, _)| *path).map(|(path, defined)| {
+        let helpers = defined.iter().map(|(_, id)| {
+            let function = &model.library[*id];
+            json!({ "signature": function.signature(), "doc": prose(function.doc.as_deref().unwrap_or_default()) })
         });
         json!({ "path": markdown(path), "helpers": helpers.collect_vec() })
     });
     json!({ "builtins": builtins.collect_vec(), "files": files.collect_vec() })
+}
+
+fn facts(model: &Model) -> Value {
+    let having = |fact: Fact| {
+        let ops = model.ops.iter().filter(|op| op.facts.contains(&fact));
+        ops.map(|op| op.schema.op_name()).collect_vec()
+    };
+    let facts = [Fact::Copy, Fact::ShapeOnly]
+        .map(|fact| json!({ "name": fact.name().to_uppercase(), "ops": having(fact) }));
+    json!({ "facts": facts })
 }
 
 fn faults(model: &Model) -> Value {
@@ -157,7 +175,11 @@ fn faults(model: &Model) -> Value {
         entry
     });
     let forms = model.forms.iter().sorted_by_key(|form| form.cost).map(|form| entry(&form.rewrite));
-    json!({ "faults": faults.collect_vec(), "forms": forms.collect_vec() })
+    let qnn_ops = model
+        .qnn_ops
+        .iter()
+        .map(|op| json!({ "name": op.name, "module": crate::names::function(&op.name) }));
+    json!({ "faults": faults.collect_vec(), "forms": forms.collect_vec(), "qnn_ops": qnn_ops.collect_vec() })
 }
 
 fn targets(targets: &Targets<Vec<Precision>>) -> String {
@@ -195,7 +217,7 @@ pub(crate) fn markdown(text: &str) -> String {
 }
 
 /// As [`markdown`], but a pair of backticks still marks code.
-pub(super) fn prose(text: &str) -> String {
+pub fn prose(text: &str) -> String {
     let text = &text.replace(is_invisible, " ");
     let parts = text.split('`').collect_vec();
     if parts.len().is_multiple_of(2) || text.contains("``") {

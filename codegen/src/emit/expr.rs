@@ -1,10 +1,10 @@
 //! Expressions as Rust. The builder is the variable `b`.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::pin::{is_loose, pinned};
-use super::types::{arch, count, float, ident, int, rust_type, variant, version};
+use super::types::{arch, count, float, ident, int, path, rust_type, variant, version};
 use crate::lang::Type;
 use crate::lang::builtins::Rust;
 use crate::lang::library::{FunctionId, FunctionKind, Library};
@@ -64,6 +64,7 @@ impl<'a> Writer<'a> {
         let last = match (&last.kind, self.fallible(last)) {
             (_, Some(call)) => call,
             (Kind::If { .. }, _) => self.branch(last, Self::result),
+            (Kind::Match(subject, arms), _) => self.choice(subject, arms, Self::result),
             _ => {
                 let value = self.value(last);
                 quote!(Ok(#value))
@@ -97,14 +98,18 @@ impl<'a> Writer<'a> {
             Kind::None => quote!(None),
             Kind::Some(inner) => wrap(self.value(inner), |inner| quote!(Some(#inner))),
             Kind::Variable(name) => wrap(self.variable(name), |name| quote!(#name)),
-            Kind::TargetField => wrap(ident(&expr.ty.to_string()), |field| quote!(b.#field())),
+            Kind::Mode(at) => mode(&expr.ty, *at),
+            Kind::TargetField(field) => wrap(ident(field.name()), |field| quote!(b.#field())),
             Kind::TargetTest(operator, limit) => return target_test(*operator, *limit),
             Kind::List(items) => wrap(values(items), |items| quote!(b.list([#(#items),*]))),
             Kind::Tuple(items) => wrap(values(items), |items| quote!((#(#items),*))),
-            Kind::Field(tuple, at) => wrap(
-                (self.operand(&pinned(tuple), Binding::Atom), count(*at)),
-                |(tuple, at)| quote!(#tuple.#at),
-            ),
+            Kind::Field(whole, at) => {
+                let member = match &whole.ty {
+                    Type::Record(record) => field(&record.members[*at].0).into_token_stream(),
+                    _ => count(*at).into_token_stream(),
+                };
+                wrap(self.operand(&pinned(whole), Binding::Atom), |whole| quote!(#whole.#member))
+            }
             Kind::Pinned(literal) => {
                 let binding = if expr.ty == Type::Int { Binding::Unary } else { Binding::Atom };
                 return (typed_literal(literal), binding);
@@ -117,6 +122,9 @@ impl<'a> Writer<'a> {
             Kind::Binary(operator, left, right) => return self.binary(*operator, left, right),
             Kind::Builtin(rust, arguments) => return self.builtin(*rust, arguments),
             Kind::If { .. } => return (self.branch(expr, Self::block), Binding::Block),
+            Kind::Match(subject, arms) => {
+                return (self.choice(subject, arms, Self::block), Binding::Block);
+            }
             Kind::Let { .. } => {
                 return (wrap(self.block(expr), |block| quote!({ #block })), Binding::Block);
             }
@@ -130,9 +138,10 @@ impl<'a> Writer<'a> {
                 };
                 return (quote!(|#(#params),*| #body), Binding::Block);
             }
-            Kind::Call(..) | Kind::Invalid => {
-                unreachable!("a call is fallible, and the model has no mistakes")
+            Kind::Call(record, arguments) => {
+                return (self.fields("helpers", *record, arguments), Binding::Block);
             }
+            Kind::Invalid => unreachable!("the model has no mistakes"),
         };
         (atom, Binding::Atom)
     }
@@ -141,31 +150,48 @@ impl<'a> Writer<'a> {
     fn fallible(&self, expr: &Expr) -> Option<TokenStream> {
         match &expr.kind {
             Kind::Builtin(Rust::Try(name), arguments) => Some(self.builder_method(name, arguments)),
-            Kind::Call(id, arguments) => Some(self.call(*id, arguments)),
+            Kind::Call(id, arguments) => self.call(*id, arguments),
             _ => None,
         }
     }
 
-    fn call(&self, id: FunctionId, arguments: &[Expr]) -> TokenStream {
+    /// `None` for a record, which cannot fail.
+    fn call(&self, id: FunctionId, arguments: &[Expr]) -> Option<TokenStream> {
         let function = &self.library[id];
-        let name = ident(&function.rust_name);
-        let passed = function.passed().zip(arguments);
-        let passed = passed.map(|(param, argument)| {
-            (
-                param,
-                if function.result.borrows() { self.value(argument) } else { self.lent(argument) },
-            )
+        let values = arguments.iter().map(|argument| self.passed(id, argument));
+        Some(match function.kind {
+            FunctionKind::Record => return None,
+            FunctionKind::Qnn => wrap(self.fields("qnn", id, arguments), |op| quote!(b.add(#op))),
+            FunctionKind::Modes => {
+                let (modes, value) =
+                    (path("helpers", &function.rust), self.value(&pinned(&arguments[0])));
+                quote!(b.mode(#value, #modes::ALL))
+            }
+            FunctionKind::Aten => {
+                wrap(path("aten", &function.rust), |op| quote!(#op(b #(, #values)*)))
+            }
+            FunctionKind::Helper => {
+                wrap(path("helpers", &function.rust), |it| quote!(#it(b #(, #values)*)))
+            }
+        })
+    }
+
+    /// The struct of a record or of a QNN op.
+    fn fields(&self, root: &str, id: FunctionId, arguments: &[Expr]) -> TokenStream {
+        let function = &self.library[id];
+        let fields = function.params.iter().zip(arguments).map(|(param, argument)| {
+            let (field, value) = (field(&param.name), self.passed(id, argument));
+            if field == value.to_string() { quote!(#field) } else { quote!(#field: #value) }
         });
-        if function.kind == FunctionKind::Qnn {
-            let fields = passed.map(|(param, value)| {
-                let field = ident(&names::variable(&param.name, false));
-                if field == value.to_string() { quote!(#field) } else { quote!(#field: #value) }
-            });
-            return quote!(b.add(qnn::#name { #(#fields),* }));
+        wrap(path(root, &function.rust), |name| quote!(#name { #(#fields),* }))
+    }
+
+    fn passed(&self, callee: FunctionId, argument: &Expr) -> TokenStream {
+        if self.library[callee].result.borrows() {
+            self.value(argument)
+        } else {
+            self.lent(argument)
         }
-        let module = ident(if function.kind == FunctionKind::Aten { "aten" } else { "helpers" });
-        let values = passed.map(|(_, value)| value);
-        quote!(#module::#name(b #(, #values)*))
     }
 
     /// An argument that the callee does not keep, so that a list needs no place in the arena.
@@ -316,6 +342,20 @@ impl<'a> Writer<'a> {
         quote!(if #binding #test { #then } else #otherwise)
     }
 
+    fn choice(
+        &self,
+        subject: &Expr,
+        arms: &[(Vec<Expr>, Expr)],
+        arm: fn(&Self, &Expr) -> TokenStream,
+    ) -> TokenStream {
+        let arms = arms.iter().map(|(cases, value)| {
+            let (blank, value) = (cases.is_empty().then(|| quote!(_)), arm(self, value));
+            let cases = cases.iter().map(|case| self.value(case));
+            quote!(#(#cases)|* #blank => { #value })
+        });
+        wrap(self.value(&pinned(subject)), |subject| quote!(match #subject { #(#arms)* }))
+    }
+
     fn pattern(&self, pattern: &Pattern) -> TokenStream {
         match pattern {
             Pattern::Name(name) => wrap(self.variable(name), |name| quote!(#name)),
@@ -337,6 +377,17 @@ pub(super) fn builder_param(body: &TokenStream) -> TokenStream {
         })
     }
     if mentions(body.clone()) { quote!(b) } else { quote!(_) }
+}
+
+pub(super) fn field(name: &str) -> Ident {
+    ident(&names::variable(name, false))
+}
+
+fn mode(ty: &Type, at: usize) -> TokenStream {
+    let Type::Modes(modes) = ty else { unreachable!("a mode has the type that lists it") };
+    let (modes, mode) =
+        (path("helpers", &modes.path), ident(&names::constructor(&modes.members[at])));
+    quote!(#modes::#mode)
 }
 
 fn typed_literal(literal: &Expr) -> TokenStream {

@@ -1,7 +1,5 @@
 //! The builder of each ATen op, and the helpers.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 use proc_macro2::TokenStream;
 use qnnspec_vocab::Port;
@@ -10,10 +8,9 @@ use quote::quote;
 use super::expr::{Writer, builder_param};
 use super::rules::{self, Coverage};
 use super::types::{constraint, count, heading, ident, rust_type};
-use crate::lang::Type;
 use crate::lang::library::{Function, Library};
 use crate::lang::tree::Expr;
-use crate::model::{Helper, Let, Op, needed};
+use crate::model::{Helper, Op, WRITTEN};
 
 /// clippy's limit, with the builder counted.
 const MAX_PLAIN_PARAMS: usize = 6;
@@ -31,17 +28,8 @@ pub(super) fn op(op: &Op, library: &Library) -> Vec<TokenStream> {
             quote!(Slot::Result(#at))
         }
     };
-    // An ignored tensor is not passed, and no rule lets it reach the graph.
-    let is_passed =
-        |port: &Port| !matches!(port, Port::Input(at) if function.params[*at].is_ignored);
-    let passed = |port: &Port| Vec::from_iter(is_passed(port).then_some(*port));
-    let quant = op.quant.iter().filter(|quant| is_passed(&quant.port)).flat_map(|quant| {
-        quant
-            .constraint
-            .expand(passed)
-            .into_iter()
-            .map(|own| (slot(quant.port), constraint(own, slot)))
-    });
+    let quant = op.constraints(function).into_iter();
+    let quant = quant.map(|(port, own)| (slot(port), constraint(own, slot)));
     let (slots, constraints): (Vec<_>, Vec<_>) = quant.unzip();
     let body = rules::block(&writer, &op.lets, &op.rules, Coverage::Total);
     let body = quote!(#(b.constrain(#slots, #constraints);)* #body);
@@ -63,23 +51,17 @@ pub(super) fn op(op: &Op, library: &Library) -> Vec<TokenStream> {
 }
 
 pub(super) fn write_back_name(function: &Function) -> proc_macro2::Ident {
-    let name = &function.rust_name;
+    let name = &function.rust.name;
     let prefix = if name.starts_with('_') { "write_through_internal" } else { "write_through_" };
     ident(&format!("{prefix}{name}"))
 }
 
 fn write_back(op: &Op, expr: &Expr, function: &Function, writer: &Writer<'_>) -> TokenStream {
-    let lets: Vec<&Let> = needed(&op.lets, [expr].into_iter(), &mut vec![false; op.lets.len()]);
-    let read: BTreeSet<&str> = lets
-        .iter()
-        .map(|binding| &binding.value)
-        .chain([expr])
-        .flat_map(Expr::free_variables)
-        .collect();
-    let arguments = function.params.iter().map(|param| (param.name.as_str(), &param.ty));
-    let arguments = arguments.chain([("updated", &Type::Tensor), ("position", &Type::Int)]);
+    let (lets, read) = op.write_back_needs(expr);
+    let arguments = function.params.iter().map(|param| (param.name.as_str(), param.ty.clone()));
+    let arguments = arguments.chain(WRITTEN);
     let bound = arguments.filter(|(name, _)| read.contains(name)).map(|(name, ty)| {
-        let (variable, ty) = (writer.variable(name), rust_type(ty, &quote!()));
+        let (variable, ty) = (writer.variable(name), rust_type(&ty, &quote!()));
         quote!(let #variable: #ty = call.get(#name)?;)
     });
     let (lets, result) = (rules::bindings(writer, &lets), writer.result(expr));
@@ -94,7 +76,7 @@ pub(super) fn helper(helper: &Helper, library: &Library) -> TokenStream {
     let (function, writer) = (&library[helper.id], Writer::new(library, Some(helper.id)));
     let body = writer.result(&helper.body);
     let (heading, signature) =
-        (heading(helper.doc.as_deref(), &helper.home), signature(function, &writer, &body));
+        (heading(function.doc.as_deref(), &helper.home), signature(function, &writer, &body));
     let allow = (function.params.len() > MAX_PLAIN_PARAMS)
         .then(|| quote!(#[allow(clippy::too_many_arguments)]));
     quote!(#heading #allow #signature { #body })
@@ -110,6 +92,6 @@ fn signature(function: &Function, writer: &Writer<'_>, body: &TokenStream) -> To
         quote!(#name: #ty)
     });
     let (name, builder, result) =
-        (ident(&function.rust_name), builder_param(body), rust_type(&function.result, &lifetime));
+        (ident(&function.rust.name), builder_param(body), rust_type(&function.result, &lifetime));
     quote!(pub fn #name #generics(#builder: &#lifetime Builder #(, #params)*) -> Result<#result>)
 }

@@ -1,6 +1,7 @@
 //! From the checked model to text. Nothing here decides anything about an op.
 
 mod cache;
+mod definitions;
 mod docs;
 mod expr;
 pub(crate) mod format;
@@ -20,6 +21,7 @@ use itertools::Itertools;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+pub use self::docs::prose;
 pub(crate) use self::docs::{markdown, support_cell};
 use self::format::RustFile;
 use self::types::ident;
@@ -68,8 +70,7 @@ fn rust_files(model: &Model) -> Vec<RustFile> {
     for (op, module) in model.qnn_ops.iter().zip(&qnn_modules) {
         leaf(&format!("qnn/{module}"), &format!("The QNN op `{}`.", op.name), qnn::op(op, library));
     }
-    let helpers = model.helpers.iter().map(|helper| functions::helper(helper, library)).collect();
-    leaf("helpers", "The functions that specs share.", helpers);
+    leaf("helpers", "The functions and types that specs define.", definitions::items(model));
     let rewrites =
         model.rewrites.iter().map(|rewrite| rewrites::function(rewrite, library)).collect();
     leaf("rewrites", "Patterns of QNN ops, and what replaces them.", rewrites);
@@ -155,11 +156,7 @@ pub(crate) fn private_registry(model: &Model) -> TokenStream {
         .flat_map(|op| functions::op(op, library));
     let qnn_ops =
         model.qnn_ops.iter().filter(|op| !op.home.is_built_in).flat_map(|op| qnn::op(op, library));
-    let helpers = model
-        .helpers
-        .iter()
-        .filter(|helper| !helper.home.is_built_in)
-        .map(|helper| functions::helper(helper, library));
+    let helpers = definitions::items(model);
     let rewrites = model.rewrites.iter().map(|rewrite| rewrites::function(rewrite, library));
     let (forms, faults) = (forms(model), faults(model));
     let chipset = socs::chipset(model.socs.iter());
@@ -172,9 +169,9 @@ pub(crate) fn private_registry(model: &Model) -> TokenStream {
 
             const BUILT_IN: bool = false;
 
-            mod aten { pub use super::built_in::aten::*; use super::*; #(#ops)* }
-            mod qnn { pub use super::built_in::qnn::*; use super::*; #(#qnn_ops)* }
-            mod helpers { pub use super::built_in::helpers::*; use super::*; #(#helpers)* }
+            mod aten { use super::*; #(#ops)* }
+            mod qnn { use super::*; #(#qnn_ops)* }
+            mod helpers { use super::*; #(#helpers)* }
             mod rewrites { use super::*; #(#rewrites)* }
             mod forms { use super::*; #(#forms)* }
             mod faults { use super::*; #(#faults)* }
@@ -189,13 +186,13 @@ fn schemas() -> impl Iterator<Item = (String, String)> {
     let schemas = [
         ("archs", json_schema::<Vec<raw::Arch>>()),
         ("fault", json_schema::<raw::Fault>()),
-        ("forms", json_schema::<Vec<raw::Form>>()),
-        ("helpers", json_schema::<Vec<raw::Helper>>()),
+        ("forms", json_schema::<Vec<raw::Entry<raw::Form>>>()),
+        ("helpers", json_schema::<Vec<raw::Definition>>()),
         ("mixed-precision", json_schema::<raw::Overrides>()),
-        ("ops", json_schema::<Vec<raw::Op>>()),
+        ("ops", json_schema::<Vec<raw::Entry<raw::Op>>>()),
         ("products", json_schema::<raw::Products>()),
         ("qnn", json_schema::<raw::QnnOp>()),
-        ("rewrites", json_schema::<Vec<raw::Rewrite>>()),
+        ("rewrites", json_schema::<Vec<raw::Entry<raw::Rewrite>>>()),
         ("soc", json_schema::<raw::Soc>()),
     ];
     schemas.into_iter().map(|(name, schema)| {

@@ -22,6 +22,7 @@ pub(super) fn is_loose(expr: &Expr) -> bool {
         | Kind::Closure(_, inner)
         | Kind::Let { body: inner, .. } => is_loose(inner),
         Kind::If { then, otherwise, .. } => is_loose(then) && is_loose(otherwise),
+        Kind::Match(_, arms) => arms.iter().all(|(_, value)| is_loose(value)),
         Kind::List(items) => items.iter().all(is_loose),
         Kind::Tuple(items) => items.iter().any(is_loose),
         Kind::Builtin(rust, arguments) => match (carriers(*rust), *rust) {
@@ -44,6 +45,7 @@ fn pin(expr: &mut Expr) {
         | Kind::Closure(_, inner)
         | Kind::Let { body: inner, .. }
         | Kind::If { then: inner, .. } => pin(inner),
+        Kind::Match(_, arms) => pin(&mut arms[0].1),
         Kind::List(items) if !items.is_empty() => pin(&mut items[0]),
         Kind::Tuple(items) | Kind::Builtin(Rust::Try("zip"), items) => {
             items.iter_mut().for_each(pin);

@@ -19,7 +19,7 @@ use crate::model::{Input, Param, QnnOp, Role, Row, Rule};
 
 pub(super) fn op(op: &QnnOp, library: &Library) -> Vec<TokenStream> {
     let (function, writer) = (&library[op.id], Writer::new(library, Some(op.id)));
-    let (name, heading) = (ident(&function.rust_name), heading(None, &op.home));
+    let (name, heading) = (ident(&function.rust.name), heading(None, &op.home));
     let borrows = function.params.iter().any(|param| param.ty.borrows());
     let (named, elided) = if borrows { (quote!(<'b>), quote!(<'_>)) } else { (quote!(), quote!()) };
     let fields = function.params.iter().map(|param| {
@@ -46,6 +46,7 @@ pub(super) fn op(op: &QnnOp, library: &Library) -> Vec<TokenStream> {
     let methods = [
         Some(infer(op, function, &writer)),
         is_identity(op, function, &writer),
+        meaning(op, function, &writer),
         fallback(op, function, &writer),
         figure(quote!(work), op.work.as_ref(), function, &writer),
         figure(quote!(fp16_bits), op.fp16_bits.as_ref(), function, &writer),
@@ -58,7 +59,7 @@ pub(super) fn op(op: &QnnOp, library: &Library) -> Vec<TokenStream> {
 fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
     let QnnOp { name, vendor_name, commutative, works_in_output, .. } = op;
     let (constructor, spec, layout) =
-        (ident(&function.rust_name), &op.home.path, variant(op.layout));
+        (ident(&function.rust.name), &op.home.path, variant(op.layout));
     let (inputs, params, rows) =
         (op.inputs.iter().map(input), op.params.iter().map(param), op.support.iter().map(row));
     let fixed = op.fixed_params.iter().map(|(Param { name, ty, .. }, value)| {
@@ -69,12 +70,14 @@ fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
     let is_identity = optional(
         op.identity_when
             .as_ref()
-            .map(|_| quote!(|call| #constructor::bind(call)?.is_identity(call.builder()))),
+            .map(|_| quote!(&|call| #constructor::bind(call)?.is_identity(call.builder()))),
     );
-    let fallback = optional(op.fallback.first().map(|_| quote!(|call, unsupported| #constructor::bind(call)?.fallback(call.builder(), unsupported))));
-    let method = |name: TokenStream| quote!(|call| #constructor::bind(call)?.#name(call.builder()));
+    let fallback = optional(op.fallback.first().map(|_| quote!(&|call, unsupported| #constructor::bind(call)?.fallback(call.builder(), unsupported))));
+    let method =
+        |name: TokenStream| quote!(&|call| #constructor::bind(call)?.#name(call.builder()));
     let work = optional(op.work.as_ref().map(|_| method(quote!(work))));
     let index_limits = optional(op.index_limits.first().map(|_| method(quote!(index_limits))));
+    let meaning = optional(op.meaning.as_ref().map(|_| method(quote!(meaning))));
     let fuses_after = &op.fuses_after;
     let fp16_bits = optional(op.fp16_bits.as_ref().map(|_| method(quote!(fp16_bits))));
     let fallback_rules = count(op.fallback.len());
@@ -94,8 +97,9 @@ fn table(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> TokenStream {
             params: &[#(#params),*],
             fixed_params: &[#(#fixed),*],
             outputs: &[#(#outputs),*],
-            infer: |call| #constructor::bind(call)?.infer(call.builder()),
+            infer: &|call| #constructor::bind(call)?.infer(call.builder()),
             is_identity: #is_identity,
+            meaning: #meaning,
             fallback: #fallback,
             fallback_rules: #fallback_rules,
             quant: &[#(#quant),*],
@@ -191,6 +195,14 @@ fn is_identity(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<T
     let (fields, builder) =
         (unpack(function, writer, op.identity_when.iter()), builder_param(&body));
     Some(quote!(fn is_identity(self, #builder: &Builder) -> Result<bool> { #fields #body }))
+}
+
+fn meaning(op: &QnnOp, function: &Function, writer: &Writer<'_>) -> Option<TokenStream> {
+    let (statements, last) = writer.statements(op.meaning.as_ref()?);
+    let outputs = writer.value(last);
+    let body = quote!(#statements let outputs = #outputs; Ok(outputs.to_arg().tensors()));
+    let (fields, builder) = (unpack(function, writer, op.meaning.iter()), builder_param(&body));
+    Some(quote!(fn meaning(self, #builder: &Builder) -> Result<Vec<Tensor>> { #fields #body }))
 }
 
 /// A method that gives a whole number.

@@ -19,7 +19,7 @@ pub(super) fn items(model: &Model, base: TokenStream) -> Vec<TokenStream> {
         .qnn_ops
         .iter()
         .filter(|op| !op.home.is_built_in)
-        .map(|op| ident(&library[op.id].rust_name));
+        .map(|op| ident(&library[op.id].rust.name));
     let archs = model
         .archs
         .iter()
@@ -28,8 +28,8 @@ pub(super) fn items(model: &Model, base: TokenStream) -> Vec<TokenStream> {
     let ops = model.ops.iter().filter(|op| !op.home.is_built_in).map(|own| op(own, library));
     let rewrites = model.rewrites.iter().map(|own| rewrite(own, quote!(rewrites)));
     let forms = model.forms.iter().filter(|form| !form.rewrite.home.is_built_in).map(form);
-    // The workaround for one pattern comes before that for a whole kind of node.
-    let faults = model.faults.iter().sorted_by_key(|it| it.rewrite.steps.is_empty()).map(fault);
+    let faults = model.faults_in_order().map(fault);
+    let overrides = model.overrides.iter().map(|(kind, name)| quote!(.with_override(#kind, #name)));
     let warnings = &model.warnings;
     let registry = quote! {
         /// All that the specs hold.
@@ -43,6 +43,7 @@ pub(super) fn items(model: &Model, base: TokenStream) -> Vec<TokenStream> {
                 .with_socs(Chipset::all().map(Chipset::soc))
                 .with_archs([#(#archs),*])
                 .with_qnn_ops(&[#(qnn::#qnn_ops::def()),*])
+                #(#overrides)*
         }
     };
     vec![
@@ -54,9 +55,11 @@ pub(super) fn items(model: &Model, base: TokenStream) -> Vec<TokenStream> {
     ]
 }
 
-fn rewrite(Rewrite { name, home, is_late, .. }: &Rewrite, module: TokenStream) -> TokenStream {
+fn rewrite(rewrite: &Rewrite, module: TokenStream) -> TokenStream {
+    let Rewrite { name, home, is_late, .. } = rewrite;
     let (spec, function) = (&home.path, ident(&names::function(name)));
-    quote!(Rewrite { name: #name, spec: #spec, apply: #module::#function, is_late: #is_late })
+    let alternatives = count(rewrite.alternatives.len());
+    quote!(Rewrite { name: #name, spec: #spec, apply: &#module::#function, alternatives: #alternatives, is_late: #is_late })
 }
 
 fn form(form: &Form) -> TokenStream {
@@ -93,7 +96,7 @@ fn fault(fault: &Fault) -> TokenStream {
 
 fn op(op: &Op, library: &Library) -> TokenStream {
     let function = &library[op.id];
-    let (spec, bound) = (&op.home.path, ident(&function.rust_name.to_uppercase()));
+    let (spec, bound) = (&op.home.path, ident(&function.rust.name.to_uppercase()));
     let rules = op.rules.iter().map(|Rule { when, then, .. }| {
         let when = optional(when.as_ref().map(|when| quote!(#when)));
         quote!(Rule { when: #when, then: #then })
@@ -106,6 +109,8 @@ fn op(op: &Op, library: &Library) -> TokenStream {
     let lists = [
         ("twins", twins.collect_vec()),
         ("quant", op.quant.iter().map(|quant| &quant.text).map(|text| quote!(#text)).collect()),
+        ("facts", op.facts.iter().map(variant).map(|fact| quote!(Fact::#fact)).collect()),
+        ("imprecise", op.imprecise.iter().map(imprecision).collect()),
         ("gaps", op.support.gaps.iter().map(gap).collect()),
     ];
     let lists = lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(name, items)| {
@@ -113,10 +118,15 @@ fn op(op: &Op, library: &Library) -> TokenStream {
         quote!(#name: &[#(#items),*])
     });
     let write_back = op.write_back.iter().map(|_| write_back_name(function));
-    let qnn_ops = &op.support.qnn_ops;
+    let (qnn_ops, copies_if) = (&op.support.qnn_ops, op.copies_if.iter());
     quote! {
-        OpDef { spec: #spec, rules: &[#(#rules),*], qnn_ops: &[#(#qnn_ops),*], #(#lists,)* #(write_back: Some(aten::#write_back),)* ..aten::#bound }
+        OpDef { spec: #spec, rules: &[#(#rules),*], qnn_ops: &[#(#qnn_ops),*], #(#lists,)* #(write_back: Some(&aten::#write_back),)* #(copies_if: Some(#copies_if),)* ..aten::#bound }
     }
+}
+
+fn imprecision((precision, reason): &(Precision, String)) -> TokenStream {
+    let precision = variant(precision);
+    quote!((Precision::#precision, #reason))
 }
 
 fn gap(gap: &Gap) -> TokenStream {

@@ -8,6 +8,7 @@ use quote::quote;
 
 use super::docs::prose;
 use crate::lang::Type;
+use crate::lang::library::RustPath;
 use crate::load::Home;
 
 pub(crate) fn ident(name: &str) -> Ident {
@@ -30,7 +31,7 @@ pub(crate) fn rust_type(ty: &Type, lifetime: &TokenStream) -> TokenStream {
         Type::Int => quote!(i64),
         Type::Float => quote!(f64),
         Type::Bool => quote!(bool),
-        Type::Str => quote!(&#lifetime str),
+        Type::Str | Type::Op => quote!(&#lifetime str),
         Type::DType => quote!(DType),
         Type::Scalar => quote!(Scalar),
         Type::Tensor => quote!(Tensor),
@@ -49,8 +50,21 @@ pub(crate) fn rust_type(ty: &Type, lifetime: &TokenStream) -> TokenStream {
             let items = items.iter().map(inner);
             quote!((#(#items),*))
         }
+        Type::Record(record) if ty.borrows() => {
+            let path = path("helpers", &record.path);
+            if lifetime.is_empty() { quote!(#path<'_>) } else { quote!(#path<#lifetime>) }
+        }
+        Type::Record(record) => path("helpers", &record.path),
+        Type::Modes(modes) => path("helpers", &modes.path),
         _ => quote!(()),
     }
+}
+
+/// The way to an item under the module `root`, from anywhere in generated code.
+pub(super) fn path(root: &str, item: &RustPath) -> TokenStream {
+    let parts = item.is_built_in.then_some("built_in").into_iter().chain([root]);
+    let parts = parts.chain(item.module.as_deref()).chain([item.name.as_str()]).map(ident);
+    quote!(#(#parts)::*)
 }
 
 pub(super) fn int(value: i64) -> TokenStream {

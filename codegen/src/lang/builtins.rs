@@ -35,12 +35,16 @@ pub(crate) struct Builtin {
 /// The overloads of a name are tried in this order.
 pub(crate) static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     let parse = |&(signature, rust, doc): &(&'static str, Rust, &'static str)| {
-        let parsed = parse_signature(signature, true).expect("a test parses every signature");
+        let parsed = parse_signature(signature, &generic).expect("a test parses every signature");
         let params = parsed.params.into_iter().map(|(_, ty)| ty).collect();
         Builtin { name: parsed.name.text, params, result: parsed.result, rust, signature, doc }
     };
     TABLE.iter().map(parse).collect()
 });
+
+fn generic(name: &str) -> Option<Type> {
+    ["T", "U"].iter().position(|own| *own == name).map(Type::Generic)
+}
 
 use Rust::{Builder, Function, Identity, Method, Truncate, Try};
 
@@ -62,10 +66,10 @@ const TABLE: &[(&str, Rust, &str)] = &[
     ("is_float(of: dtype) -> bool", Method("is_float"), "Whether it is a float dtype."),
     ("is_constant(x: Tensor) -> bool", Builder("is_constant"), "Whether it depends on no input of the model."),
     ("is_shared(x: Tensor) -> bool", Builder("is_shared"), "In a rewrite: whether more than one node or output reads it."),
-    ("computed_by(x: Tensor, op: str) -> bool", Builder("computed_by"), "Whether it is the output of the QNN op of that name. `elementwise` names all of that layout."),
+    ("computed_by(x: Tensor, by: op) -> bool", Builder("computed_by"), "Whether it is the output of that QNN op."),
     ("operands(x: Tensor) -> [Tensor]", Builder("operands"), "The inputs of the node that computes it."),
     ("with_operands(x: Tensor, operands: [Tensor]) -> Tensor", Try("with_operands"), "What that node gives for other inputs."),
-    ("sources(x: Tensor, through: [str]) -> [Tensor]", Builder("sources"), "It, and each tensor that reaches it through only the QNN ops named. `elementwise` names all of that layout. Of those alike in type, op and constancy, it gives one."),
+    ("sources(x: Tensor, through: [op]) -> [Tensor]", Builder("sources"), "It, and each tensor that reaches it through only those QNN ops. Of those alike in type, op and constancy, it gives one."),
     ("item(x: Tensor) -> Scalar", Try("item"), "The one element of a constant."),
     ("ints(x: Tensor) -> [int]", Try("ints"), "The elements of a constant."),
     ("floats(x: Tensor) -> [float]", Try("floats"), "The elements of a constant."),

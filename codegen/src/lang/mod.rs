@@ -8,4 +8,4 @@ pub(crate) mod tree;
 mod types;
 
 pub(crate) use infer::{Binder, Scope};
-pub(crate) use types::Type;
+pub(crate) use types::{Declared, Type};

@@ -25,11 +25,13 @@ pub(crate) enum Kind {
     None,
     Some(Box<Expr>),
     Variable(String),
-    /// `arch`, `sdk` or `precision`, as its type says.
-    TargetField,
+    /// One of the modes that its type lists.
+    Mode(usize),
+    TargetField(TargetField),
     TargetTest(Operator, Limit),
     List(Vec<Expr>),
     Tuple(Vec<Expr>),
+    /// Of a tuple or a record.
     Field(Box<Expr>, usize),
     /// A number as a wider kind of number, or as a tensor.
     Widen(Box<Expr>),
@@ -52,8 +54,37 @@ pub(crate) enum Kind {
         value: Box<Expr>,
         body: Box<Expr>,
     },
+    /// Each arm has the literals that select it. With none, it takes all that is left.
+    Match(Box<Expr>, Vec<(Vec<Expr>, Expr)>),
     Closure(Vec<Pattern>, Box<Expr>),
     Invalid,
+}
+
+/// What every expression can read of the target.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum TargetField {
+    Arch,
+    Sdk,
+    Precision,
+    Quantized,
+    ActivationBits,
+    WeightBits,
+}
+
+impl TargetField {
+    /// Each with its name, which is also that of the builder's method.
+    pub const ALL: [(&str, Self, Type); 6] = [
+        ("arch", Self::Arch, Type::Arch),
+        ("sdk", Self::Sdk, Type::Sdk),
+        ("precision", Self::Precision, Type::Precision),
+        ("quantized", Self::Quantized, Type::Bool),
+        ("activation_bits", Self::ActivationBits, Type::Int),
+        ("weight_bits", Self::WeightBits, Type::Int),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
 }
 
 /// What a field of the target is compared with.
@@ -62,6 +93,17 @@ pub(crate) enum Limit {
     Arch(HtpArch),
     Sdk(SdkVersion),
     Precision(Precision),
+}
+
+impl Limit {
+    /// How `target` compares with it.
+    pub fn order(self, target: Target) -> std::cmp::Ordering {
+        match self {
+            Self::Arch(arch) => target.arch.cmp(&arch),
+            Self::Sdk(version) => target.sdk.compare_to(version),
+            Self::Precision(precision) => target.precision.cmp(&precision),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -112,6 +154,9 @@ impl Expr {
                 vec![first, second]
             }
             Kind::If { test, then, otherwise, .. } => vec![test, then, otherwise],
+            Kind::Match(subject, arms) => {
+                [&**subject].into_iter().chain(arms.iter().map(|(_, value)| value)).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -159,11 +204,13 @@ impl Expr {
         match &self.kind {
             Kind::Bool(value) => Some(*value),
             Kind::Variable(name) => (name == assumed).then_some(true),
-            Kind::TargetTest(operator, limit) => Some(operator.accepts(match *limit {
-                Limit::Arch(arch) => target.arch.cmp(&arch),
-                Limit::Sdk(version) => target.sdk.compare_to(version),
-                Limit::Precision(precision) => target.precision.cmp(&precision),
-            })),
+            Kind::TargetTest(operator, limit) => Some(operator.accepts(limit.order(target))),
+            Kind::TargetField(TargetField::Quantized) => Some(target.precision.is_quantized()),
+            Kind::Binary(operator, left, right)
+                if operator.is_comparison() && self.tests_target() =>
+            {
+                Some(operator.accepts(left.int_on(target)?.cmp(&right.int_on(target)?)))
+            }
             Kind::Unary(_, inner) => inner.truth_on(target, assumed).map(|value| !value),
             Kind::Binary(Operator(symbol @ ("&&" | "||")), left, right) => {
                 let decisive = *symbol == "||";
@@ -174,6 +221,22 @@ impl Expr {
                     sides[0].and(sides[1])
                 }
             }
+            _ => None,
+        }
+    }
+
+    pub fn tests_target(&self) -> bool {
+        self.descendants()
+            .any(|inner| matches!(inner.kind, Kind::TargetTest(..) | Kind::TargetField(_)))
+    }
+
+    fn int_on(&self, Target { precision, .. }: Target) -> Option<i64> {
+        match self.kind {
+            Kind::Int(value) => Some(value),
+            Kind::TargetField(TargetField::ActivationBits) => {
+                Some(precision.activation_bits().into())
+            }
+            Kind::TargetField(TargetField::WeightBits) => Some(precision.weight_bits().into()),
             _ => None,
         }
     }
@@ -194,6 +257,11 @@ impl Expr {
             (Kind::Let { pattern, value, body }, _) => {
                 Kind::Let { pattern, value, body: boxed(*body, wanted) }
             }
+            (Kind::Match(subject, arms), _) => {
+                let arms = arms.into_iter().map(|(cases, value)| (cases, value.coerce(wanted)));
+                Kind::Match(subject, arms.collect())
+            }
+            (kind, Type::Str | Type::Op) => kind,
             (Kind::None, _) => Kind::None,
             (Kind::Some(inner), Type::Optional(ty)) => Kind::Some(boxed(*inner, ty)),
             (Kind::Int(value), Type::Float) => Kind::Float(value as f64),

@@ -1,8 +1,11 @@
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use qnnspec_vocab::ParamType;
 use qnnspec_vocab::schema::{self, Base, Wrapper};
+
+use super::library::RustPath;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[expect(clippy::enum_variant_names, reason = "`DType` is the name of that type everywhere")]
@@ -11,6 +14,8 @@ pub(crate) enum Type {
     Float,
     Bool,
     Str,
+    /// A `str` that names a QNN op. A literal is checked where one is wanted.
+    Op,
     DType,
     Scalar,
     Tensor,
@@ -22,6 +27,8 @@ pub(crate) enum Type {
     List(Box<Type>),
     Optional(Box<Type>),
     Tuple(Vec<Type>),
+    Record(Arc<Declared<(String, Type)>>),
+    Modes(Arc<Declared<String>>),
     Function(Vec<Type>, Box<Type>),
     /// `T` or `U` in a built-in's signature.
     Generic(usize),
@@ -31,14 +38,25 @@ pub(crate) enum Type {
     Invalid,
 }
 
+/// A type that a spec declares, with its fields or its modes.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Declared<T> {
+    pub name: String,
+    pub path: RustPath,
+    pub members: Vec<T>,
+}
+
 impl Type {
     /// The builder converts tuples up to this length.
     pub const MAX_TUPLE: usize = 5;
-    pub const NAMED: [(&str, Self); 7] = [
+    /// Each `let` can double the size of a type.
+    pub const MAX_PARTS: usize = 32;
+    pub const NAMED: [(&str, Self); 8] = [
         ("int", Self::Int),
         ("float", Self::Float),
         ("bool", Self::Bool),
         ("str", Self::Str),
+        ("op", Self::Op),
         ("dtype", Self::DType),
         ("Scalar", Self::Scalar),
         ("Tensor", Self::Tensor),
@@ -66,6 +84,7 @@ impl Type {
             || match self {
                 Self::List(inner) | Self::Optional(inner) => inner.contains(test),
                 Self::Tuple(items) => items.iter().any(|item| item.contains(test)),
+                Self::Record(record) => record.members.iter().any(|(_, ty)| ty.contains(test)),
                 Self::Function(params, result) => {
                     params.iter().chain([&**result]).any(|ty| ty.contains(test))
                 }
@@ -78,6 +97,7 @@ impl Type {
         1 + match self {
             Self::List(inner) | Self::Optional(inner) => inner.parts(),
             Self::Tuple(items) => items.iter().map(Self::parts).sum(),
+            Self::Record(record) => record.members.iter().map(|(_, ty)| ty.parts()).sum(),
             _ => 0,
         }
     }
@@ -99,14 +119,14 @@ impl Type {
 
     /// Whether its Rust type has a lifetime.
     pub fn borrows(&self) -> bool {
-        self.contains(&|ty| matches!(ty, Self::List(_) | Self::Str))
+        self.contains(&|ty| matches!(ty, Self::List(_) | Self::Str | Self::Op))
     }
 
     /// Whether a value of this type can stand where `wanted` is expected.
     pub fn fits(&self, wanted: &Self) -> bool {
         match (self, wanted) {
             (Self::Invalid | Self::Undecided, _) | (_, Self::Invalid) => true,
-            (Self::Int, Self::Float) => true,
+            (Self::Int, Self::Float) | (Self::Str, Self::Op) | (Self::Op, Self::Str) => true,
             (Self::Int | Self::Float | Self::Bool | Self::Scalar, Self::Scalar | Self::Tensor) => {
                 true
             }
@@ -214,6 +234,8 @@ impl Display for Type {
             Self::Function(params, result) => {
                 write!(f, "|{}| {result}", params.iter().format(", "))
             }
+            Self::Record(record) => f.write_str(&record.name),
+            Self::Modes(modes) => f.write_str(&modes.name),
             Self::Generic(at) => f.write_str(["T", "U"][*at]),
             Self::Undecided | Self::Invalid => f.write_str("_"),
             Self::Scalar | Self::Tensor => write!(f, "{self:?}"),

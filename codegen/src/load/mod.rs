@@ -8,7 +8,7 @@ mod conform;
 mod outline;
 pub(crate) mod raw;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -23,6 +23,10 @@ use walkdir::WalkDir;
 pub(crate) use self::raw::Text;
 use crate::Diagnostics;
 
+/// What the path of a built-in spec starts with.
+pub(crate) const BUILT_IN: &str = "<built in>/";
+/// The keys that only test a spec.
+const TESTS: [&str; 2] = ["cases", "samples"];
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const LAYOUT: &str = "specs are `ops/<family>/<name>.yaml`, `qnn/<name>.yaml`, `socs/<name>.yaml`, \
                       `rewrites/<name>.yaml`, `faults/<name>.yaml`, `forms/<name>.yaml`, \
@@ -31,8 +35,12 @@ const LAYOUT: &str = "specs are `ops/<family>/<name>.yaml`, `qnn/<name>.yaml`, `
 /// Where a spec is.
 #[derive(Debug, Clone)]
 pub(crate) struct Home {
-    /// `specs/…`, wherever the folder really is.
+    /// `specs/…` in generated code, wherever the folder really is.
     pub path: String,
+    /// The module that holds what is local to its file.
+    pub module: String,
+    /// It is a `helpers.yaml`, whose definitions are for every spec.
+    pub is_shared: bool,
     /// The folder of an op, and empty for other specs.
     pub family: String,
     /// It comes from the catalog: specs may use it, and nothing is generated for it.
@@ -45,6 +53,8 @@ pub(crate) struct Loaded {
     pub ops: Vec<(Home, raw::Op)>,
     pub qnn_ops: Vec<(Home, raw::QnnOp)>,
     pub helpers: Vec<(Home, raw::Helper)>,
+    pub records: Vec<(Home, raw::Record)>,
+    pub modes: Vec<(Home, raw::Modes)>,
     pub rewrites: Vec<(Home, raw::Rewrite)>,
     pub forms: Vec<(Home, raw::Form)>,
     pub faults: Vec<(Home, raw::Fault)>,
@@ -61,11 +71,16 @@ pub(crate) struct Loader<'a> {
     loaded: Loaded,
     schemas: BTreeMap<&'static str, Schema>,
     report: &'a mut Diagnostics,
+    /// What stands for the folder in the path of each spec.
+    pub root: String,
+    /// Text that an editor has not saved yet, by the path of its file.
+    pub unsaved: HashMap<PathBuf, String>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(report: &'a mut Diagnostics) -> Self {
-        Self { loaded: Loaded::default(), schemas: BTreeMap::new(), report }
+        let (loaded, schemas, unsaved) = Default::default();
+        Self { loaded, schemas, report, root: "specs".to_owned(), unsaved }
     }
 
     pub fn finish(self) -> Loaded {
@@ -93,6 +108,9 @@ impl<'a> Loader<'a> {
                 }
             }
         }
+        for path in self.unsaved.keys().filter(|path| path.starts_with(dir)).cloned().sorted() {
+            self.file(dir, &path);
+        }
         if self.loaded.files.is_empty() && self.report.count() == mistakes {
             self.report
                 .error(None, format!("{} is not a folder of specs", dir.display()))
@@ -106,7 +124,7 @@ impl<'a> Loader<'a> {
             serde_yaml::from_str(catalog).expect("regen wrote the catalog");
         for (path, contents) in files {
             let text = serde_yaml::to_string(&contents).expect("it was read from YAML");
-            self.spec(&path, &format!("<built in>/{path}"), &text, true);
+            self.spec(&path, &format!("{BUILT_IN}{path}"), &text, true);
         }
     }
 
@@ -118,7 +136,11 @@ impl<'a> Loader<'a> {
             .iter()
             .map(|part| part.to_string_lossy())
             .join("/");
-        if let Some(text) = read(path, self.report) {
+        let text = match self.unsaved.remove(path) {
+            Some(text) => limited(path, Ok(text), self.report),
+            None => read(path, self.report),
+        };
+        if let Some(text) = text {
             self.spec(&relative, &path.display().to_string(), &text, false);
         }
     }
@@ -127,28 +149,69 @@ impl<'a> Loader<'a> {
         let stem = relative.rsplit_once('.').map_or(relative, |(stem, _)| stem);
         let parts = stem.split('/').collect_vec();
         let family = if let ["ops", family, _] = parts[..] { family } else { "" };
-        let home =
-            Home { path: format!("specs/{relative}"), family: family.to_owned(), is_built_in };
-        let Some(node) = outline::read(shown_path, text, self.report) else { return };
+        let home = Home {
+            path: format!("{}/{relative}", if is_built_in { "specs" } else { &self.root }),
+            module: crate::names::module(stem.trim_start_matches("ops/")),
+            is_shared: parts.last() == Some(&"helpers"),
+            family: family.to_owned(),
+            is_built_in,
+        };
+        let Some(mut node) = outline::read(shown_path, text, self.report) else { return };
+        // Other specs cannot refer to a rewrite, a fault or a SoC.
+        let listed = match parts[..] {
+            [.., "helpers"] | ["ops" | "qnn" | "forms" | "archs" | "twins", ..] => {
+                node.without_keys(&TESTS)
+            }
+            _ => Value::Null,
+        };
+        let defined = match parts[..] {
+            [.., "helpers"] | ["ops", _, _] | ["rewrites" | "forms", _] => {
+                self.definitions(&home, &mut node)
+            }
+            ["qnn" | "faults", _] => node.take_key("helpers").map_or(Vec::new(), |mut listed| {
+                let defined = self.definitions(&home, &mut listed);
+                self.list(&home, &listed, |loaded| &mut loaded.helpers);
+                defined
+            }),
+            _ => Vec::new(),
+        };
         match parts[..] {
             [.., "helpers"] => self.list(&home, &node, |loaded| &mut loaded.helpers),
             ["ops", _, _] => self.list(&home, &node, |loaded| &mut loaded.ops),
             ["archs"] => self.list(&home, &node, |loaded| &mut loaded.archs),
-            ["rewrites", _] => return self.list(&home, &node, |loaded| &mut loaded.rewrites),
+            ["rewrites", _] => self.list(&home, &node, |loaded| &mut loaded.rewrites),
             ["forms", _] => self.list(&home, &node, |loaded| &mut loaded.forms),
-            ["faults", _] => return self.single(home, &node, text, |loaded| &mut loaded.faults),
+            ["faults", _] => self.single(home, &node, text, |loaded| &mut loaded.faults),
             ["qnn", _] => self.single(home, &node, text, |loaded| &mut loaded.qnn_ops),
-            ["socs", _] => return self.single(home, &node, text, |loaded| &mut loaded.socs),
-            ["twins"] => return self.loaded.twins = self.conform(&node).unwrap_or_default(),
+            ["socs", _] => self.single(home, &node, text, |loaded| &mut loaded.socs),
+            ["twins"] => self.loaded.twins = self.conform(&node).unwrap_or_default(),
             _ => {
                 self.report.mark_unread(text);
                 self.report
                     .error(node.span.first_byte(), "no kind of spec belongs in this place")
                     .help(LAYOUT);
-                return;
             }
         }
-        self.loaded.catalog.insert(relative.to_owned(), node.without_key("cases"));
+        let entry = match parts[..] {
+            _ if !listed.is_null() => listed,
+            // They can still call a helper that a release has shared.
+            ["rewrites", _] if defined.iter().any(|it| it.get("released").is_some()) => {
+                defined.into()
+            }
+            _ => return,
+        };
+        self.loaded.catalog.insert(relative.to_owned(), entry);
+    }
+
+    /// Takes the functions, the records and the modes out of a list, and gives them as written.
+    fn definitions(&mut self, home: &Home, node: &mut outline::Node) -> Vec<Value> {
+        let [helpers, records, modes] =
+            ["fn", "record", "modes"].map(|key| node.take_items_with(key));
+        self.list(home, &helpers, |loaded| &mut loaded.helpers);
+        self.list(home, &records, |loaded| &mut loaded.records);
+        self.list(home, &modes, |loaded| &mut loaded.modes);
+        let written = [modes, records, helpers].map(|list| list.without_keys(&[]));
+        written.iter().flat_map(Value::as_sequence).flatten().cloned().collect()
     }
 
     fn list<T: Spec>(
@@ -161,7 +224,7 @@ impl<'a> Loader<'a> {
         let specs: Vec<T> = self.conform(node).unwrap_or_default();
         if self.report.count() > mistakes && specs.len() < node.item_count() {
             self.report.mark_unread(
-                &serde_yaml::to_string(&node.without_key("cases")).unwrap_or_default(),
+                &serde_yaml::to_string(&node.without_keys(&TESTS)).unwrap_or_default(),
             );
         }
         into(&mut self.loaded).extend(specs.into_iter().map(|spec| (home.clone(), spec)));
@@ -210,9 +273,12 @@ fn is_yaml(path: &Path) -> bool {
 }
 
 fn read(path: &Path, report: &mut Diagnostics) -> Option<String> {
-    let limited =
-        File::open(path).and_then(|file| io::read_to_string(file.take(MAX_FILE_BYTES + 1)));
-    let cause = match limited {
+    let text = File::open(path).and_then(|file| io::read_to_string(file.take(MAX_FILE_BYTES + 1)));
+    limited(path, text, report)
+}
+
+fn limited(path: &Path, text: io::Result<String>, report: &mut Diagnostics) -> Option<String> {
+    let cause = match text {
         Ok(text) if text.len() as u64 <= MAX_FILE_BYTES => return Some(text),
         Ok(_) => "it is larger than 1 MiB".to_owned(),
         Err(error) => error.to_string(),

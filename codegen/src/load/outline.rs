@@ -32,16 +32,35 @@ impl Node {
         if let Kind::List(items) = &self.kind { items.len() } else { 1 }
     }
 
-    /// Its contents with every scalar as a string, leaving out `dropped` from each spec.
-    pub fn without_key(&self, dropped: &str) -> Value {
+    pub fn has_key(&self, wanted: &str) -> bool {
+        matches!(&self.kind, Kind::Map(entries) if entries.iter().any(|(key, _)| key.value == wanted))
+    }
+
+    /// Takes the value of a key out of a map.
+    pub fn take_key(&mut self, wanted: &str) -> Option<Self> {
+        let Kind::Map(entries) = &mut self.kind else { return None };
+        Some(entries.remove(entries.iter().position(|(key, _)| key.value == wanted)?).1)
+    }
+
+    /// Takes the maps that have a key out of a list, as another list.
+    pub fn take_items_with(&mut self, key: &str) -> Self {
+        let taken = match &mut self.kind {
+            Kind::List(items) => items.extract_if(.., |item| item.has_key(key)).collect(),
+            _ => Vec::new(),
+        };
+        Self { span: self.span, kind: Kind::List(taken) }
+    }
+
+    /// Its contents with every scalar as a string, leaving out the `dropped` keys of each spec.
+    pub fn without_keys(&self, dropped: &[&str]) -> Value {
         match &self.kind {
             Kind::Null | Kind::Invalid => Value::Null,
             Kind::Scalar(text) => text.trim().into(),
-            Kind::List(items) => items.iter().map(|item| item.without_key(dropped)).collect(),
+            Kind::List(items) => items.iter().map(|item| item.without_keys(dropped)).collect(),
             Kind::Map(entries) => {
-                let kept = entries.iter().filter(|(key, _)| key.value != dropped);
+                let kept = entries.iter().filter(|(key, _)| !dropped.contains(&key.as_str()));
                 Value::Mapping(
-                    kept.map(|(key, node)| (key.as_str().into(), node.without_key(""))).collect(),
+                    kept.map(|(key, node)| (key.as_str().into(), node.without_keys(&[]))).collect(),
                 )
             }
         }

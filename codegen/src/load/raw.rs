@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 use indexmap::IndexMap;
+use qnnspec_vocab::{Basis, Fact, Layout, ParamType, Precision, WireType};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
@@ -84,6 +85,73 @@ impl TextOr<Vec<Text>> {
 
 pub(crate) type Quant = Map<TextOr<Vec<Text>>>;
 
+/// The schema of one of `names`, for an editor. The checker has better words for a wrong one.
+fn one_of<T: Display>(names: &[T]) -> Schema {
+    json_schema!({ "type": "string", "enum": Vec::from_iter(names.iter().map(T::to_string)) })
+}
+
+/// The schema of one of `names`, or of a list of them.
+fn some_of<T: Display>(names: &[T]) -> Schema {
+    json_schema!({ "anyOf": [one_of(names), { "type": "array", "items": one_of(names) }] })
+}
+
+fn or_null(schema: &Schema) -> Schema {
+    json_schema!({ "anyOf": [schema, { "type": "null" }] })
+}
+
+/// Declares functions for `schema_with`.
+macro_rules! schemas {
+    ($($name:ident = $schema:expr;)*) => {$(
+        fn $name(_: &mut SchemaGenerator) -> Schema {
+            $schema
+        }
+    )*};
+}
+
+schemas! {
+    basis = or_null(&one_of(Basis::ALL));
+    facts = json_schema!({ "type": "array", "items": one_of(Fact::ALL) });
+    layout = or_null(&one_of(Layout::ALL));
+    param_type = one_of(ParamType::ALL);
+    precision = one_of(Precision::ALL);
+    optional_precision = or_null(&one_of(Precision::ALL));
+    precisions = {
+        let names = Precision::ALL.iter().map(|it| it.name()).chain([QUANTIZED]);
+        or_null(&some_of(&Vec::from_iter(names)))
+    };
+    role = or_null(&one_of(&ROLES));
+    support = json_schema!({
+        "type": "array",
+        "items": {
+            "type": "object",
+            "patternProperties": { "^(arch|sdk|source)$": { "type": ["string", "number"] } },
+            "additionalProperties": some_of(WireType::ALL),
+        },
+    });
+}
+
+/// The word for every precision but fp16.
+pub(crate) const QUANTIZED: &str = "quantized";
+pub(crate) const ROLES: [&str; 3] = ["axis", "axes", "per_axis"];
+
+/// An entry of a file that lists specs of the kind `T`. The loader tells them apart by their keys.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub(crate) enum Entry<T> {
+    Spec(T),
+    Definition(Definition),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub(crate) enum Definition {
+    Helper(Box<Helper>),
+    Record(Record),
+    Modes(Modes),
+}
+
 /// Declares structs that refuse unknown keys and know their own place.
 macro_rules! specs {
     ($($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {$(
@@ -105,6 +173,17 @@ specs! {
     Op {
         /// Its schema, as PyTorch prints it.
         op: Text,
+        /// It replaces the built-in op, which its name still means in its own rules.
+        #[serde(default, rename = "override")]
+        overrides: bool,
+        /// For a custom op: the Python module that defines it, which is imported to record its cases.
+        defined_by: Option<Text>,
+        /// What holds of it, however it is lowered.
+        #[serde(default)]
+        #[schemars(schema_with = "facts")]
+        facts: Vec<Text>,
+        /// For a view: the bool argument that makes it a copy.
+        copies_if: Option<Text>,
         /// Arguments that no rule reads, each with the reason.
         #[serde(default)]
         ignore: Map<Text>,
@@ -119,6 +198,9 @@ specs! {
         /// Quant constraints on arguments and results.
         #[serde(default)]
         quant: Quant,
+        /// The precisions at which its cases fall below the floor, each with the reason.
+        #[serde(default)]
+        imprecise: Map<Text>,
         /// Arguments to test it with. Every rule must be reached by one.
         #[serde(default)]
         cases: Vec<TextOr<Case>>,
@@ -159,9 +241,14 @@ specs! {
     QnnOp {
         /// The name that specs call it by.
         op: Text,
+        /// It is meant to replace the built-in one of its name.
+        #[serde(default, rename = "override")]
+        overrides: bool,
         /// The op type that the vendor library gets, if that differs.
         vendor_name: Option<Text>,
         /// `elementwise`, `axiswise` or `fixed`.
+        #[serde(default)]
+        #[schemars(schema_with = "layout")]
         layout: Option<Text>,
         /// Whether the first two inputs can be swapped.
         #[serde(default)]
@@ -177,6 +264,8 @@ specs! {
         requires: Option<TextOr<Vec<Text>>>,
         /// Where this holds, the result is the first input.
         identity_when: Option<Text>,
+        /// An expression for its result over other QNN ops, which the CPU reference then runs.
+        meaning: Option<Text>,
         /// Rules for nodes that the HTP lacks. What it gets wrong goes in `specs/faults/`.
         #[serde(default)]
         fallback: Vec<Rule>,
@@ -185,6 +274,7 @@ specs! {
         quant: Quant,
         /// Rows of the types that the HTP runs, each perhaps with `arch`, `sdk` and `source`.
         #[serde(default)]
+        #[schemars(schema_with = "support")]
         support: Vec<Map<TextOr<Vec<Text>>>>,
         /// An expression for the steps that each element of the output takes. By default 1.
         work: Option<Text>,
@@ -196,6 +286,24 @@ specs! {
         works_in_output: bool,
         /// An expression for the significant bits that its kernel keeps in fp16. By default all 11.
         fp16_bits: Option<Text>,
+        /// Arguments that no fallback replaces. Each runs on the HTP in the types of each support row.
+        #[serde(default)]
+        samples: Vec<Text>,
+        /// Arguments that go through the compiler. Every fallback must be reached by one.
+        #[serde(default)]
+        cases: Vec<TextOr<QnnCase>>,
+        /// Functions, records and modes for this file alone.
+        #[serde(default, rename = "helpers")]
+        _helpers: Vec<Definition>,
+    }
+
+    QnnCase {
+        /// The op's arguments.
+        args: Text,
+        /// One precision, a list, or `quantized`. By default fp16.
+        #[serde(default)]
+        #[schemars(schema_with = "precisions")]
+        precision: Option<TextOr<Vec<Text>>>,
     }
 
     Input {
@@ -221,8 +329,11 @@ specs! {
     Param {
         /// bool, u32, i32, f32, "u32[]", "i32[]", "u32[][]", "i32[][]", element, shape or dtype.
         #[serde(rename = "type")]
+        #[schemars(schema_with = "param_type")]
         ty: Text,
         /// `axis`, `axes` or `per_axis`.
+        #[serde(default)]
+        #[schemars(schema_with = "role")]
         role: Option<Text>,
         /// With `per_axis`: the item for an axis that the op leaves alone.
         untouched: Option<TextOr<Vec<Text>>>,
@@ -237,7 +348,7 @@ specs! {
         dtype: Option<Text>,
     }
 
-    /// A function that any spec can call.
+    /// A function. In a `helpers.yaml` any spec can call it, and elsewhere only those of its file.
     Helper {
         /// Its signature, such as "count(x: Tensor, axes: [int]) -> int".
         #[serde(rename = "fn")]
@@ -245,14 +356,46 @@ specs! {
         doc: Option<Text>,
         /// The operator on tensors that it is the meaning of.
         operator: Option<Text>,
+        /// It is meant to replace the built-in one of its name.
+        #[serde(default, rename = "override")]
+        overrides: bool,
+        /// In a `helpers.yaml`: it is for that file alone.
+        #[serde(default)]
+        local: bool,
+        /// It is local, and a release gave it to every spec, so those can still call it.
+        #[serde(default)]
+        released: bool,
         /// An expression for the result.
         body: Text,
+    }
+
+    /// A type with named fields.
+    Record {
+        /// Its name and fields, such as "Window(stride: [int], groups: int)".
+        record: Text,
+        doc: Option<Text>,
+        /// In a `helpers.yaml`: it is for that file alone.
+        #[serde(default)]
+        local: bool,
+    }
+
+    /// A type whose values are names, for `match`.
+    Modes {
+        /// Its name and modes, in the order in which PyTorch numbers them: "Padding(zeros, border)".
+        modes: Text,
+        doc: Option<Text>,
+        /// In a `helpers.yaml`: it is for that file alone.
+        #[serde(default)]
+        local: bool,
     }
 
     /// A pattern of QNN ops, and what replaces it.
     Rewrite {
         /// Its name.
         rewrite: Text,
+        /// It is meant to replace the built-in one of its name.
+        #[serde(default, rename = "override")]
+        overrides: bool,
         /// Why it is worth making.
         doc: Option<Text>,
         /// Nested QNN ops, whose arguments are names to bind.
@@ -277,6 +420,9 @@ specs! {
     Form {
         /// Its name.
         form: Text,
+        /// It is meant to replace the built-in one of its name.
+        #[serde(default, rename = "override")]
+        overrides: bool,
         /// What it does.
         doc: Text,
         /// Forms are tried cheapest first. By default 0.
@@ -295,6 +441,8 @@ specs! {
         /// The number of axes to run the node with.
         rank: Option<Text>,
         /// The precision to run the node at.
+        #[serde(default)]
+        #[schemars(schema_with = "optional_precision")]
         precision: Option<Text>,
         /// Small graphs of QNN ops to test it with.
         #[serde(default)]
@@ -305,6 +453,9 @@ specs! {
     Fault {
         /// Its name.
         fault: Text,
+        /// It is meant to replace the built-in one of its name.
+        #[serde(default, rename = "override")]
+        overrides: bool,
         /// What goes wrong.
         doc: Text,
         /// The targets that have it. By default all.
@@ -325,10 +476,15 @@ specs! {
         /// Small graphs of QNN ops. On each target that has the fault, one of them shows it.
         #[serde(default)]
         reproducers: Vec<Text>,
+        /// Functions, records and modes for this file alone.
+        #[serde(default, rename = "helpers")]
+        _helpers: Vec<Definition>,
     }
 
     Targets {
         /// One precision, a list, or `quantized`. By default all.
+        #[serde(default)]
+        #[schemars(schema_with = "precisions")]
         precision: Option<TextOr<Vec<Text>>>,
         /// A range of archs, such as "<V73".
         arch: Option<Text>,
@@ -348,6 +504,9 @@ specs! {
     Soc {
         /// Its name, such as SM8750.
         name: Text,
+        /// It is meant to replace the built-in one of its name.
+        #[serde(default, rename = "override")]
+        overrides: bool,
         #[serde(default)]
         aliases: Vec<Text>,
         /// The id that QNN knows it by.
@@ -369,6 +528,8 @@ specs! {
         /// A QNN SDK version.
         version: Text,
         /// `documented` (an older SDK is an error) or `oldest_tested` (a warning).
+        #[serde(default)]
+        #[schemars(schema_with = "basis")]
         basis: Option<Text>,
         source: Option<Text>,
     }
@@ -377,6 +538,9 @@ specs! {
     Arch {
         /// Its name, such as V73.
         name: Text,
+        /// It is meant to replace the built-in one of its name.
+        #[serde(default, rename = "override")]
+        overrides: bool,
         /// The oldest QNN SDK that supports it.
         min_sdk: Option<TextOr<MinSdk>>,
         /// The oldest Hexagon SDK that builds custom ops for it.
@@ -397,6 +561,7 @@ specs! {
         /// An op, such as `softmax` or `aten.softmax.int`.
         op: Option<Text>,
         /// fp16, w8a8, w8a16, w16a16 or w4a16.
+        #[schemars(schema_with = "precision")]
         precision: Text,
     }
 
@@ -414,6 +579,8 @@ specs! {
         /// The QNN SDK version that it is pinned to.
         sdk: Option<Text>,
         /// fp16, w8a8, w8a16, w16a16 or w4a16.
+        #[serde(default)]
+        #[schemars(schema_with = "optional_precision")]
         precision: Option<Text>,
         /// The Hexagon SDK version, if it has custom ops.
         hexagon_sdk: Option<Text>,

@@ -52,6 +52,14 @@ fn a_case_becomes_a_program() {
     assert_eq!(suite.cases[0].program, json!({ "let": [["x", x]], "in": call }));
 }
 
+/// Whether a schema refuses unknown fields, in each of its alternatives.
+fn is_strict(schema: &Value) -> bool {
+    match schema["anyOf"].as_array() {
+        Some(alternatives) => alternatives.iter().all(is_strict),
+        None => schema["additionalProperties"] == false,
+    }
+}
+
 #[test]
 fn the_editor_has_a_strict_schema_for_each_kind_of_file() {
     let files = Folder::new().generate();
@@ -62,8 +70,7 @@ fn the_editor_has_a_strict_schema_for_each_kind_of_file() {
     assert_eq!(mapped.len(), 10);
     for path in mapped.keys() {
         let schema = schema(path);
-        let spec = schema.get("items").unwrap_or(&schema);
-        assert_eq!(spec["additionalProperties"], false, "{path}");
+        assert!(is_strict(schema.get("items").unwrap_or(&schema)), "{path}");
         assert!(!schema.to_string().contains("$span"), "{path}");
     }
     let soc = schema("generated/schemas/soc.json");

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use qnnspec_generated::qnn;
 use qnnspec_graph::aten::{self, Action, ValueId};
 use qnnspec_graph::qnn::Origin;
-use qnnspec_graph::vocab::schema::{Argument, Schema};
+use qnnspec_graph::vocab::schema::{Argument, Schema, Wrapper};
 use qnnspec_graph::vocab::{Override, Target};
 use qnnspec_graph::{Arg, Builder, Call, Error, Form, OpDef, Registry, Result, Tensor, TensorType};
 
-use crate::draft::Draft;
-
+use super::complex;
 use crate::Trace;
+use crate::draft::Draft;
 
 /// A node that fails gives refused values of the recorded types, so that the rest is lowered too.
 pub(crate) fn run(
@@ -166,7 +166,9 @@ impl Spec {
             self.schema.arguments.iter().map(|it| self.position(node, &it.name)).collect();
         if let Some(extra) = (0..node.args.len()).find(|&at| !places.contains(&Some(at))) {
             let (name, schema) = (&node.args[extra].0, &self.schema);
-            return Err(Error::malformed(format!("`{name}` is not an argument of `{schema}`")));
+            let error =
+                if complex::is_on_parts(node) { Error::unsupported } else { Error::malformed };
+            return Err(error(format!("`{name}` is not an argument of `{schema}`")));
         }
         let value = |argument: &Argument, place: Option<usize>| {
             let given = place.map(|at| node.args[at].1.map_tensors(&mut |&id| tensor(id)));
@@ -174,6 +176,12 @@ impl Spec {
             match (value, argument.ty.fixed_length()) {
                 (Some(lone @ Arg::Number(_)), Some(length)) => Ok(Arg::List(vec![lone; length])),
                 (Some(value), _) => Ok(value),
+                (None, _)
+                    if complex::is_on_parts(node)
+                        && argument.ty.wrappers.last() == Some(&Wrapper::Optional) =>
+                {
+                    Ok(Arg::None)
+                }
                 (None, _) => Err(Error::malformed(format!("`{}` is missing", argument.name))),
             }
         };

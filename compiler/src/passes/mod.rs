@@ -1,6 +1,7 @@
 //! The passes, in the order in which [`lower`](crate::lower) runs them: `mutation`, `lowering`,
 //! `simplify` and `transposes`, `rewrites`, `legalize`, `judge`.
 
+pub(crate) mod complex;
 pub(crate) mod judge;
 pub(crate) mod legalize;
 pub(crate) mod lowering;

@@ -9,6 +9,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 const SCHEMA_MAJOR: u64 = 8;
+/// The layout of a dense tensor.
+const STRIDED: u32 = 7;
 
 pub fn parse_program(json: &impl AsRef<[u8]>) -> Result<Program> {
     #[derive(Deserialize)]
@@ -123,7 +125,7 @@ pub enum Argument {
     #[serde(rename = "as_float_lists")]
     FloatLists(Vec<Vec<Float>>),
     #[serde(rename = "as_complex")]
-    Complex(IgnoredAny),
+    Complex { real: Float, imag: Float },
     #[serde(rename = "as_string")]
     Text(String),
     #[serde(rename = "as_strings")]
@@ -227,6 +229,13 @@ impl From<Float> for f64 {
 pub struct ScalarType(u32);
 
 impl ScalarType {
+    /// Of each part, if it is complex.
+    pub fn complex_part(self) -> Option<DType> {
+        [(9, DType::F16), (10, DType::F32), (11, DType::F64)]
+            .into_iter()
+            .find_map(|(id, part)| (id == self.0).then_some(part))
+    }
+
     /// The dtype, or else PyTorch's name for what has none here.
     pub fn dtype(self) -> std::result::Result<DType, &'static str> {
         match self.0 {
@@ -260,10 +269,13 @@ pub struct TensorMeta {
 }
 
 impl TensorMeta {
+    /// The dtype of each part of a dense complex tensor.
+    pub fn complex_part(&self) -> Option<DType> {
+        self.dtype.complex_part().filter(|_| self.layout == STRIDED)
+    }
+
     /// The dtype of a dense tensor, or else a word for the kind of tensor that this is.
     pub fn dtype(&self) -> std::result::Result<DType, &'static str> {
-        const STRIDED: u32 = 7;
-
         if self.layout == STRIDED { self.dtype.dtype() } else { Err("sparse") }
     }
 }

@@ -14,6 +14,7 @@ use super::*;
 
 const F32: u32 = 7;
 const COMPLEX: u32 = 10;
+const FLOAT8: u32 = 29;
 
 /// A model `y = x * w`, where `w` is 0, 1, … 5, to be changed by each test.
 struct Fixture {
@@ -301,11 +302,18 @@ fn only_wrappers_that_change_nothing_are_inlined() {
 
 #[test]
 fn a_node_with_a_foreign_dtype_cannot_be_taken_for_its_op() {
-    let complex = meta(COMPLEX, &[3], &[1], 0);
+    let float8 = meta(FLOAT8, &[3], &[1], 0);
     let refused = "y = aten.mul.Tensor(x, w) \
-                   [it works on complex tensors, which the HTP does not have]; return y";
-    assert_eq!(Fixture::new().with_weight(complex.clone()).listing(), refused);
-    assert_eq!(Fixture::new().with("graph/tensor_values/y", complex.clone()).listing(), refused);
+                   [it works on float8 tensors, which the HTP does not have]; return y";
+    assert_eq!(Fixture::new().with_weight(float8.clone()).listing(), refused);
+    assert_eq!(Fixture::new().with("graph/tensor_values/y", float8).listing(), refused);
+}
+
+#[test]
+fn a_complex_tensor_cannot_enter_or_leave_a_graph() {
+    let complex = meta(COMPLEX, &[3], &[1], 0);
+    let output = Fixture::new().with("graph/tensor_values/y", complex.clone());
+    assert_error(output.read(), ErrorKind::Unsupported, "output `output_0` is a complex tensor");
     let input = Fixture::new().with("graph/tensor_values/x", complex);
     assert_error(input.read(), ErrorKind::Unsupported, "input `x` is a complex tensor");
 }

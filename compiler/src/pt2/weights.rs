@@ -33,14 +33,15 @@ impl Weights {
     }
 
     /// The tensor `name`, which the graph records as having type `ty`.
-    pub fn get(&mut self, name: &str, ty: &TensorType) -> Result<Constant> {
+    /// If it is complex, this is its real `part`, which is 0, or its imaginary one.
+    pub fn get(&mut self, name: &str, ty: &TensorType, part: usize) -> Result<Constant> {
         let malformed = |problem: &str| Error::malformed(format!("weight `{name}` {problem}"));
         let (folder, payload) = self.payloads.get(name).ok_or_else(|| malformed("is missing"))?;
         if payload.use_pickle {
             return Err(pickled(name));
         }
         let meta = payload.tensor_meta.as_ref().ok_or_else(|| malformed("has no type"))?;
-        let dtype = match meta.dtype() {
+        let dtype = match meta.complex_part().map_or(meta.dtype(), Ok) {
             Ok(dtype) => dtype,
             Err(kind) => return Ok(Arc::new(Unreadable(format!("weight `{name}` is {kind}")))),
         };
@@ -52,7 +53,7 @@ impl Weights {
         if entry.size == 0 && ty.numel() > 0 {
             return Err(malformed("has no data, as when a model is exported with fake tensors"));
         }
-        let layout = Layout::new(meta, ty).filter(|layout| layout.bytes.end <= entry.size);
+        let layout = Layout::new(meta, ty, part).filter(|layout| layout.bytes.end <= entry.size);
         let layout = layout.ok_or_else(|| malformed("does not lie within its storage"))?;
         let storage = self.storages.entry(entry.name.clone()).or_insert_with(|| {
             Arc::new(Storage { archive: self.archive.clone(), entry, contents: OnceLock::new() })
@@ -81,12 +82,15 @@ struct Layout {
 }
 
 impl Layout {
-    fn new(meta: &TensorMeta, ty: &TensorType) -> Option<Self> {
+    fn new(meta: &TensorMeta, ty: &TensorType, part: usize) -> Option<Self> {
+        let parts = 1 + usize::from(meta.complex_part().is_some());
         let strides = sizes(&meta.strides).filter(|strides| strides.len() == ty.rank())?;
+        let strides: Vec<_> =
+            strides.iter().map(|it| it.checked_mul(parts)).collect::<Option<_>>()?;
         if ty.numel() == 0 {
             return Some(Self { bytes: 0..0, strides });
         }
-        let first = usize::try_from(meta.storage_offset.int()?).ok()?;
+        let first = usize::try_from(meta.storage_offset.int()?).ok()?.checked_mul(parts)? + part;
         let last = ty.shape.iter().zip(&strides).try_fold(first, |at, (size, &stride)| {
             at.checked_add((size - 1).checked_mul(stride)?)
         })?;

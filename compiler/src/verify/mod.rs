@@ -168,7 +168,7 @@ fn unverified(why: String) -> Problem {
 
 fn can_simulate(program: &Program, warnings: &mut Vec<Problem>) -> bool {
     let mut ops = program.graph.live_nodes().into_iter().map(|id| program.graph[id].op);
-    let foreign = ops.find(|op| !qnnspec_cpu::has_kernel(op));
+    let foreign = ops.find(|op| !qnnspec_cpu::can_run(op));
     warnings.extend(
         foreign.map(|op| unverified(format!("the QNN op `{}` has no CPU kernel", op.name))),
     );

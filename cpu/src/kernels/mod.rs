@@ -1,5 +1,6 @@
 //! The kernels, by the name of their QNN op.
 //!
+//! A kernel is for a primitive, or for speed: any other op gives its `meaning` in its spec.
 //! To add one, name it in its family's `find`. It reads inputs and params by their names in the
 //! spec, and may rely on the spec's `requires`.
 

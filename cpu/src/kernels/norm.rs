@@ -9,7 +9,7 @@ use crate::op::Op;
 pub fn find(name: &str) -> Option<Kernel> {
     Some(match name {
         "Softmax" => |op| single(by_rows(op, softmax)),
-        "LogSoftmax" | "RawLogSoftmax" => |op| single(by_rows(op, log_softmax)),
+        "LogSoftmax" => |op| single(by_rows(op, log_softmax)),
         "LayerNorm" => layer_norm,
         "RmsNorm" => |op| affine(unit_rms_norm(op), op.elements("gamma"), None),
         "BiasedRmsNorm" => {

@@ -15,7 +15,7 @@ pub fn find(name: &str) -> Option<Kernel> {
         "ReduceMean" => mean,
         "ReduceProd" => by_dtype!("input", product),
         "ReduceMax" => by_dtype!("input", extreme, Number::LOWEST, Number::larger),
-        "ReduceMin" | "RawReduceMin" => {
+        "ReduceMin" => {
             by_dtype!("input", extreme, Number::HIGHEST, Number::smaller)
         }
         "Argmax" => by_dtype!("input", place_of_best, PartialOrd::gt),

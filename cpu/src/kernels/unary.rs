@@ -10,7 +10,7 @@ use crate::op::Op;
 
 pub fn find(name: &str) -> Option<Kernel> {
     Some(match name {
-        "Cast" | "RawCast" | "Quantize" | "Dequantize" | "Convert" | "Barrier" => {
+        "Cast" | "Quantize" | "Dequantize" | "Convert" | "Barrier" => {
             |op| Ok(vec![op.input("input").cast(op.output().dtype).elements().clone()])
         }
 
@@ -20,18 +20,16 @@ pub fn find(name: &str) -> Option<Kernel> {
         "ElementWiseSign" => |op| map_either(op, sign, i64::signum),
         "Relu" => |op| map_either(op, |x| x.larger(0.0), |x| x.max(0)),
         "ElementWiseFloor" => |op| map(op, f32::floor),
-        "ElementWiseCeil" => |op| map(op, f32::ceil),
-        "ElementWiseRound" | "RawRound" => |op| map(op, f32::round_ties_even),
+        "ElementWiseRound" => |op| map(op, f32::round_ties_even),
         "ElementWiseSquareRoot" => |op| map(op, f32::sqrt),
         "ElementWiseRsqrt" => |op| map(op, |x: f32| x.sqrt().recip()),
-        "ElementWiseExp" | "RawExp" => |op| map(op, f32::exp),
-        "ElementWiseLog" | "RawLog" => |op| map(op, f32::ln),
+        "ElementWiseExp" => |op| map(op, f32::exp),
+        "ElementWiseLog" => |op| map(op, f32::ln),
         "ElementWiseSin" => |op| map(op, f32::sin),
         "ElementWiseCos" => |op| map(op, f32::cos),
-        "ElementWiseAtan" | "RawAtan" => |op| map(op, f32::atan),
+        "ElementWiseAtan" => |op| map(op, f32::atan),
         "Erf" => |op| map(op, libm::erff),
         "IsNan" => |op| map(op, |x: f32| i64::from(x.is_nan())),
-        "IsInf" => |op| map(op, |x: f32| i64::from(x.is_infinite())),
         "Tanh" => |op| map(op, f32::tanh),
         "Sigmoid" => |op| map(op, sigmoid),
         "HardSigmoid" => |op| map(op, hard_sigmoid),

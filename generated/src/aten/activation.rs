@@ -33,10 +33,10 @@ pub fn _safe_softmax(b: &Builder, input: Tensor, dim: i64, dtype: Option<DType>)
     } else {
         b.add(qnn::ReduceMax { input: x, axes: &[b.wrap_dim(x, dim)?] })?
     };
-    let is_masked = if b.precision() == Precision::Fp16 {
-        aten::isinf(b, x)?
-    } else {
+    let is_masked = if b.quantized() {
         helpers::equal(b, peak, b.number(Scalar::Float(-f64::INFINITY)))?
+    } else {
+        aten::isinf(b, x)?
     };
     helpers::choose(b, is_masked, b.number(Scalar::Int(0)), aten::softmax_int(b, x, dim, None)?)
 }
@@ -334,7 +334,16 @@ pub fn selu(b: &Builder, input: Tensor) -> Result<Tensor> {
 /// From `specs/ops/activation/sigmoid.yaml`.
 #[aten("aten::sigmoid(Tensor self) -> Tensor")]
 pub fn sigmoid(b: &Builder, input: Tensor) -> Result<Tensor> {
-    b.rule(1);
+    if b.quantized() && b.contains(&[DType::I32, DType::I64], b.dtype(input)) {
+        b.rule(1);
+        return b.add(qnn::Sigmoid {
+            input: helpers::as_float(
+                b,
+                aten::clamp(b, input, Some(Scalar::Int(-12)), Some(Scalar::Int(12)))?,
+            )?,
+        });
+    }
+    b.rule(2);
     b.add(qnn::Sigmoid { input: helpers::as_float(b, input)? })
 }
 
@@ -396,7 +405,16 @@ pub fn softshrink(b: &Builder, input: Tensor, lambd: Scalar) -> Result<Tensor> {
 /// From `specs/ops/activation/tanh.yaml`.
 #[aten("aten::tanh(Tensor self) -> Tensor")]
 pub fn tanh(b: &Builder, input: Tensor) -> Result<Tensor> {
-    b.rule(1);
+    if b.quantized() && b.contains(&[DType::I32, DType::I64], b.dtype(input)) {
+        b.rule(1);
+        return b.add(qnn::Tanh {
+            input: helpers::as_float(
+                b,
+                aten::clamp(b, input, Some(Scalar::Int(-6)), Some(Scalar::Int(6)))?,
+            )?,
+        });
+    }
+    b.rule(2);
     b.add(qnn::Tanh { input: helpers::as_float(b, input)? })
 }
 

@@ -329,15 +329,15 @@ pub fn hypot(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
             helpers::add(b, helpers::multiply(b, ratio, ratio)?, b.number(Scalar::Int(1)))?,
         )?,
     )?;
-    if b.precision() == Precision::Fp16 {
+    if b.quantized() {
+        Ok(length)
+    } else {
         helpers::choose(
             b,
             aten::isinf(b, a)?,
             a,
             helpers::choose(b, aten::isinf(b, b_)?, b_, length)?,
         )
-    } else {
-        Ok(length)
     }
 }
 
@@ -437,15 +437,12 @@ pub fn write_through_positive(call: &Call<'_>) -> Result<Tensor> {
 /// From `specs/ops/arithmetic/pow.yaml`.
 #[aten("aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor")]
 pub fn pow_scalar(b: &Builder, input: Scalar, exponent: Tensor) -> Result<Tensor> {
-    if b.precision() == Precision::Fp16 && b.dtype(exponent).is_float() && input.float() != 0.0 {
+    if !b.quantized() && b.dtype(exponent).is_float() && input.float() != 0.0 {
         b.rule(1);
         return b
             .add(qnn::RawPower { lhs: helpers::number_as(b, exponent, input)?, rhs: exponent });
     }
-    if b.precision() != Precision::Fp16
-        && b.result_type(exponent, b.number(input)).is_float()
-        && input.float() > 0.0
-    {
+    if b.quantized() && b.result_type(exponent, b.number(input)).is_float() && input.float() > 0.0 {
         b.rule(2);
         return aten::exp(
             b,
@@ -487,7 +484,7 @@ pub fn pow_tensor_scalar(b: &Builder, input: Tensor, exponent: Scalar) -> Result
     }
     if power > 0.0
         && power == f64::floor(power)
-        && (power <= 4.0 || b.precision() != Precision::Fp16 || !b.dtype(base).is_float())
+        && (power <= 4.0 || b.quantized() || !b.dtype(base).is_float())
     {
         b.rule(6);
         let root = aten::pow_tensor_scalar(b, base, Scalar::Int(b.quotient(power as i64, 2)?))?;
@@ -508,7 +505,7 @@ pub fn pow_tensor_tensor(b: &Builder, input: Tensor, exponent: Tensor) -> Result
     if helpers::holds_integers(b, operands.0)? && !(b.is_constant(input) && b.is_constant(exponent))
     {
         b.rule(1);
-        return helpers::integer_power(b, operands.0, operands.1);
+        return helpers::arithmetic_pow::integer_power(b, operands.0, operands.1);
     }
     b.rule(2);
     b.add(qnn::ElementWisePower { lhs: operands.0, rhs: operands.1 })
@@ -549,11 +546,11 @@ pub fn round_decimals(b: &Builder, input: Tensor, decimals: i64) -> Result<Tenso
         b.rule(1);
         return aten::round(b, input);
     }
-    if b.precision() == Precision::Fp16 && i64::abs(decimals) > 4 && !b.is_constant(input) {
+    if !b.quantized() && i64::abs(decimals) > 4 && !b.is_constant(input) {
         b.rule(2);
         return Err(b.reject(
             "10 to the power of {decimals} is beyond fp16",
-            "precision == fp16 && abs(decimals) > 4 && !is_constant(self)",
+            "!quantized && abs(decimals) > 4 && !is_constant(self)",
             &[("decimals", &decimals), ("self", &input), ("precision", &b.precision())],
         ));
     }

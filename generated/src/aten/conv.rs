@@ -313,7 +313,7 @@ pub fn convolution(
         );
         return helpers::from_images(
             b,
-            helpers::spread_images(
+            helpers::conv_convolution::spread_images(
                 b,
                 helpers::as_images(b, input, axes)?,
                 filter,

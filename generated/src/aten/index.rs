@@ -21,7 +21,12 @@ pub fn _embedding_bag(
 ) -> Result<(Tensor, Tensor, Tensor, Tensor)> {
     if mode == 0 {
         b.rule(1);
-        let spans = helpers::bag_spans(b, offsets, b.numel(indices), include_last_offset)?;
+        let spans = helpers::index_embedding_bag::bag_spans(
+            b,
+            offsets,
+            b.numel(indices),
+            include_last_offset,
+        )?;
         let members = if padding_idx < 0 {
             spans
         } else {
@@ -90,7 +95,12 @@ pub fn _embedding_bag(
     }
     if mode == 1 {
         b.rule(2);
-        let spans = helpers::bag_spans(b, offsets, b.numel(indices), include_last_offset)?;
+        let spans = helpers::index_embedding_bag::bag_spans(
+            b,
+            offsets,
+            b.numel(indices),
+            include_last_offset,
+        )?;
         let members = if padding_idx < 0 {
             spans
         } else {
@@ -155,7 +165,8 @@ pub fn _embedding_bag(
         ));
     }
     b.rule(3);
-    let spans = helpers::bag_spans(b, offsets, b.numel(indices), include_last_offset)?;
+    let spans =
+        helpers::index_embedding_bag::bag_spans(b, offsets, b.numel(indices), include_last_offset)?;
     let members = if padding_idx < 0 {
         spans
     } else {
@@ -191,8 +202,12 @@ pub fn _embedding_bag(
         &[-1],
     )?;
     let rows = helpers::pick_slices(b, weight, 0, helpers::reshape(b, indices, &[-1])?)?;
-    let (best, winners) =
-        helpers::bag_maxima(b, rows, helpers::reshape(b, indices, &[-1])?, members)?;
+    let (best, winners) = helpers::index_embedding_bag::bag_maxima(
+        b,
+        rows,
+        helpers::reshape(b, indices, &[-1])?,
+        members,
+    )?;
     Ok((best, helpers::cast(b, bags, b.dtype(indices))?, counts, winners))
 }
 
@@ -534,7 +549,7 @@ pub fn index_put(
     if b.len(given) == 1 && helpers::is_index_mask(b, Some(b.at(given, 0)?.0))? {
         b.rule(2);
         let source = helpers::cast(b, values, b.dtype(input))?;
-        return helpers::put_where(
+        return helpers::index_index_put::put_where(
             b,
             input,
             b.at(given, 0)?.0,
@@ -565,7 +580,7 @@ pub fn index_put(
         b.concat(b.repeat(1, i64::max(b.rank(source) - b.len(sizes), 0))?, sizes),
     )?;
     let written = helpers::put_slices(b, merged, axis, places, spread, i64::from(accumulate))?;
-    helpers::untranspose(
+    helpers::index_index_put::untranspose(
         b,
         helpers::reshape(b, written, b.map(perm, |each| b.size(input, each))?)?,
         perm,
@@ -754,13 +769,13 @@ pub fn scatter_reduce_two(
         helpers::cast(b, helpers::with_rank(b, input, 1)?, ordered)?,
         helpers::cast(b, helpers::with_rank(b, src, 1)?, ordered)?,
     );
-    let best = helpers::put_extremes(
+    let best = helpers::index_scatter_reduce::keep_extremes(
         b,
         x,
         b.wrap_dim(input, dim)?,
         helpers::with_rank(b, index, 1)?,
         values,
-        reduce == "amax",
+        b.mode(reduce, helpers::index_scatter_reduce::Extreme::ALL)?,
         include_self,
     )?;
     helpers::cast(b, helpers::reshape(b, best, b.shape(input))?, b.dtype(input))

@@ -79,7 +79,7 @@ pub fn bitwise_and_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<T
     if helpers::needs_bit_arithmetic(b, input, other)? {
         b.rule(1);
         let operands = helpers::promoted(b, input, other)?;
-        return helpers::common_bits(b, operands.0, operands.1);
+        return helpers::logic_bitwise_and::common_bits(b, operands.0, operands.1);
     }
     b.rule(2);
     let operands = helpers::promoted(b, input, other)?;
@@ -199,7 +199,7 @@ pub fn eq_scalar(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
         b.rule(1);
         return helpers::equal(b, input, b.number(other));
     }
-    if b.precision() == Precision::Fp16 && f64::abs(other.float()) == f64::INFINITY {
+    if !b.quantized() && f64::abs(other.float()) == f64::INFINITY {
         b.rule(2);
         return if other.float() > 0.0 {
             aten::isposinf(b, input)
@@ -282,6 +282,50 @@ pub fn gt_tensor(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
 pub fn isfinite(b: &Builder, input: Tensor) -> Result<Tensor> {
     b.rule(1);
     helpers::not(b, helpers::either(b, aten::isnan(b, input)?, aten::isinf(b, input)?)?)
+}
+
+/// From `specs/ops/logic/isin.yaml`.
+#[aten(
+    "aten::isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor",
+    ignore("assume_unique")
+)]
+pub fn isin_tensor_scalar(
+    b: &Builder,
+    elements: Tensor,
+    test_element: Scalar,
+    invert: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    if invert {
+        helpers::not_equal(b, elements, b.number(test_element))
+    } else {
+        helpers::equal(b, elements, b.number(test_element))
+    }
+}
+
+/// From `specs/ops/logic/isin.yaml`.
+#[aten(
+    "aten::isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor",
+    ignore("assume_unique")
+)]
+pub fn isin_tensor_tensor(
+    b: &Builder,
+    elements: Tensor,
+    test_elements: Tensor,
+    invert: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    let is_in = aten::any_dim(
+        b,
+        helpers::equal(
+            b,
+            aten::unsqueeze(b, elements, -1)?,
+            helpers::reshape(b, test_elements, &[-1])?,
+        )?,
+        -1,
+        false,
+    )?;
+    if invert { helpers::not(b, is_in) } else { Ok(is_in) }
 }
 
 /// From `specs/ops/logic/isinf.yaml`.

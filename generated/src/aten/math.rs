@@ -308,7 +308,7 @@ pub fn log(b: &Builder, input: Tensor) -> Result<Tensor> {
 /// From `specs/ops/math/log10.yaml`.
 #[aten("aten::log10(Tensor self) -> Tensor")]
 pub fn log10(b: &Builder, input: Tensor) -> Result<Tensor> {
-    if b.precision() == Precision::Fp16 {
+    if !b.quantized() {
         b.rule(1);
         let result = helpers::multiply(
             b,
@@ -429,6 +429,65 @@ pub fn sin(b: &Builder, input: Tensor) -> Result<Tensor> {
     b.add(qnn::ElementWiseSin { input: helpers::as_float(b, input)? })
 }
 
+/// From `specs/ops/math/sinc.yaml`.
+#[aten("aten::sinc(Tensor self) -> Tensor")]
+pub fn sinc(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    let x = helpers::as_float(b, input)?;
+    let near = helpers::multiply(
+        b,
+        b.add(qnn::ReluMinMax { input: x, min_value: -0.25, max_value: 0.25 })?,
+        b.number(Scalar::Float(std::f64::consts::PI)),
+    )?;
+    let square = helpers::multiply(b, near, near)?;
+    let series = b.fold(
+        b.list([120_i64, -6, 1]),
+        helpers::subtract(
+            b,
+            helpers::divide(b, square, b.number(Scalar::Int(362880)))?,
+            b.number(Scalar::Float(1.0 / 5040.0)),
+        )?,
+        |sum, divisor| {
+            helpers::add(
+                b,
+                helpers::multiply(b, sum, square)?,
+                b.number(Scalar::Float(1.0 / (divisor as f64))),
+            )
+        },
+    )?;
+    let far = b.add(qnn::ElementWiseMaximum {
+        lhs: aten::abs(b, x)?,
+        rhs: helpers::number_as(b, x, Scalar::Float(0.25))?,
+    })?;
+    let sine = b.add(qnn::ElementWiseSin {
+        input: helpers::multiply(
+            b,
+            helpers::subtract(
+                b,
+                far,
+                helpers::multiply(
+                    b,
+                    b.add(qnn::ElementWiseRound {
+                        input: helpers::multiply(b, far, b.number(Scalar::Float(0.5)))?,
+                    })?,
+                    b.number(Scalar::Int(2)),
+                )?,
+            )?,
+            b.number(Scalar::Float(std::f64::consts::PI)),
+        )?,
+    })?;
+    helpers::choose(
+        b,
+        helpers::less(b, aten::abs(b, x)?, b.number(Scalar::Float(0.25)))?,
+        series,
+        helpers::divide(
+            b,
+            helpers::multiply(b, sine, b.number(Scalar::Float(1.0 / std::f64::consts::PI)))?,
+            far,
+        )?,
+    )
+}
+
 /// From `specs/ops/math/sinh.yaml`.
 #[aten("aten::sinh(Tensor self) -> Tensor")]
 pub fn sinh(b: &Builder, input: Tensor) -> Result<Tensor> {
@@ -486,6 +545,13 @@ pub fn special_ndtr(b: &Builder, input: Tensor) -> Result<Tensor> {
     )
 }
 
+/// From `specs/ops/math/sinc.yaml`.
+#[aten("aten::special_sinc(Tensor self) -> Tensor")]
+pub fn special_sinc(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::sinc(b, input)
+}
+
 /// From `specs/ops/math/tan.yaml`.
 #[aten("aten::tan(Tensor self) -> Tensor")]
 pub fn tan(b: &Builder, input: Tensor) -> Result<Tensor> {
@@ -517,16 +583,39 @@ pub fn tan(b: &Builder, input: Tensor) -> Result<Tensor> {
         helpers::polynomial(b, square, &[1.0 / 945.0, -1.0 / 9.0, 1.0])?,
     )?;
     let run = helpers::polynomial(b, square, &[1.0 / 63.0, -4.0 / 9.0, 1.0])?;
-    let is_odd = helpers::less(
-        b,
-        aten::floor(b, helpers::multiply(b, quarters, b.number(Scalar::Float(0.5)))?)?,
-        helpers::multiply(b, quarters, b.number(Scalar::Float(0.5)))?,
-    )?;
+    let halves = helpers::multiply(b, quarters, b.number(Scalar::Float(0.5)))?;
+    let is_odd = if b.quantized() {
+        helpers::greater(
+            b,
+            helpers::subtract(
+                b,
+                halves,
+                aten::floor(b, helpers::add(b, halves, b.number(Scalar::Float(0.25)))?)?,
+            )?,
+            b.number(Scalar::Float(0.25)),
+        )?
+    } else {
+        helpers::less(b, aten::floor(b, halves)?, halves)?
+    };
     helpers::divide(
         b,
         helpers::choose(b, is_odd, helpers::negate(b, run)?, rise)?,
         helpers::choose(b, is_odd, rise, run)?,
     )
+}
+
+/// From `specs/ops/math/xlogy.yaml`.
+#[aten("aten::xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor")]
+pub fn xlogy_scalar_other(b: &Builder, input: Tensor, other: Scalar) -> Result<Tensor> {
+    b.rule(1);
+    aten::xlogy_tensor(b, input, b.number(other))
+}
+
+/// From `specs/ops/math/xlogy.yaml`.
+#[aten("aten::xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor")]
+pub fn xlogy_scalar_self(b: &Builder, input: Scalar, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::xlogy_tensor(b, b.number(input), other)
 }
 
 /// From `specs/ops/math/xlogy.yaml`.

@@ -4,6 +4,34 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/matmul/grouped_mm.yaml`.
+#[aten(
+    "aten::_grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None) -> Tensor"
+)]
+pub fn _grouped_mm(
+    b: &Builder,
+    input: Tensor,
+    mat2: Tensor,
+    offs: Option<Tensor>,
+    bias: Option<Tensor>,
+    out_dtype: Option<DType>,
+) -> Result<Tensor> {
+    if offs.is_none() || b.rank(input) != 2 || b.rank(mat2) != 3 || bias.is_some() {
+        b.rule(1);
+        return Err(b.reject(
+            "only groups of rows, each with a matrix of its own and no bias, are supported",
+            "offs.is_none() || rank(self) != 2 || rank(mat2) != 3 || bias.is_some()",
+            &[("bias", &bias), ("mat2", &mat2), ("offs", &offs), ("self", &input)],
+        ));
+    }
+    b.rule(2);
+    helpers::cast(
+        b,
+        helpers::matmul_grouped_mm::by_groups(b, input, mat2, b.unwrap(offs)?)?,
+        out_dtype.unwrap_or(b.dtype(input)),
+    )
+}
+
 /// From `specs/ops/matmul/addbmm.yaml`.
 #[aten(
     "aten::addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor"
@@ -108,6 +136,18 @@ pub fn bmm(b: &Builder, input: Tensor, mat2: Tensor) -> Result<Tensor> {
     aten::matmul(b, input, mat2)
 }
 
+/// From `specs/ops/matmul/cross.yaml`.
+#[aten("aten::cross(Tensor self, Tensor other, int? dim=None) -> Tensor")]
+pub fn cross(b: &Builder, input: Tensor, other: Tensor, dim: Option<i64>) -> Result<Tensor> {
+    b.rule(1);
+    aten::linalg_cross(
+        b,
+        input,
+        other,
+        if let Some(dim) = dim { dim } else { b.position(b.shape(input), 3)? },
+    )
+}
+
 /// From `specs/ops/matmul/dot.yaml`.
 #[aten("aten::dot(Tensor self, Tensor tensor) -> Tensor")]
 pub fn dot(b: &Builder, input: Tensor, tensor: Tensor) -> Result<Tensor> {
@@ -125,21 +165,21 @@ pub fn einsum(b: &Builder, equation: &str, tensors: &[Tensor]) -> Result<Tensor>
     if b.len(sides) == 2 {
         b.rule(1);
         let labels = b.map(b.zip(b.split(b.at(sides, 0)?, ","), tensors)?, |(term, x)| {
-            helpers::einsum_labels(b, term, b.rank(x))
+            helpers::matmul_einsum::einsum_labels(b, term, b.rank(x))
         })?;
         let used = b.sorted(b.flatten(labels));
         let ellipsis = b.filter(b.unique(used), |label| Ok(label < 0))?;
-        let letters = b.len(helpers::einsum_labels(b, b.at(sides, 1)?, 0)?);
+        let letters = b.len(helpers::matmul_einsum::einsum_labels(b, b.at(sides, 1)?, 0)?);
         return helpers::contract(
             b,
             tensors,
             labels,
-            helpers::einsum_labels(b, b.at(sides, 1)?, letters + b.len(ellipsis))?,
+            helpers::matmul_einsum::einsum_labels(b, b.at(sides, 1)?, letters + b.len(ellipsis))?,
         );
     }
     b.rule(2);
     let labels = b.map(b.zip(b.split(b.at(sides, 0)?, ","), tensors)?, |(term, x)| {
-        helpers::einsum_labels(b, term, b.rank(x))
+        helpers::matmul_einsum::einsum_labels(b, term, b.rank(x))
     })?;
     let used = b.sorted(b.flatten(labels));
     let ellipsis = b.filter(b.unique(used), |label| Ok(label < 0))?;
@@ -158,6 +198,58 @@ pub fn inner(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
     }
     b.rule(2);
     aten::tensordot(b, input, other, &[-1], &[-1])
+}
+
+/// From `specs/ops/matmul/kron.yaml`.
+#[aten("aten::kron(Tensor self, Tensor other) -> Tensor")]
+pub fn kron(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    let axes = i64::max(b.rank(input), b.rank(other));
+    let pairs = b.zip(
+        b.shape(helpers::with_rank(b, input, axes)?),
+        b.shape(helpers::with_rank(b, other, axes)?),
+    )?;
+    let outer = b.add(qnn::Reshape {
+        input,
+        shape: b.flatten(b.map(pairs, |(size, _)| Ok(b.list([size, 1])))?),
+    })?;
+    let inner = b.add(qnn::Reshape {
+        input: other,
+        shape: b.flatten(b.map(pairs, |(_, size)| Ok(b.list([1, size])))?),
+    })?;
+    b.add(qnn::Reshape {
+        input: helpers::multiply(b, outer, inner)?,
+        shape: b.map(pairs, |(left, right)| Ok(left * right))?,
+    })
+}
+
+/// From `specs/ops/matmul/cross.yaml`.
+#[aten("aten::linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor")]
+pub fn linalg_cross(b: &Builder, input: Tensor, other: Tensor, dim: i64) -> Result<Tensor> {
+    b.rule(1);
+    let (a, b_) = (
+        b.map(&[-1_i64, -2], |by| aten::roll(b, input, &[by], &[dim]))?,
+        b.map(&[-1_i64, -2], |by| aten::roll(b, other, &[by], &[dim]))?,
+    );
+    helpers::subtract(
+        b,
+        helpers::multiply(b, b.at(a, 0)?, b.at(b_, 1)?)?,
+        helpers::multiply(b, b.at(a, 1)?, b.at(b_, 0)?)?,
+    )
+}
+
+/// From `specs/ops/matmul/matmul.yaml`.
+#[aten("aten::linalg_matmul(Tensor self, Tensor other) -> Tensor")]
+pub fn linalg_matmul(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::matmul(b, input, other)
+}
+
+/// From `specs/ops/matmul/vecdot.yaml`.
+#[aten("aten::linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor")]
+pub fn linalg_vecdot(b: &Builder, x: Tensor, y: Tensor, dim: i64) -> Result<Tensor> {
+    b.rule(1);
+    aten::sum_dim_int_list(b, helpers::multiply(b, x, y)?, Some(b.list([dim])), false, None)
 }
 
 /// From `specs/ops/matmul/linear.yaml`.
@@ -264,10 +356,20 @@ pub fn scaled_dot_product_attention(
     }
     if b.size(key, -2)? == 0 || attn_mask.is_none() && !is_causal {
         b.rule(2);
-        let keys =
-            if enable_gqa { helpers::shared_heads(b, key, b.size(query, -3)?)? } else { key };
-        let values =
-            if enable_gqa { helpers::shared_heads(b, value, b.size(query, -3)?)? } else { value };
+        let keys = if enable_gqa {
+            helpers::matmul_scaled_dot_product_attention::shared_heads(b, key, b.size(query, -3)?)?
+        } else {
+            key
+        };
+        let values = if enable_gqa {
+            helpers::matmul_scaled_dot_product_attention::shared_heads(
+                b,
+                value,
+                b.size(query, -3)?,
+            )?
+        } else {
+            value
+        };
         let queries = helpers::times(
             b,
             query,
@@ -288,10 +390,20 @@ pub fn scaled_dot_product_attention(
     }
     if attn_mask.is_none() {
         b.rule(3);
-        let keys =
-            if enable_gqa { helpers::shared_heads(b, key, b.size(query, -3)?)? } else { key };
-        let values =
-            if enable_gqa { helpers::shared_heads(b, value, b.size(query, -3)?)? } else { value };
+        let keys = if enable_gqa {
+            helpers::matmul_scaled_dot_product_attention::shared_heads(b, key, b.size(query, -3)?)?
+        } else {
+            key
+        };
+        let values = if enable_gqa {
+            helpers::matmul_scaled_dot_product_attention::shared_heads(
+                b,
+                value,
+                b.size(query, -3)?,
+            )?
+        } else {
+            value
+        };
         let queries = helpers::times(
             b,
             query,
@@ -309,16 +421,27 @@ pub fn scaled_dot_product_attention(
             b.int_vector(b.range(0, b.size(key, -2)?)?),
         )?;
         return b.add(qnn::MatMul {
-            lhs: b.add(qnn::Softmax { input: helpers::masked_scores(b, scores, is_past)? })?,
+            lhs: b.add(qnn::Softmax {
+                input: helpers::matmul_scaled_dot_product_attention::masked_scores(
+                    b, scores, is_past,
+                )?,
+            })?,
             rhs: values,
             transpose_in0: false,
             transpose_in1: false,
         });
     }
     b.rule(4);
-    let keys = if enable_gqa { helpers::shared_heads(b, key, b.size(query, -3)?)? } else { key };
-    let values =
-        if enable_gqa { helpers::shared_heads(b, value, b.size(query, -3)?)? } else { value };
+    let keys = if enable_gqa {
+        helpers::matmul_scaled_dot_product_attention::shared_heads(b, key, b.size(query, -3)?)?
+    } else {
+        key
+    };
+    let values = if enable_gqa {
+        helpers::matmul_scaled_dot_product_attention::shared_heads(b, value, b.size(query, -3)?)?
+    } else {
+        value
+    };
     let queries = helpers::times(
         b,
         query,
@@ -339,10 +462,14 @@ pub fn scaled_dot_product_attention(
     } else {
         helpers::choose(b, is_past, given, b.number(Scalar::Float(-f64::INFINITY)))?
     };
-    helpers::zero_where_all_masked(
+    helpers::matmul_scaled_dot_product_attention::zero_where_all_masked(
         b,
         b.add(qnn::MatMul {
-            lhs: b.add(qnn::Softmax { input: helpers::masked_scores(b, scores, mask)? })?,
+            lhs: b.add(qnn::Softmax {
+                input: helpers::matmul_scaled_dot_product_attention::masked_scores(
+                    b, scores, mask,
+                )?,
+            })?,
             rhs: values,
             transpose_in0: false,
             transpose_in1: false,
@@ -384,4 +511,16 @@ pub fn tensordot(
 pub fn vdot(b: &Builder, input: Tensor, other: Tensor) -> Result<Tensor> {
     b.rule(1);
     aten::dot(b, input, other)
+}
+
+/// From `specs/ops/matmul/grouped_mm.yaml`.
+#[aten("transformers::grouped_mm_fallback(Tensor input, Tensor weight, Tensor offs) -> Tensor")]
+pub fn transformers_grouped_mm_fallback(
+    b: &Builder,
+    input: Tensor,
+    weight: Tensor,
+    offs: Tensor,
+) -> Result<Tensor> {
+    b.rule(1);
+    helpers::matmul_grouped_mm::by_groups(b, input, weight, offs)
 }

@@ -4,6 +4,7 @@
 
 mod activation;
 mod arithmetic;
+mod complex;
 mod conv;
 mod convert;
 mod create;
@@ -26,6 +27,7 @@ mod view;
 
 pub use self::activation::*;
 pub use self::arithmetic::*;
+pub use self::complex::*;
 pub use self::conv::*;
 pub use self::convert::*;
 pub use self::create::*;

@@ -116,7 +116,7 @@ pub fn quantized_decomposed_quantize_per_tensor(
     dtype: DType,
 ) -> Result<Tensor> {
     let last_code = quant_max - quant_min;
-    let last_held = if b.precision() == Precision::W8A8 { 255_i64 } else { 65535 };
+    let last_held = if b.activation_bits() == 8 { 255_i64 } else { 65535 };
     if last_code > last_held {
         b.rule(1);
         return Err(

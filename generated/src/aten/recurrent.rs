@@ -29,18 +29,20 @@ pub fn gru_input(
         ));
     }
     b.rule(2);
-    let (output, ends) = helpers::recurrent_layers(
+    let all = helpers::unroll(
         b,
-        "gru",
+        helpers::Network {
+            cell: helpers::Cell::Gru,
+            params,
+            has_biases,
+            layers: num_layers,
+            bidirectional,
+        },
         input,
         b.list([hx]),
-        params,
-        has_biases,
-        num_layers,
-        bidirectional,
         batch_first,
     )?;
-    Ok((output, b.at(ends, 0)?))
+    Ok((all.outputs, b.at(all.state, 0)?))
 }
 
 /// From `specs/ops/recurrent/gru.yaml`.
@@ -58,9 +60,9 @@ pub fn gru_cell(
 ) -> Result<Tensor> {
     b.rule(1);
     b.at(
-        helpers::recurrent_step(
+        helpers::next_state(
             b,
-            "gru",
+            helpers::Cell::Gru,
             aten::linear(b, input, w_ih, b_ih)?,
             b.list([hx]),
             w_hh,
@@ -95,18 +97,20 @@ pub fn lstm_input(
         ));
     }
     b.rule(2);
-    let (output, ends) = helpers::recurrent_layers(
+    let all = helpers::unroll(
         b,
-        "lstm",
+        helpers::Network {
+            cell: helpers::Cell::Lstm,
+            params,
+            has_biases,
+            layers: num_layers,
+            bidirectional,
+        },
         input,
         hx,
-        params,
-        has_biases,
-        num_layers,
-        bidirectional,
         batch_first,
     )?;
-    Ok((output, b.at(ends, 0)?, b.at(ends, 1)?))
+    Ok((all.outputs, b.at(all.state, 0)?, b.at(all.state, 1)?))
 }
 
 /// From `specs/ops/recurrent/lstm.yaml`.
@@ -123,8 +127,14 @@ pub fn lstm_cell(
     b_hh: Option<Tensor>,
 ) -> Result<(Tensor, Tensor)> {
     b.rule(1);
-    let state =
-        helpers::recurrent_step(b, "lstm", aten::linear(b, input, w_ih, b_ih)?, hx, w_hh, b_hh)?;
+    let state = helpers::next_state(
+        b,
+        helpers::Cell::Lstm,
+        aten::linear(b, input, w_ih, b_ih)?,
+        hx,
+        w_hh,
+        b_hh,
+    )?;
     Ok((b.at(state, 0)?, b.at(state, 1)?))
 }
 
@@ -153,18 +163,20 @@ pub fn rnn_relu_input(
         ));
     }
     b.rule(2);
-    let (output, ends) = helpers::recurrent_layers(
+    let all = helpers::unroll(
         b,
-        "relu",
+        helpers::Network {
+            cell: helpers::Cell::Relu,
+            params,
+            has_biases,
+            layers: num_layers,
+            bidirectional,
+        },
         input,
         b.list([hx]),
-        params,
-        has_biases,
-        num_layers,
-        bidirectional,
         batch_first,
     )?;
-    Ok((output, b.at(ends, 0)?))
+    Ok((all.outputs, b.at(all.state, 0)?))
 }
 
 /// From `specs/ops/recurrent/rnn_relu.yaml`.
@@ -182,9 +194,9 @@ pub fn rnn_relu_cell(
 ) -> Result<Tensor> {
     b.rule(1);
     b.at(
-        helpers::recurrent_step(
+        helpers::next_state(
             b,
-            "relu",
+            helpers::Cell::Relu,
             aten::linear(b, input, w_ih, b_ih)?,
             b.list([hx]),
             w_hh,
@@ -219,18 +231,20 @@ pub fn rnn_tanh_input(
         ));
     }
     b.rule(2);
-    let (output, ends) = helpers::recurrent_layers(
+    let all = helpers::unroll(
         b,
-        "tanh",
+        helpers::Network {
+            cell: helpers::Cell::Tanh,
+            params,
+            has_biases,
+            layers: num_layers,
+            bidirectional,
+        },
         input,
         b.list([hx]),
-        params,
-        has_biases,
-        num_layers,
-        bidirectional,
         batch_first,
     )?;
-    Ok((output, b.at(ends, 0)?))
+    Ok((all.outputs, b.at(all.state, 0)?))
 }
 
 /// From `specs/ops/recurrent/rnn_tanh.yaml`.
@@ -248,9 +262,9 @@ pub fn rnn_tanh_cell(
 ) -> Result<Tensor> {
     b.rule(1);
     b.at(
-        helpers::recurrent_step(
+        helpers::next_state(
             b,
-            "tanh",
+            helpers::Cell::Tanh,
             aten::linear(b, input, w_ih, b_ih)?,
             b.list([hx]),
             w_hh,

@@ -308,6 +308,30 @@ pub fn count_nonzero_dim_int_list(b: &Builder, input: Tensor, dim: &[i64]) -> Re
     aten::sum_dim_int_list(b, helpers::cast(b, input, DType::Bool)?, Some(dim), false, None)
 }
 
+/// From `specs/ops/reduce/cummax.yaml`.
+#[aten("aten::cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)")]
+pub fn cummax(b: &Builder, input: Tensor, dim: i64) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    helpers::reduce_cummax::running_extremes(
+        b,
+        input,
+        dim,
+        helpers::reduce_cummax::Extreme::Largest,
+    )
+}
+
+/// From `specs/ops/reduce/cummax.yaml`.
+#[aten("aten::cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)")]
+pub fn cummin(b: &Builder, input: Tensor, dim: i64) -> Result<(Tensor, Tensor)> {
+    b.rule(1);
+    helpers::reduce_cummax::running_extremes(
+        b,
+        input,
+        dim,
+        helpers::reduce_cummax::Extreme::Smallest,
+    )
+}
+
 /// From `specs/ops/reduce/cumprod.yaml`.
 #[aten("aten::cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor")]
 pub fn cumprod(b: &Builder, input: Tensor, dim: i64, dtype: Option<DType>) -> Result<Tensor> {
@@ -388,6 +412,43 @@ pub fn diff(
             helpers::subtract(b, later, earlier)
         }
     })
+}
+
+/// From `specs/ops/reduce/histc.yaml`.
+#[aten("aten::histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor")]
+pub fn histc(b: &Builder, input: Tensor, bins: i64, min: Scalar, max: Scalar) -> Result<Tensor> {
+    if min.float() >= max.float() {
+        b.rule(1);
+        return Err(b.reject(
+            "its range would depend on the data; give `min` and `max`",
+            "min >= max",
+            &[("max", &max), ("min", &min)],
+        ));
+    }
+    b.rule(2);
+    let x = helpers::reshape(b, input, &[-1, 1])?;
+    let edges = b.map(b.range(0, bins)?, |bin| {
+        Ok(min.float() + (max - min).float() * (bin as f64) / (bins as f64))
+    })?;
+    let reached = helpers::both(
+        b,
+        helpers::greater_or_equal(b, x, b.float_vector(edges))?,
+        helpers::less_or_equal(b, x, b.number(max))?,
+    )?;
+    let from_each = aten::sum_dim_int_list(b, reached, Some(b.list([0])), false, None)?;
+    helpers::cast(
+        b,
+        helpers::subtract(
+            b,
+            from_each,
+            b.add(qnn::Pad {
+                input: helpers::part(b, from_each, 0, 1, bins)?,
+                pad_amount: &[&[0, 1]],
+                pad_constant_value: Scalar::Int(0),
+            })?,
+        )?,
+        b.dtype(input),
+    )
 }
 
 /// From `specs/ops/reduce/linalg_norm.yaml`.
@@ -511,7 +572,7 @@ pub fn linalg_vector_norm(
     }
     b.rule(7);
     let x = helpers::cast_or_keep(b, input, dtype)?;
-    helpers::reduced(b, helpers::power_norm(b, x, axes, p)?, axes, keepdim)
+    helpers::reduced(b, helpers::reduce_vector_norm::power_norm(b, x, axes, p)?, axes, keepdim)
 }
 
 /// From `specs/ops/reduce/logsumexp.yaml`.
@@ -874,6 +935,13 @@ pub fn sum_dim_int_list(
         b.add(qnn::ReduceSum { input: fine, axes })?,
     )?;
     helpers::cast(b, helpers::reduced(b, total, axes, keepdim)?, result)
+}
+
+/// From `specs/ops/reduce/trace.yaml`.
+#[aten("aten::trace(Tensor self) -> Tensor")]
+pub fn trace(b: &Builder, input: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    aten::sum(b, aten::diagonal(b, input, 0, 0, 1)?, None)
 }
 
 /// From `specs/ops/reduce/var.yaml`.

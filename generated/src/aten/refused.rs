@@ -109,6 +109,40 @@ pub fn bernoulli_p(b: &Builder, input: Tensor, p: f64) -> Result<Tensor> {
     )
 }
 
+/// From `specs/ops/refused/random.yaml`.
+#[aten(
+    "aten::bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)",
+    ignore("generator")
+)]
+pub fn bernoulli_in_place_tensor(b: &Builder, input: Tensor, p: Tensor) -> Result<Tensor> {
+    b.rule(1);
+    Err(
+        b
+            .reject(
+                "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+                "",
+                &[],
+            ),
+    )
+}
+
+/// From `specs/ops/refused/random.yaml`.
+#[aten(
+    "aten::bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)",
+    ignore("generator")
+)]
+pub fn bernoulli_in_place_float(b: &Builder, input: Tensor, p: f64) -> Result<Tensor> {
+    b.rule(1);
+    Err(
+        b
+            .reject(
+                "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+                "",
+                &[],
+            ),
+    )
+}
+
 /// From `specs/ops/refused/data_dependent.yaml`.
 #[aten("aten::bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor")]
 pub fn bincount(
@@ -331,6 +365,23 @@ pub fn normal_tensor_float(b: &Builder, mean: Tensor, std: f64) -> Result<Tensor
 
 /// From `specs/ops/refused/random.yaml`.
 #[aten(
+    "aten::normal_(Tensor(a!) self, float mean=0., float std=1., *, Generator? generator=None) -> Tensor(a!)",
+    ignore("generator")
+)]
+pub fn normal_in_place(b: &Builder, input: Tensor, mean: f64, std: f64) -> Result<Tensor> {
+    b.rule(1);
+    Err(
+        b
+            .reject(
+                "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+                "",
+                &[],
+            ),
+    )
+}
+
+/// From `specs/ops/refused/random.yaml`.
+#[aten(
     "aten::rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor",
     ignore("layout", "device")
 )]
@@ -498,6 +549,23 @@ pub fn randperm(
     dtype: Option<DType>,
     pin_memory: Option<bool>,
 ) -> Result<Tensor> {
+    b.rule(1);
+    Err(
+        b
+            .reject(
+                "it is random, and a compiled graph is a fixed function of its inputs; make the noise outside the model and pass it in",
+                "",
+                &[],
+            ),
+    )
+}
+
+/// From `specs/ops/refused/random.yaml`.
+#[aten(
+    "aten::uniform(Tensor self, float from=0., float to=1., *, Generator? generator=None) -> Tensor",
+    ignore("generator")
+)]
+pub fn uniform(b: &Builder, input: Tensor, from: f64, to: f64) -> Result<Tensor> {
     b.rule(1);
     Err(
         b

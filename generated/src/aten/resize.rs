@@ -313,10 +313,20 @@ pub fn grid_sampler(
         );
     }
     b.rule(2);
-    helpers::sample_grid(b, input, grid, interpolation_mode, padding_mode, align_corners)
+    helpers::resize_grid_sampler::sampled(
+        b,
+        input,
+        grid,
+        helpers::resize_grid_sampler::Sampling {
+            interpolation: b
+                .mode(interpolation_mode, helpers::resize_grid_sampler::Interpolation::ALL)?,
+            padding: b.mode(padding_mode, helpers::resize_grid_sampler::Padding::ALL)?,
+            align_corners,
+        },
+    )
 }
 
-/// From `specs/ops/resize/grid_sampler_2d.yaml`.
+/// From `specs/ops/resize/grid_sampler.yaml`.
 #[aten(
     "aten::grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor"
 )]
@@ -328,15 +338,20 @@ pub fn grid_sampler_2d(
     padding_mode: i64,
     align_corners: bool,
 ) -> Result<Tensor> {
-    if interpolation_mode == 2 {
+    if b.mode(interpolation_mode, helpers::resize_grid_sampler::Interpolation::ALL)?
+        == helpers::resize_grid_sampler::Interpolation::Cubic
+    {
         b.rule(1);
-        return helpers::sample_grid(
+        return helpers::resize_grid_sampler::sampled(
             b,
             input,
             grid,
-            interpolation_mode,
-            padding_mode,
-            align_corners,
+            helpers::resize_grid_sampler::Sampling {
+                interpolation: b
+                    .mode(interpolation_mode, helpers::resize_grid_sampler::Interpolation::ALL)?,
+                padding: b.mode(padding_mode, helpers::resize_grid_sampler::Padding::ALL)?,
+                align_corners,
+            },
         );
     }
     b.rule(2);
@@ -352,7 +367,7 @@ pub fn grid_sampler_2d(
     )
 }
 
-/// From `specs/ops/resize/grid_sampler_3d.yaml`.
+/// From `specs/ops/resize/grid_sampler.yaml`.
 #[aten(
     "aten::grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor"
 )]
@@ -364,19 +379,29 @@ pub fn grid_sampler_3d(
     padding_mode: i64,
     align_corners: bool,
 ) -> Result<Tensor> {
-    if b.precision() != Precision::Fp16 {
+    if b.quantized() {
         b.rule(1);
         return Err(
             b
                 .reject(
                     "the HTP samples only images, and a quantized grid cannot become indices; use the precision fp16",
-                    "precision != fp16",
+                    "quantized",
                     &[("precision", &b.precision())],
                 ),
         );
     }
     b.rule(2);
-    helpers::sample_grid(b, input, grid, interpolation_mode, padding_mode, align_corners)
+    helpers::resize_grid_sampler::sampled(
+        b,
+        input,
+        grid,
+        helpers::resize_grid_sampler::Sampling {
+            interpolation: b
+                .mode(interpolation_mode, helpers::resize_grid_sampler::Interpolation::ALL)?,
+            padding: b.mode(padding_mode, helpers::resize_grid_sampler::Padding::ALL)?,
+            align_corners,
+        },
+    )
 }
 
 /// From `specs/ops/resize/upsample_bicubic2d.yaml`.
@@ -396,7 +421,13 @@ pub fn upsample_bicubic2d(
         return helpers::unresizable(b, input, output_size);
     }
     b.rule(2);
-    helpers::resize_cubic(b, input, output_size, &[scales_h, scales_w], align_corners)
+    helpers::resize_upsample_bicubic2d::resize_cubic(
+        b,
+        input,
+        output_size,
+        &[scales_h, scales_w],
+        align_corners,
+    )
 }
 
 /// From `specs/ops/resize/upsample_bicubic2d.yaml`.

@@ -4,6 +4,22 @@
 
 use crate::prelude::*;
 
+/// From `specs/ops/signal/fftshift.yaml`.
+#[aten("aten::fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor")]
+pub fn fft_fftshift(b: &Builder, input: Tensor, dim: Option<&[i64]>) -> Result<Tensor> {
+    b.rule(1);
+    let axes = dim.unwrap_or(b.range(0, b.rank(input))?);
+    aten::roll(b, input, b.map(axes, |axis| b.quotient(b.size(input, axis)?, 2))?, axes)
+}
+
+/// From `specs/ops/signal/fftshift.yaml`.
+#[aten("aten::fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor")]
+pub fn fft_ifftshift(b: &Builder, input: Tensor, dim: Option<&[i64]>) -> Result<Tensor> {
+    b.rule(1);
+    let axes = dim.unwrap_or(b.range(0, b.rank(input))?);
+    aten::roll(b, input, b.map(axes, |axis| b.quotient(b.size(input, axis)? + 1, 2))?, axes)
+}
+
 /// From `specs/ops/signal/stft.yaml`.
 #[aten(
     "aten::stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor",
@@ -71,7 +87,7 @@ pub fn stft(
         if let Some(window) = window { helpers::multiply(b, basis, window)? } else { basis };
     let spectra = aten::linear(
         b,
-        helpers::signal_frames(b, input, b.at(taps, 0)?, width, hop, frames)?,
+        helpers::signal_stft::signal_frames(b, input, b.at(taps, 0)?, width, hop, frames)?,
         weights,
         None,
     )?;

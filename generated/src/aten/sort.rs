@@ -26,6 +26,89 @@ pub fn argsort_stable(
     Ok(aten::sort_stable(b, input, dim, descending)?.1)
 }
 
+/// From `specs/ops/sort/searchsorted.yaml`.
+#[aten(
+    "aten::bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor"
+)]
+pub fn bucketize_scalar(
+    b: &Builder,
+    input: Scalar,
+    boundaries: Tensor,
+    out_int32: bool,
+    right: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::searchsorted_scalar(b, boundaries, input, out_int32, right, None)
+}
+
+/// From `specs/ops/sort/searchsorted.yaml`.
+#[aten(
+    "aten::bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor"
+)]
+pub fn bucketize_tensor(
+    b: &Builder,
+    input: Tensor,
+    boundaries: Tensor,
+    out_int32: bool,
+    right: bool,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::searchsorted_tensor(b, boundaries, input, out_int32, right, None)
+}
+
+/// From `specs/ops/sort/searchsorted.yaml`.
+#[aten(
+    "aten::searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor",
+    ignore("sorter")
+)]
+pub fn searchsorted_scalar(
+    b: &Builder,
+    sorted_sequence: Tensor,
+    input: Scalar,
+    out_int32: bool,
+    right: bool,
+    side: Option<&str>,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::searchsorted_tensor(b, sorted_sequence, b.number(input), out_int32, right, side)
+}
+
+/// From `specs/ops/sort/searchsorted.yaml`.
+#[aten(
+    "aten::searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor",
+    ignore("sorter")
+)]
+pub fn searchsorted_tensor(
+    b: &Builder,
+    sorted_sequence: Tensor,
+    input: Tensor,
+    out_int32: bool,
+    right: bool,
+    side: Option<&str>,
+) -> Result<Tensor> {
+    b.rule(1);
+    let items = if b.rank(sorted_sequence) == 1 {
+        sorted_sequence
+    } else {
+        aten::unsqueeze(b, sorted_sequence, -2)?
+    };
+    let value = aten::unsqueeze(b, input, -1)?;
+    let is_after = if right || side == Some("right") {
+        helpers::greater(b, items, value)?
+    } else {
+        helpers::greater_or_equal(b, items, value)?
+    };
+    helpers::cast(
+        b,
+        helpers::subtract(
+            b,
+            b.number(Scalar::Int(b.size(sorted_sequence, -1)?)),
+            aten::sum_dim_int_list(b, is_after, Some(b.list([-1])), false, None)?,
+        )?,
+        if out_int32 { DType::I32 } else { DType::I64 },
+    )
+}
+
 /// From `specs/ops/sort/sort.yaml`.
 #[aten(
     "aten::sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)"
@@ -68,8 +151,12 @@ pub fn topk(
         return Ok((input, b.full(&[], Scalar::Int(0), DType::I64)?));
     }
     b.rule(2);
-    let (values, indices) =
-        helpers::best_of_last_axis(b, helpers::move_axis(b, input, dim, -1)?, k, largest)?;
+    let (values, indices) = helpers::sort_topk::best_of_last_axis(
+        b,
+        helpers::move_axis(b, input, dim, -1)?,
+        k,
+        largest,
+    )?;
     Ok((
         helpers::move_axis(b, values, -1, dim)?,
         helpers::cast(b, helpers::move_axis(b, indices, -1, dim)?, DType::I64)?,

@@ -63,6 +63,32 @@ pub fn write_through_as_strided(call: &Call<'_>) -> Result<Tensor> {
     aten::as_strided_scatter(b, input, updated, size, stride, storage_offset)
 }
 
+/// From `specs/ops/view/in_place.yaml`.
+#[aten(
+    "aten::as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)"
+)]
+pub fn as_strided_in_place(
+    b: &Builder,
+    input: Tensor,
+    size: &[i64],
+    stride: &[i64],
+    storage_offset: Option<i64>,
+) -> Result<Tensor> {
+    b.rule(1);
+    aten::as_strided(b, input, size, stride, storage_offset)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_as_strided_in_place(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let size: &[i64] = call.get("size")?;
+    let stride: &[i64] = call.get("stride")?;
+    let storage_offset: Option<i64> = call.get("storage_offset")?;
+    let updated: Tensor = call.get("updated")?;
+    aten::as_strided_scatter(b, input, updated, size, stride, storage_offset)
+}
+
 /// From `specs/ops/view/atleast.yaml`.
 #[aten("aten::atleast_1d(Tensor self) -> Tensor")]
 pub fn atleast_1d(b: &Builder, input: Tensor) -> Result<Tensor> {
@@ -593,7 +619,12 @@ pub fn write_through_slice_tensor(call: &Call<'_>) -> Result<Tensor> {
 #[aten("aten::split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]")]
 pub fn split_tensor(b: &Builder, input: Tensor, split_size: i64, dim: i64) -> Result<&[Tensor]> {
     b.rule(1);
-    aten::split_with_sizes(b, input, helpers::piece_sizes(b, b.size(input, dim)?, split_size)?, dim)
+    aten::split_with_sizes(
+        b,
+        input,
+        helpers::view_split::piece_sizes(b, b.size(input, dim)?, split_size)?,
+        dim,
+    )
 }
 
 /// From `specs/ops/view/split.yaml`.
@@ -737,6 +768,21 @@ pub fn write_through_squeeze_in_place_dim(call: &Call<'_>) -> Result<Tensor> {
     helpers::reshape(b, updated, b.shape(input))
 }
 
+/// From `specs/ops/view/in_place.yaml`.
+#[aten("aten::squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)")]
+pub fn squeeze_in_place_dims(b: &Builder, input: Tensor, dim: &[i64]) -> Result<Tensor> {
+    b.rule(1);
+    aten::squeeze_dims(b, input, dim)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_squeeze_in_place_dims(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let input: Tensor = call.get("self")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::reshape(b, updated, b.shape(input))
+}
+
 /// From `specs/ops/view/transpose.yaml`.
 #[aten("aten::swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)")]
 pub fn swapaxes(b: &Builder, input: Tensor, axis0: i64, axis1: i64) -> Result<Tensor> {
@@ -753,6 +799,22 @@ pub fn write_through_swapaxes(call: &Call<'_>) -> Result<Tensor> {
     helpers::swap_axes(b, updated, axis0, axis1)
 }
 
+/// From `specs/ops/view/in_place.yaml`.
+#[aten("aten::swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)")]
+pub fn swapaxes_in_place(b: &Builder, input: Tensor, axis0: i64, axis1: i64) -> Result<Tensor> {
+    b.rule(1);
+    helpers::swap_axes(b, input, axis0, axis1)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_swapaxes_in_place(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let axis0: i64 = call.get("axis0")?;
+    let axis1: i64 = call.get("axis1")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::swap_axes(b, updated, axis0, axis1)
+}
+
 /// From `specs/ops/view/transpose.yaml`.
 #[aten("aten::swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)")]
 pub fn swapdims(b: &Builder, input: Tensor, dim0: i64, dim1: i64) -> Result<Tensor> {
@@ -762,6 +824,22 @@ pub fn swapdims(b: &Builder, input: Tensor, dim0: i64, dim1: i64) -> Result<Tens
 
 /// From `specs/ops/view/transpose.yaml`.
 pub fn write_through_swapdims(call: &Call<'_>) -> Result<Tensor> {
+    let b = call.builder();
+    let dim0: i64 = call.get("dim0")?;
+    let dim1: i64 = call.get("dim1")?;
+    let updated: Tensor = call.get("updated")?;
+    helpers::swap_axes(b, updated, dim0, dim1)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+#[aten("aten::swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)")]
+pub fn swapdims_in_place(b: &Builder, input: Tensor, dim0: i64, dim1: i64) -> Result<Tensor> {
+    b.rule(1);
+    helpers::swap_axes(b, input, dim0, dim1)
+}
+
+/// From `specs/ops/view/in_place.yaml`.
+pub fn write_through_swapdims_in_place(call: &Call<'_>) -> Result<Tensor> {
     let b = call.builder();
     let dim0: i64 = call.get("dim0")?;
     let dim1: i64 = call.get("dim1")?;

@@ -25,9 +25,10 @@ impl QnnOp<'_> for Argmin {
             params: &[ParamDef { name: "axis", ty: ParamType::U32, role: Some(Role::Axis) }],
             fixed_params: &[("keep_dims", ParamType::Bool, Scalar::Bool(true))],
             outputs: &["output"],
-            infer: |call| Argmin::bind(call)?.infer(call.builder()),
+            infer: &|call| Argmin::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Argmin::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

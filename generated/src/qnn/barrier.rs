@@ -24,9 +24,10 @@ impl QnnOp<'_> for Barrier {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Barrier::bind(call)?.infer(call.builder()),
+            infer: &|call| Barrier::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Barrier::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

@@ -25,9 +25,10 @@ impl QnnOp<'_> for Cast {
             params: &[ParamDef { name: "dtype", ty: ParamType::DType, role: None }],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Cast::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| Cast::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| Cast::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| Cast::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Cast::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 5,
@@ -93,13 +94,11 @@ impl Cast {
                     dtype,
                 })?));
             }
-            if b.precision() != Precision::Fp16 && dtype == DType::I32 && b.dtype(input).is_float()
-            {
+            if b.quantized() && dtype == DType::I32 && b.dtype(input).is_float() {
                 b.rule(3);
                 return Ok(Some(helpers::truncated(b, input, 0.25)?));
             }
-            if b.precision() != Precision::Fp16 && b.dtype(input) == DType::Bool && dtype.is_float()
-            {
+            if b.quantized() && b.dtype(input) == DType::Bool && dtype.is_float() {
                 b.rule(4);
                 return Ok(Some(b.add(qnn::ElementWiseSelect {
                     condition: input,
@@ -107,8 +106,7 @@ impl Cast {
                     otherwise: b.full(&[], Scalar::Int(0), dtype)?,
                 })?));
             }
-            if b.precision() != Precision::Fp16 && b.dtype(input) == DType::I32 && dtype.is_float()
-            {
+            if b.quantized() && b.dtype(input) == DType::I32 && dtype.is_float() {
                 b.rule(5);
                 return Ok(Some(b.add(qnn::RawCast { input, dtype: DType::F32 })?));
             }

@@ -25,8 +25,9 @@ impl<'b> QnnOp<'b> for Concat<'b> {
             params: &[ParamDef { name: "axis", ty: ParamType::U32, role: Some(Role::Axis) }],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Concat::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| Concat::bind(call)?.is_identity(call.builder())),
+            infer: &|call| Concat::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| Concat::bind(call)?.is_identity(call.builder())),
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[

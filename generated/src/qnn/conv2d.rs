@@ -39,9 +39,10 @@ impl<'b> QnnOp<'b> for Conv2d<'b> {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Conv2d::bind(call)?.infer(call.builder()),
+            infer: &|call| Conv2d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Conv2d::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
@@ -71,7 +72,7 @@ impl<'b> QnnOp<'b> for Conv2d<'b> {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q32, WireType::Q16])
                 },
             ],
-            work: Some(|call| Conv2d::bind(call)?.work(call.builder())),
+            work: Some(&|call| Conv2d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,
@@ -126,7 +127,7 @@ impl Conv2d<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, filter, bias, stride, pad_amount, dilation, group } = self;
         b.fall_back::<Tensor>("Conv2d", || {
-            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+            if b.quantized() && helpers::is_computed(b, bias)? {
                 b.rule(1);
                 return Ok(Some(helpers::plus_bias(
                     b,

@@ -39,9 +39,10 @@ impl<'b> QnnOp<'b> for Conv3d<'b> {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Conv3d::bind(call)?.infer(call.builder()),
+            infer: &|call| Conv3d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Conv3d::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 2,
@@ -62,7 +63,7 @@ impl<'b> QnnOp<'b> for Conv3d<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q32, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q32, WireType::Q16]),
             ],
-            work: Some(|call| Conv3d::bind(call)?.work(call.builder())),
+            work: Some(&|call| Conv3d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,
@@ -129,7 +130,7 @@ impl Conv3d<'_> {
                     group,
                 })?));
             }
-            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+            if b.quantized() && helpers::is_computed(b, bias)? {
                 b.rule(2);
                 return Ok(Some(helpers::plus_bias(
                     b,

@@ -37,9 +37,10 @@ impl<'b> QnnOp<'b> for DepthWiseConv2d<'b> {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| DepthWiseConv2d::bind(call)?.infer(call.builder()),
+            infer: &|call| DepthWiseConv2d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 DepthWiseConv2d::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 2,
@@ -69,7 +70,7 @@ impl<'b> QnnOp<'b> for DepthWiseConv2d<'b> {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q32, WireType::Q16])
                 },
             ],
-            work: Some(|call| DepthWiseConv2d::bind(call)?.work(call.builder())),
+            work: Some(&|call| DepthWiseConv2d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,
@@ -132,7 +133,7 @@ impl DepthWiseConv2d<'_> {
                     group: b.size(input, 3)?,
                 })?));
             }
-            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+            if b.quantized() && helpers::is_computed(b, bias)? {
                 b.rule(2);
                 return Ok(Some(helpers::plus_bias(
                     b,

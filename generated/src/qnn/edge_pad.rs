@@ -29,9 +29,10 @@ impl<'b> QnnOp<'b> for EdgePad<'b> {
             }],
             fixed_params: &[("scheme", ParamType::U32, Scalar::Int(3))],
             outputs: &["output"],
-            infer: |call| EdgePad::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| EdgePad::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| EdgePad::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| EdgePad::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 EdgePad::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

@@ -24,8 +24,9 @@ impl QnnOp<'_> for ElementWiseCeil {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| ElementWiseCeil::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| ElementWiseCeil::bind(call)?.is_identity(call.builder())),
+            infer: &|call| ElementWiseCeil::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| ElementWiseCeil::bind(call)?.is_identity(call.builder())),
+            meaning: Some(&|call| ElementWiseCeil::bind(call)?.meaning(call.builder())),
             fallback: None,
             fallback_rules: 0,
             quant: &[],
@@ -53,5 +54,12 @@ impl ElementWiseCeil {
     fn is_identity(self, b: &Builder) -> Result<bool> {
         let Self { input } = self;
         Ok(!b.dtype(input).is_float())
+    }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { input } = self;
+        let outputs = b.add(qnn::ElementWiseNeg {
+            input: b.add(qnn::ElementWiseFloor { input: b.add(qnn::ElementWiseNeg { input })? })?,
+        })?;
+        Ok(outputs.to_arg().tensors())
     }
 }

@@ -24,9 +24,10 @@ impl QnnOp<'_> for ElementWiseLog {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| ElementWiseLog::bind(call)?.infer(call.builder()),
+            infer: &|call| ElementWiseLog::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 ElementWiseLog::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
@@ -55,7 +56,7 @@ impl ElementWiseLog {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input } = self;
         b.fall_back::<Tensor>("ElementWiseLog", || {
-            if b.precision() != Precision::Fp16 && b.precision() != Precision::W8A8 {
+            if b.quantized() && b.activation_bits() == 16 {
                 b.rule(1);
                 return Ok(Some(b.add(qnn::RawLog { input })?));
             }

@@ -28,8 +28,9 @@ impl QnnOp<'_> for ElementWiseMinimum {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| ElementWiseMinimum::bind(call)?.infer(call.builder()),
+            infer: &|call| ElementWiseMinimum::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[

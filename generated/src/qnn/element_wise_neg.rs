@@ -24,9 +24,10 @@ impl QnnOp<'_> for ElementWiseNeg {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| ElementWiseNeg::bind(call)?.infer(call.builder()),
+            infer: &|call| ElementWiseNeg::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 ElementWiseNeg::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

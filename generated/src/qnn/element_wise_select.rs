@@ -30,8 +30,9 @@ impl QnnOp<'_> for ElementWiseSelect {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| ElementWiseSelect::bind(call)?.infer(call.builder()),
+            infer: &|call| ElementWiseSelect::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[

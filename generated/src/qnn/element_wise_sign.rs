@@ -24,9 +24,10 @@ impl QnnOp<'_> for ElementWiseSign {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| ElementWiseSign::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| ElementWiseSign::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| ElementWiseSign::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| ElementWiseSign::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 ElementWiseSign::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

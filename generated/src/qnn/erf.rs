@@ -24,9 +24,10 @@ impl QnnOp<'_> for Erf {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Erf::bind(call)?.infer(call.builder()),
+            infer: &|call| Erf::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Erf::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

@@ -30,9 +30,10 @@ impl QnnOp<'_> for FullyConnected {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| FullyConnected::bind(call)?.infer(call.builder()),
+            infer: &|call| FullyConnected::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 FullyConnected::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 3,
@@ -62,7 +63,7 @@ impl QnnOp<'_> for FullyConnected {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q32, WireType::Q16])
                 },
             ],
-            work: Some(|call| FullyConnected::bind(call)?.work(call.builder())),
+            work: Some(&|call| FullyConnected::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,
@@ -119,7 +120,7 @@ impl FullyConnected {
                     rows
                 }));
             }
-            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+            if b.quantized() && helpers::is_computed(b, bias)? {
                 b.rule(3);
                 return Ok(Some(helpers::plus_bias(
                     b,

@@ -26,9 +26,10 @@ impl QnnOp<'_> for GatherElements {
             params: &[ParamDef { name: "axis", ty: ParamType::U32, role: Some(Role::Axis) }],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| GatherElements::bind(call)?.infer(call.builder()),
+            infer: &|call| GatherElements::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 GatherElements::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
@@ -40,7 +41,7 @@ impl QnnOp<'_> for GatherElements {
                 SupportRow::of(&[WireType::I32, WireType::I32, WireType::I32]),
             ],
             work: None,
-            index_limits: Some(|call| GatherElements::bind(call)?.index_limits(call.builder())),
+            index_limits: Some(&|call| GatherElements::bind(call)?.index_limits(call.builder())),
             fuses_after: &[],
             works_in_output: false,
             fp16_bits: None,

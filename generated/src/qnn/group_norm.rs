@@ -35,9 +35,10 @@ impl QnnOp<'_> for GroupNorm {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| GroupNorm::bind(call)?.infer(call.builder()),
+            infer: &|call| GroupNorm::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 GroupNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 3,
@@ -124,9 +125,7 @@ impl GroupNorm {
                 })?;
                 return Ok(Some(b.add(qnn::Reshape { input: result, shape: b.shape(input) })?));
             }
-            if b.precision() != Precision::Fp16
-                && (!b.is_constant(gamma) || helpers::is_computed(b, beta)?)
-            {
+            if b.quantized() && (!b.is_constant(gamma) || helpers::is_computed(b, beta)?) {
                 b.rule(3);
                 let ones = b.full(b.shape(gamma), Scalar::Int(1), b.dtype(gamma))?;
                 return Ok(Some(helpers::plus_bias(

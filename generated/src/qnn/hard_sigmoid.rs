@@ -28,8 +28,9 @@ impl QnnOp<'_> for HardSigmoid {
                 ("beta", ParamType::F32, Scalar::Float(0.5)),
             ],
             outputs: &["output"],
-            infer: |call| HardSigmoid::bind(call)?.infer(call.builder()),
+            infer: &|call| HardSigmoid::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[

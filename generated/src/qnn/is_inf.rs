@@ -24,9 +24,10 @@ impl QnnOp<'_> for IsInf {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| IsInf::bind(call)?.infer(call.builder()),
+            infer: &|call| IsInf::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: Some(&|call| IsInf::bind(call)?.meaning(call.builder())),
+            fallback: Some(&|call, unsupported| {
                 IsInf::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
@@ -53,12 +54,18 @@ impl IsInf {
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(DType::Bool, output_shape)?])
     }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { input } = self;
+        let outputs = b.add(qnn::ElementWiseEqual {
+            lhs: b.add(qnn::ElementWiseAbs { input })?,
+            rhs: b.full(&[], Scalar::Float(f64::INFINITY), b.dtype(input))?,
+        })?;
+        Ok(outputs.to_arg().tensors())
+    }
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input } = self;
         b.fall_back::<Tensor>("IsInf", || {
-            if b.sdk().compare_to(SdkVersion::new([2, 37])).is_lt()
-                && b.precision() == Precision::Fp16
-            {
+            if b.sdk().compare_to(SdkVersion::new([2, 37])).is_lt() && !b.quantized() {
                 b.rule(1);
                 let magnitude = b.add(qnn::ElementWiseAbs {
                     input: b.add(qnn::ReluMinMax {

@@ -24,9 +24,10 @@ impl QnnOp<'_> for IsNan {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| IsNan::bind(call)?.infer(call.builder()),
+            infer: &|call| IsNan::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 IsNan::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
@@ -56,9 +57,7 @@ impl IsNan {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input } = self;
         b.fall_back::<Tensor>("IsNan", || {
-            if b.sdk().compare_to(SdkVersion::new([2, 37])).is_lt()
-                && b.precision() == Precision::Fp16
-            {
+            if b.sdk().compare_to(SdkVersion::new([2, 37])).is_lt() && !b.quantized() {
                 b.rule(1);
                 return Ok(Some(b.add(qnn::ElementWiseNot {
                     input: b.add(qnn::ElementWiseLess {

@@ -35,9 +35,10 @@ impl<'b> QnnOp<'b> for LayerNorm<'b> {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| LayerNorm::bind(call)?.infer(call.builder()),
+            infer: &|call| LayerNorm::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 LayerNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 3,
@@ -119,9 +120,7 @@ impl LayerNorm<'_> {
                     axes,
                 })?));
             }
-            if b.precision() != Precision::Fp16
-                && (!b.is_constant(gamma) || helpers::is_computed(b, beta)?)
-            {
+            if b.quantized() && (!b.is_constant(gamma) || helpers::is_computed(b, beta)?) {
                 b.rule(3);
                 let ones = b.full(b.shape(gamma), Scalar::Int(1), b.dtype(gamma))?;
                 return Ok(Some(helpers::plus_bias(

@@ -33,9 +33,10 @@ impl QnnOp<'_> for MatMul {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| MatMul::bind(call)?.infer(call.builder()),
+            infer: &|call| MatMul::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 MatMul::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 2,
@@ -52,7 +53,7 @@ impl QnnOp<'_> for MatMul {
                     ..SupportRow::of(&[WireType::Q16, WireType::Q16, WireType::Q16])
                 },
             ],
-            work: Some(|call| MatMul::bind(call)?.work(call.builder())),
+            work: Some(&|call| MatMul::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,

@@ -29,9 +29,10 @@ impl<'b> QnnOp<'b> for MirrorPad<'b> {
             }],
             fixed_params: &[("scheme", ParamType::U32, Scalar::Int(2))],
             outputs: &["output"],
-            infer: |call| MirrorPad::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| MirrorPad::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| MirrorPad::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| MirrorPad::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 MirrorPad::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

@@ -33,9 +33,10 @@ impl<'b> QnnOp<'b> for Pad<'b> {
             ],
             fixed_params: &[("scheme", ParamType::U32, Scalar::Int(0))],
             outputs: &["output"],
-            infer: |call| Pad::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| Pad::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| Pad::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| Pad::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Pad::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

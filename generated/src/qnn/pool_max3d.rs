@@ -31,9 +31,10 @@ impl<'b> QnnOp<'b> for PoolMax3d<'b> {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| PoolMax3d::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| PoolMax3d::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| PoolMax3d::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| PoolMax3d::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 PoolMax3d::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

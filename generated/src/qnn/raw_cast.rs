@@ -25,8 +25,9 @@ impl QnnOp<'_> for RawCast {
             params: &[ParamDef { name: "dtype", ty: ParamType::DType, role: None }],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| RawCast::bind(call)?.infer(call.builder()),
+            infer: &|call| RawCast::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: Some(&|call| RawCast::bind(call)?.meaning(call.builder())),
             fallback: None,
             fallback_rules: 0,
             quant: &[(Port::Input(0), Constraint::Integer), (Port::Output(0), Constraint::Integer)],
@@ -50,5 +51,10 @@ impl RawCast {
         let Self { input, dtype } = self;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(dtype, output_shape)?])
+    }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { input, dtype } = self;
+        let outputs = b.add(qnn::Cast { input, dtype })?;
+        Ok(outputs.to_arg().tensors())
     }
 }

@@ -25,8 +25,9 @@ impl QnnOp<'_> for RawDivide {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| RawDivide::bind(call)?.infer(call.builder()),
+            infer: &|call| RawDivide::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: Some(&|call| RawDivide::bind(call)?.meaning(call.builder())),
             fallback: None,
             fallback_rules: 0,
             quant: &[],
@@ -46,5 +47,10 @@ impl RawDivide {
         let Self { lhs, rhs } = self;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(b.dtype(lhs), output_shape)?])
+    }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { lhs, rhs } = self;
+        let outputs = b.add(qnn::ElementWiseDivide { lhs, rhs })?;
+        Ok(outputs.to_arg().tensors())
     }
 }

@@ -24,8 +24,9 @@ impl QnnOp<'_> for RawExp {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| RawExp::bind(call)?.infer(call.builder()),
+            infer: &|call| RawExp::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: Some(&|call| RawExp::bind(call)?.meaning(call.builder())),
             fallback: None,
             fallback_rules: 0,
             quant: &[],
@@ -46,5 +47,10 @@ impl RawExp {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { input } = self;
+        let outputs = b.add(qnn::ElementWiseExp { input })?;
+        Ok(outputs.to_arg().tensors())
     }
 }

@@ -24,8 +24,9 @@ impl QnnOp<'_> for RawLog {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| RawLog::bind(call)?.infer(call.builder()),
+            infer: &|call| RawLog::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: Some(&|call| RawLog::bind(call)?.meaning(call.builder())),
             fallback: None,
             fallback_rules: 0,
             quant: &[(Port::Output(0), Constraint::Covers { min: -2.5, max: 2.5 })],
@@ -49,5 +50,10 @@ impl RawLog {
         b.require(b.dtype(input).is_float(), "is_float(dtype(input))")?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { input } = self;
+        let outputs = b.add(qnn::ElementWiseLog { input })?;
+        Ok(outputs.to_arg().tensors())
     }
 }

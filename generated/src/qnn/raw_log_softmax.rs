@@ -24,8 +24,9 @@ impl QnnOp<'_> for RawLogSoftmax {
             params: &[],
             fixed_params: &[("axis", ParamType::U32, Scalar::Int(1))],
             outputs: &["output"],
-            infer: |call| RawLogSoftmax::bind(call)?.infer(call.builder()),
+            infer: &|call| RawLogSoftmax::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: Some(&|call| RawLogSoftmax::bind(call)?.meaning(call.builder())),
             fallback: None,
             fallback_rules: 0,
             quant: &[(Port::Output(0), Constraint::Covers { min: -2.0, max: 0.0 })],
@@ -53,5 +54,10 @@ impl RawLogSoftmax {
         )?;
         let output_shape = b.shape(input);
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { input } = self;
+        let outputs = b.add(qnn::LogSoftmax { input })?;
+        Ok(outputs.to_arg().tensors())
     }
 }

@@ -28,8 +28,9 @@ impl QnnOp<'_> for RawPower {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| RawPower::bind(call)?.infer(call.builder()),
+            infer: &|call| RawPower::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: Some(&|call| RawPower::bind(call)?.meaning(call.builder())),
             fallback: None,
             fallback_rules: 0,
             quant: &[],
@@ -50,5 +51,10 @@ impl RawPower {
         b.require(b.dtype(lhs).is_float(), "is_float(dtype(lhs))")?;
         let output_shape = b.broadcast(b.shape(lhs), b.shape(rhs))?;
         Ok(vec![TensorType::new(b.dtype(lhs), output_shape)?])
+    }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { lhs, rhs } = self;
+        let outputs = b.add(qnn::ElementWisePower { lhs, rhs })?;
+        Ok(outputs.to_arg().tensors())
     }
 }

@@ -25,8 +25,9 @@ impl<'b> QnnOp<'b> for RawReduceMin<'b> {
             params: &[ParamDef { name: "axes", ty: ParamType::U32List, role: Some(Role::Axes) }],
             fixed_params: &[("keep_dims", ParamType::Bool, Scalar::Bool(true))],
             outputs: &["output"],
-            infer: |call| RawReduceMin::bind(call)?.infer(call.builder()),
+            infer: &|call| RawReduceMin::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: Some(&|call| RawReduceMin::bind(call)?.meaning(call.builder())),
             fallback: None,
             fallback_rules: 0,
             quant: &[],
@@ -55,5 +56,10 @@ impl RawReduceMin<'_> {
         )?;
         let output_shape = helpers::shape_with_ones(b, input, axes)?;
         Ok(vec![TensorType::new(b.dtype(input), output_shape)?])
+    }
+    fn meaning(self, b: &Builder) -> Result<Vec<Tensor>> {
+        let Self { input, axes } = self;
+        let outputs = b.add(qnn::ReduceMin { input, axes })?;
+        Ok(outputs.to_arg().tensors())
     }
 }

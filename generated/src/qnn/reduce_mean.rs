@@ -25,9 +25,10 @@ impl<'b> QnnOp<'b> for ReduceMean<'b> {
             params: &[ParamDef { name: "axes", ty: ParamType::U32List, role: Some(Role::Axes) }],
             fixed_params: &[("keep_dims", ParamType::Bool, Scalar::Bool(true))],
             outputs: &["output"],
-            infer: |call| ReduceMean::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| ReduceMean::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| ReduceMean::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| ReduceMean::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 ReduceMean::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

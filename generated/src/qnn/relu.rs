@@ -24,9 +24,10 @@ impl QnnOp<'_> for Relu {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Relu::bind(call)?.infer(call.builder()),
+            infer: &|call| Relu::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Relu::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

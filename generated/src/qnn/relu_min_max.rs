@@ -29,9 +29,10 @@ impl QnnOp<'_> for ReluMinMax {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| ReluMinMax::bind(call)?.infer(call.builder()),
+            infer: &|call| ReluMinMax::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 ReluMinMax::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 3,
@@ -61,14 +62,14 @@ impl ReluMinMax {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, min_value, max_value } = self;
         b.fall_back::<Tensor>("ReluMinMax", || {
-            if b.precision() != Precision::Fp16
+            if b.quantized()
                 && (min_value > 0.0 || max_value < 0.0)
                 && !helpers::can_absorb_clamp(b, input)?
             {
                 b.rule(1);
                 return Ok(Some(helpers::clamped_in_steps(b, input, min_value, max_value)?));
             }
-            if b.precision() != Precision::Fp16 && min_value > 0.0 {
+            if b.quantized() && min_value > 0.0 {
                 b.rule(2);
                 let least =
                     helpers::number_as(b, input, Scalar::Float(f64::min(min_value, max_value)))?;
@@ -77,7 +78,7 @@ impl ReluMinMax {
                     rhs: least,
                 })?));
             }
-            if b.precision() != Precision::Fp16 && max_value < 0.0 {
+            if b.quantized() && max_value < 0.0 {
                 b.rule(3);
                 return Ok(Some(b.add(qnn::ElementWiseMinimum {
                     lhs: b.add(qnn::ReluMinMax { input, min_value, max_value: 0.0 })?,

@@ -31,9 +31,10 @@ impl QnnOp<'_> for Requantize {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Requantize::bind(call)?.infer(call.builder()),
+            infer: &|call| Requantize::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Requantize::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
@@ -66,7 +67,7 @@ impl Requantize {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, scale, zero_point, last_code } = self;
         b.fall_back::<Tensor>("Requantize", || {
-            if b.precision() == Precision::Fp16 {
+            if !b.quantized() {
                 b.rule(1);
                 let steps = b.add(qnn::ElementWiseRound {
                     input: helpers::multiply(b, input, b.number(Scalar::Float(1.0 / scale)))?,

@@ -25,8 +25,9 @@ impl<'b> QnnOp<'b> for Reshape<'b> {
             params: &[ParamDef { name: "shape", ty: ParamType::Shape, role: None }],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Reshape::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| Reshape::bind(call)?.is_identity(call.builder())),
+            infer: &|call| Reshape::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| Reshape::bind(call)?.is_identity(call.builder())),
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[

@@ -29,10 +29,11 @@ impl<'b> QnnOp<'b> for ResizeNearestNeighbor<'b> {
             ],
             fixed_params: &[("align_corners", ParamType::Bool, Scalar::Bool(false))],
             outputs: &["output"],
-            infer: |call| ResizeNearestNeighbor::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| {
+            infer: &|call| ResizeNearestNeighbor::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| {
                 ResizeNearestNeighbor::bind(call)?.is_identity(call.builder())
             }),
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[(Port::Output(0), Constraint::SameAs(Port::Input(0)))],

@@ -33,9 +33,10 @@ impl<'b> QnnOp<'b> for RmsNorm<'b> {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| RmsNorm::bind(call)?.infer(call.builder()),
+            infer: &|call| RmsNorm::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 RmsNorm::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 2,

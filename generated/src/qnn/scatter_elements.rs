@@ -35,9 +35,10 @@ impl QnnOp<'_> for ScatterElements {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| ScatterElements::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| ScatterElements::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| ScatterElements::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| ScatterElements::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 ScatterElements::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

@@ -24,9 +24,10 @@ impl QnnOp<'_> for Softmax {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Softmax::bind(call)?.infer(call.builder()),
+            infer: &|call| Softmax::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Softmax::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
@@ -43,7 +44,7 @@ impl QnnOp<'_> for Softmax {
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,
-            fp16_bits: Some(|call| Softmax::bind(call)?.fp16_bits(call.builder())),
+            fp16_bits: Some(&|call| Softmax::bind(call)?.fp16_bits(call.builder())),
         };
         &DEF
     }

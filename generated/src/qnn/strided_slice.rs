@@ -31,9 +31,10 @@ impl<'b> QnnOp<'b> for StridedSlice<'b> {
             }],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| StridedSlice::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| StridedSlice::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| StridedSlice::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| StridedSlice::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 StridedSlice::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

@@ -24,8 +24,9 @@ impl QnnOp<'_> for Tanh {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Tanh::bind(call)?.infer(call.builder()),
+            infer: &|call| Tanh::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[

@@ -24,8 +24,9 @@ impl QnnOp<'_> for TanhGelu {
             params: &[],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| TanhGelu::bind(call)?.infer(call.builder()),
+            infer: &|call| TanhGelu::bind(call)?.infer(call.builder()),
             is_identity: None,
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[(Port::Input(0), Constraint::Saturates { min: -5.0, max: f64::INFINITY })],
@@ -38,7 +39,7 @@ impl QnnOp<'_> for TanhGelu {
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,
-            fp16_bits: Some(|call| TanhGelu::bind(call)?.fp16_bits(call.builder())),
+            fp16_bits: Some(&|call| TanhGelu::bind(call)?.fp16_bits(call.builder())),
         };
         &DEF
     }

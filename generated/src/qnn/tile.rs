@@ -29,9 +29,10 @@ impl<'b> QnnOp<'b> for Tile<'b> {
             }],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Tile::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| Tile::bind(call)?.is_identity(call.builder())),
-            fallback: Some(|call, unsupported| {
+            infer: &|call| Tile::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| Tile::bind(call)?.is_identity(call.builder())),
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 Tile::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

@@ -29,9 +29,10 @@ impl QnnOp<'_> for TopK {
             ],
             fixed_params: &[],
             outputs: &["values", "indices"],
-            infer: |call| TopK::bind(call)?.infer(call.builder()),
+            infer: &|call| TopK::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 TopK::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,

@@ -25,8 +25,9 @@ impl<'b> QnnOp<'b> for Transpose<'b> {
             params: &[ParamDef { name: "perm", ty: ParamType::U32List, role: None }],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| Transpose::bind(call)?.infer(call.builder()),
-            is_identity: Some(|call| Transpose::bind(call)?.is_identity(call.builder())),
+            infer: &|call| Transpose::bind(call)?.infer(call.builder()),
+            is_identity: Some(&|call| Transpose::bind(call)?.is_identity(call.builder())),
+            meaning: None,
             fallback: None,
             fallback_rules: 0,
             quant: &[

@@ -39,9 +39,10 @@ impl<'b> QnnOp<'b> for TransposeConv2d<'b> {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| TransposeConv2d::bind(call)?.infer(call.builder()),
+            infer: &|call| TransposeConv2d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 TransposeConv2d::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 2,
@@ -62,7 +63,7 @@ impl<'b> QnnOp<'b> for TransposeConv2d<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q32, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q32, WireType::Q16]),
             ],
-            work: Some(|call| TransposeConv2d::bind(call)?.work(call.builder())),
+            work: Some(&|call| TransposeConv2d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,
@@ -110,7 +111,7 @@ impl TransposeConv2d<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, filter, bias, stride, pad_amount, output_padding, group } = self;
         b.fall_back::<Tensor>("TransposeConv2d", || {
-            if b.precision() != Precision::Fp16 && group > 1 {
+            if b.quantized() && group > 1 {
                 b.rule(1);
                 let of_input = b.int_vector(b.map(b.range(0, b.size(filter, 2)?)?, |at| {
                     b.quotient(at, b.quotient(b.size(filter, 2)?, group)?)
@@ -140,7 +141,7 @@ impl TransposeConv2d<'_> {
                     group: 1,
                 })?));
             }
-            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+            if b.quantized() && helpers::is_computed(b, bias)? {
                 b.rule(2);
                 return Ok(Some(helpers::plus_bias(
                     b,

@@ -37,9 +37,10 @@ impl<'b> QnnOp<'b> for TransposeConv3d<'b> {
             ],
             fixed_params: &[],
             outputs: &["output"],
-            infer: |call| TransposeConv3d::bind(call)?.infer(call.builder()),
+            infer: &|call| TransposeConv3d::bind(call)?.infer(call.builder()),
             is_identity: None,
-            fallback: Some(|call, unsupported| {
+            meaning: None,
+            fallback: Some(&|call, unsupported| {
                 TransposeConv3d::bind(call)?.fallback(call.builder(), unsupported)
             }),
             fallback_rules: 1,
@@ -60,7 +61,7 @@ impl<'b> QnnOp<'b> for TransposeConv3d<'b> {
                 SupportRow::of(&[WireType::Q8, WireType::Q8, WireType::Q32, WireType::Q8]),
                 SupportRow::of(&[WireType::Q16, WireType::Q8, WireType::Q32, WireType::Q16]),
             ],
-            work: Some(|call| TransposeConv3d::bind(call)?.work(call.builder())),
+            work: Some(&|call| TransposeConv3d::bind(call)?.work(call.builder())),
             index_limits: None,
             fuses_after: &[],
             works_in_output: false,
@@ -104,7 +105,7 @@ impl TransposeConv3d<'_> {
     fn fallback(self, b: &Builder, _: bool) -> Result<Option<Vec<Tensor>>> {
         let Self { input, filter, bias, stride, pad_amount, output_padding } = self;
         b.fall_back::<Tensor>("TransposeConv3d", || {
-            if b.precision() != Precision::Fp16 && helpers::is_computed(b, bias)? {
+            if b.quantized() && helpers::is_computed(b, bias)? {
                 b.rule(1);
                 return Ok(Some(helpers::plus_bias(
                     b,

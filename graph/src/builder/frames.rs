@@ -14,6 +14,7 @@ use crate::{Error, Result, Tensor, ToArg};
 const MAX_DEPTH: usize = 64;
 
 /// A rule that was taken, counted from 1. `op` is an ATen op's name, or a QNN op's for a fallback.
+/// A rewrite is its own rule 1, and its alternatives follow if it has several.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FiredRule {
     pub op: &'static str,
@@ -96,6 +97,11 @@ impl Builder {
         if let (1, origin @ Origin { rule: None, .. }) = (frames.open.len(), self.origin.get()) {
             self.origin.set(Origin { rule: Some(rule), ..origin });
         }
+    }
+
+    /// Notes that a pattern has matched in its alternative of this number, counted from 1.
+    pub fn alternative(&self, pattern: &'static str, number: usize) {
+        self.frames.borrow_mut().fired.insert(FiredRule { op: pattern, rule: 1 + number });
     }
 
     pub fn fired_rules(&self) -> BTreeSet<FiredRule> {

@@ -21,7 +21,7 @@ use self::frames::Frames;
 pub use self::frames::{FiredRule, Slot};
 use crate::aten::Memory;
 use crate::qnn::{Graph, Node, NodeId, Origin, Outputs, QnnOp, QnnOpDef, Refusal, Source, Value};
-use crate::{Arg, Array, Constant, Error, Result, Tensor, TensorType};
+use crate::{Arg, Array, Call, Constant, Error, Result, Tensor, TensorType};
 
 /// Computes a constant of a graph. The CPU reference supplies it.
 pub type Evaluate = fn(&Graph, Tensor) -> Result<Array>;
@@ -96,6 +96,18 @@ impl Builder {
 
     pub fn precision(&self) -> Precision {
         self.target().precision
+    }
+
+    pub fn quantized(&self) -> bool {
+        self.precision().is_quantized()
+    }
+
+    pub fn activation_bits(&self) -> i64 {
+        self.precision().activation_bits().into()
+    }
+
+    pub fn weight_bits(&self) -> i64 {
+        self.precision().weight_bits().into()
     }
 
     /// Says where the nodes that follow come from.
@@ -181,12 +193,17 @@ impl Builder {
 
     /// As [`Builder::producer`], and for a commutative op also with its operands swapped.
     pub fn producers<'b, Op: QnnOp<'b>>(&'b self, tensor: Tensor) -> Vec<Op> {
-        let node = self.graph().producer(tensor).filter(|node| node.op == Op::def()).cloned();
-        let Some(Node { op, mut inputs, params, .. }) = node else { return Vec::new() };
-        let mut found = Vec::from_iter(Op::bind(&op.call(self, &inputs, &params)));
+        self.calls_of(Op::def(), tensor).iter().flat_map(Op::bind).collect()
+    }
+
+    /// As [`Builder::producers`], for code that does not know the op.
+    pub fn calls_of(&self, op: &QnnOpDef, tensor: Tensor) -> Vec<Call<'_>> {
+        let node = self.graph().producer(tensor).filter(|node| node.op == op).cloned();
+        let Some(Node { mut inputs, params, .. }) = node else { return Vec::new() };
+        let mut found = vec![op.call(self, &inputs, &params)];
         if op.commutative && inputs[0] != inputs[1] {
             inputs.swap(0, 1);
-            found.extend(Op::bind(&op.call(self, &inputs, &params)));
+            found.push(op.call(self, &inputs, &params));
         }
         found
     }

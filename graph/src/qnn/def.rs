@@ -1,12 +1,14 @@
 //! A QNN op's spec, compiled. Passes ask these tables, and keep no lists of ops.
 
+use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
+use std::panic::RefUnwindSafe;
 
 use qnnspec_vocab::{Constraint, HtpArch, Interval, SdkVersion, Target, WireType};
 pub use qnnspec_vocab::{Layout, ParamType, Port};
 
-use crate::{Arg, Arguments, Builder, Call, Result, Scalar, Tensor, TensorType};
+use crate::{Arg, Arguments, Builder, Call, Hook, Result, Scalar, Tensor, TensorType};
 
 /// The typed constructor of a QNN op: its inputs, then its params.
 pub trait QnnOp<'b>: Arguments<'b> {
@@ -34,9 +36,9 @@ impl Outputs for (Tensor, Tensor) {
 
 /// Tries a QNN op's `fallback` rules on a live node. The flag says that the HTP cannot run the
 /// node as it stands. Gives the outputs of the replacement, if a rule applied.
-type Fallback = fn(&Call<'_>, bool) -> Result<Option<Vec<Tensor>>>;
+pub type Fallback =
+    &'static (dyn Fn(&Call<'_>, bool) -> Result<Option<Vec<Tensor>>> + Sync + RefUnwindSafe);
 
-#[derive(Debug)]
 pub struct QnnOpDef {
     /// Its name in specs and snapshots, and the key of its CPU kernel.
     pub name: &'static str,
@@ -55,9 +57,11 @@ pub struct QnnOpDef {
     pub fixed_params: &'static [(&'static str, ParamType, Scalar)],
     pub outputs: &'static [&'static str],
     /// Checks the op's requirements and gives the types of its outputs.
-    pub infer: fn(&Call<'_>) -> Result<Vec<TensorType>>,
+    pub infer: Hook<Vec<TensorType>>,
     /// Whether a node would only give back its first input.
-    pub is_identity: Option<fn(&Call<'_>) -> Result<bool>>,
+    pub is_identity: Option<Hook<bool>>,
+    /// Builds the same outputs from other ops, for the CPU reference.
+    pub meaning: Option<Hook<Vec<Tensor>>>,
     pub fallback: Option<Fallback>,
     /// How many rules `fallback` has.
     pub fallback_rules: usize,
@@ -65,14 +69,14 @@ pub struct QnnOpDef {
     /// Empty for an op that the HTP lacks, which can only be folded or fall back.
     pub support: &'static [SupportRow],
     /// The steps that each element of the output takes, where that is more than one.
-    pub work: Option<fn(&Call<'_>) -> Result<i64>>,
-    pub index_limits: Option<fn(&Call<'_>) -> Result<IndexLimits>>,
+    pub work: Option<Hook<i64>>,
+    pub index_limits: Option<Hook<IndexLimits>>,
     /// The ops that the HTP runs as one kernel with this one, with no rounding in between.
     pub fuses_after: &'static [&'static str],
     /// Its kernel holds partial results in its output's encoding, which no reader may narrow.
     pub works_in_output: bool,
     /// The significant bits that its kernel keeps in fp16, if that is fewer than all 11.
-    pub fp16_bits: Option<fn(&Call<'_>) -> Result<i64>>,
+    pub fp16_bits: Option<Hook<i64>>,
 }
 
 /// The position of each input that holds indices, with the sizes that they must be below, in turn.
@@ -106,6 +110,12 @@ impl QnnOpDef {
         let names = self.inputs.iter().map(|input| input.name);
         let names = names.chain(self.params.iter().map(|param| param.name));
         Call::new(builder, names.zip(inputs.iter().chain(params).cloned()).collect())
+    }
+}
+
+impl Debug for QnnOpDef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
     }
 }
 

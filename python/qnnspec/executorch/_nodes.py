@@ -12,6 +12,8 @@ from torch._ops import OpOverload
 from torch.fx import Node
 from torch.utils._pytree import tree_leaves
 
+from qnnspec import _facts
+
 
 def aten_op(node: Node) -> OpOverload | None:
     """The op by which the compiler knows this node, if it calls one."""
@@ -44,18 +46,15 @@ def is_static_tensor(value: object) -> bool:
 
 
 def reads_only_shapes(node: Node) -> bool:
-    """True of `zeros_like` and its kin. Only they and a conversion take a new tensor's options."""
-    op = aten_op(node)
-    if op is None or op is torch.ops.aten._to_copy.default:
-        return False
-    return any(argument.name == "pin_memory" for argument in op._schema.arguments)
+    """True of `zeros_like` and its kin."""
+    return op_name(node) in _facts.SHAPE_ONLY
 
 
 def only_copies(node: Node) -> bool:
     op = aten_op(node)
     if op is None:
         return node.target is operator.getitem
-    return op.is_view or torch.Tag.view_copy in op.tags or op is torch.ops.aten.clone.default
+    return op.is_view or torch.Tag.view_copy in op.tags or str(op) in _facts.COPY
 
 
 def inputs_of(nodes: Iterable[Node]) -> list[Node]:

@@ -44,6 +44,7 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
         input: Iterable[Sample] | StrPath | None = None,
         no_verify: bool = False,
         verify_budget: int | None = None,
+        extra_specs: StrPath | None = None,
         cpu_nodes: Iterable[str] = (),
         cpu_ops: Iterable[Op] = (),
         cpu_modules: Iterable[str] = (),
@@ -58,6 +59,7 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
             range_method=range_method,
             no_verify=no_verify,
             verify_budget=verify_budget,
+            extra_specs=extra_specs,
         )
         self._target.require_usable()
         self._calibration, self._input = calibration, input

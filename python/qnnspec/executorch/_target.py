@@ -22,6 +22,7 @@ class Target:
     range_method: str | None
     no_verify: bool
     verify_budget: int | None
+    extra_specs: StrPath | None
 
     def require_usable(self) -> None:
         """A target that runs nothing is a mistake, and no reason to leave a model on the CPU."""
@@ -53,6 +54,7 @@ class Target:
                 input=input,
                 no_verify=self.no_verify,
                 verify_budget=self.verify_budget,
+                extra_specs=self.extra_specs,
             )
             return result.output.read_bytes()
 
@@ -65,6 +67,7 @@ class Target:
             sdk=self.sdk,
             precision=self.precision,
             mixed_precision=mixed_precision,
+            extra_specs=self.extra_specs,
         )
         return [problem for problem in result.problems if problem.severity == "error"]
 

@@ -1,6 +1,8 @@
 - op: aten::softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   rules:
     - decompose: move_axis(qnn.Softmax(move_axis(cast_or_keep(self, dtype), dim, -1)), -1, dim)
+  imprecise:
+    w8a8, w8a16, w16a16: a mask that is finite and above -65504 counts as data, and widens the range of the other scores
   cases:
     - randn(2, 5), -1
     - randn(2, 4, 3, 5), 1

@@ -28,6 +28,8 @@
         let (lhs, rhs) = promoted(self, other);
         aten.floor_divide(aten.abs(lhs), aten.abs(rhs)) * aten.sign(lhs) * choose(rhs < 0, -1, 1)
     - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseDivide(lhs, rhs)
+  imprecise:
+    w8a8, w8a16, w16a16: rounding can carry a whole quotient across the step in the result
   cases:
     - randn(4), rand(4) + 0.5, rounding_mode = None
     - randint(-20, 20, [8]), tensor([[3], [-4]]), rounding_mode = "floor"

@@ -1,6 +1,8 @@
 - op: aten::floor_divide(Tensor self, Tensor other) -> Tensor
   rules:
     - decompose: floored_division(self, other).0
+  imprecise:
+    w8a8, w8a16, w16a16: rounding can carry a whole quotient across the step in the result
   cases:
     - randint(-23, 24, [4, 6]).to(i32), tensor([2, -4, 6, -2, 4, -6]).to(i32)
     - tensor([16777217, -2000000001]), 2

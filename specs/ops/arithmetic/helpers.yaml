@@ -4,6 +4,8 @@
 
 - fn: "split_digits(x: Tensor) -> [Tensor]"
   doc: Terms that add up to it, each with so few digits that a product of two is exact in fp16.
+  local: true
+  released: true
   body: |
     let high = (x + x * 0.03125 - x) * 32;
     if is_constant(x) { [x] } else { [high, x - high] }
@@ -12,7 +14,7 @@
   doc: Python's `divmod`. A float quotient is checked by its remainder, as the HTP's -6 / 3 is below -2.
   body: |
     let (lhs, rhs) = promoted(lhs, rhs);
-    if is_float(dtype(lhs)) && precision != fp16 && !(is_constant(lhs) && is_constant(rhs)) {
+    if is_float(dtype(lhs)) && quantized && !(is_constant(lhs) && is_constant(rhs)) {
       let quotient = qnn.ElementWiseFloor(lhs / rhs);
       (quotient, lhs - quotient * rhs)
     } else if is_float(dtype(lhs)) {
@@ -25,13 +27,3 @@
       let rest = qnn.ElementWiseMod(lhs, rhs);
       (qnn.ElementWiseDivide(lhs - rest, rhs), rest)
     }
-
-- fn: "integer_power(base: Tensor, exponent: Tensor) -> Tensor"
-  doc: A power of integers, by squaring. Beyond an exponent of 31, only that of -1, 0 or 1 fits the HTP.
-  body: |
-    let times = aten.minimum(aten.abs(exponent), aten.remainder.Scalar(exponent, 2) + 30);
-    let (power, _) = [1, 2, 4, 8, 16].fold((number_as(base, 1), base), |(power, factor), bit| {
-      let has_bit = aten.remainder.Scalar(times, 2 * bit) >= bit;
-      (choose(has_bit, power * factor, power), factor * factor)
-    });
-    choose((exponent < 0) & (aten.abs(base) != 1), 0, power)

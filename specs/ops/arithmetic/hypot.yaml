@@ -5,7 +5,7 @@
         let (a, b) = (aten.abs(self), aten.abs(other));
         let ratio = smaller_over_larger(a, b);
         let length = aten.maximum(a, b) * aten.sqrt(ratio * ratio + 1);
-        if precision == fp16 { choose(aten.isinf(a), a, choose(aten.isinf(b), b, length)) } else { length }
+        if quantized { length } else { choose(aten.isinf(a), a, choose(aten.isinf(b), b, length)) }
   cases:
     - randn(2, 3), randn(3)
     - tensor([0.0, 3000.0]), tensor([0.0, -4000.0])

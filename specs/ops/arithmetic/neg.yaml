@@ -1,4 +1,5 @@
 - op: aten::neg(Tensor self) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: -self
   cases:

@@ -14,7 +14,7 @@
     - when: is_float(dtype(base)) && (power == -1 || power == -2)
       decompose: aten.pow.Tensor_Scalar(aten.reciprocal(base), -power)
     # Products are exact, and quicker than the HTP's power.
-    - when: power > 0 && power == floor(power) && (power <= 4 || precision != fp16 || !is_float(dtype(base)))
+    - when: power > 0 && power == floor(power) && (power <= 4 || quantized || !is_float(dtype(base)))
       decompose: |
         let root = aten.pow.Tensor_Scalar(base, int(power) / 2);
         if int(power) % 2 == 0 { root * root } else { root * root * base }
@@ -46,12 +46,23 @@
 - op: aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor
   rules:
     # The HTP's own op errs only for a base of zero.
-    - when: precision == fp16 && is_float(dtype(exponent)) && self != 0
+    - when: "!quantized && is_float(dtype(exponent)) && self != 0"
       decompose: qnn.RawPower(number_as(exponent, self), exponent)
-    - when: precision != fp16 && is_float(result_type(exponent, self)) && self > 0
+    - when: quantized && is_float(result_type(exponent, self)) && self > 0
       decompose: aten.exp(exponent * aten.log(full([], self, f32)))
     - decompose: aten.pow.Tensor_Tensor(self, exponent)
   cases:
     - 2.5, rand(4, 9) * 3 - 1.5
     - 10000, rand(6)
     - 2, randint(30, [6])
+
+- fn: "integer_power(base: Tensor, exponent: Tensor) -> Tensor"
+  doc: A power of integers, by squaring. Beyond an exponent of 31, only that of -1, 0 or 1 fits the HTP.
+  released: true
+  body: |
+    let times = aten.minimum(aten.abs(exponent), aten.remainder.Scalar(exponent, 2) + 30);
+    let (power, _) = [1, 2, 4, 8, 16].fold((number_as(base, 1), base), |(power, factor), bit| {
+      let has_bit = aten.remainder.Scalar(times, 2 * bit) >= bit;
+      (choose(has_bit, power * factor, power), factor * factor)
+    });
+    choose((exponent < 0) & (aten.abs(base) != 1), 0, power)

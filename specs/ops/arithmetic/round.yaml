@@ -1,6 +1,8 @@
 - op: aten::round(Tensor self) -> Tensor
   rules:
     - decompose: qnn.ElementWiseRound(self)
+  imprecise:
+    w8a16, w16a16: rounding can carry a tie to either side
   cases:
     - tensor([-2.5, -1.5, -0.25, 0.5, 1.5, 2.75])
     - tensor([1025.0, -1027.0])
@@ -12,7 +14,7 @@
   rules:
     - when: decimals == 0
       decompose: aten.round(self)
-    - when: precision == fp16 && abs(decimals) > 4 && !is_constant(self)
+    - when: "!quantized && abs(decimals) > 4 && !is_constant(self)"
       reject: 10 to the power of {decimals} is beyond fp16
     # Only the fraction is scaled up, so that nothing overflows.
     - when: decimals > 0

@@ -36,6 +36,8 @@
 
 - fn: "idle_taps(length: int, taps: int, stride: int, pad: [int], dilation: int) -> [int]"
   doc: How many taps at each end of a dilated kernel only ever read padding. Some tap always stays.
+  local: true
+  released: true
   body: |
     let travel = (length + sum(pad) - (taps - 1) * dilation - 1) / stride * stride;
     let before = (0..taps).filter(|tap| tap * dilation + travel < pad[0]).len();
@@ -48,6 +50,8 @@
 
 - fn: "convolve_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], dilation: [int], groups: int) -> Tensor"
   doc: The HTP's convolution that suits the rank and the groups.
+  local: true
+  released: true
   body: |
     if rank(x) == 5 {
       qnn.Conv3d(x, filter, bias, stride, pads, dilation, groups)
@@ -57,43 +61,39 @@
       qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
     }
 
+- record: "Convolution(x: Tensor, filter: Tensor, stride: [int], pads: [[int]], dilation: [int])"
+  doc: In the HTP's layout, with `[before, after]` padding for each axis.
+  local: true
+
+- fn: "without_idle_taps(conv: Convolution) -> Convolution"
+  doc: It without the taps that only read padding. On V68, those corrupt the results of a whole model.
+  local: true
+  body: |
+    let axes = 0..len(conv.pads);
+    let idle = axes.map(|at| {
+      idle_taps(size(conv.x, at + 1), size(conv.filter, at), conv.stride[at], conv.pads[at], conv.dilation[at])
+    });
+    let filter = trimmed(conv.filter, idle + [[0, 0], [0, 0]]);
+    // What is left of the padding. Below zero, it is a part of the input that no tap reads.
+    let margins = axes.map(|at| zip(conv.pads[at], idle[at]).map(|(pad, taps)| pad - taps * conv.dilation[at]));
+    let unread = margins.map(|margin| margin.map(|amount| max(-amount, 0)));
+    Convolution(
+      x = trimmed(conv.x, [[0, 0]] + unread + [[0, 0]]),
+      filter = filter,
+      stride = conv.stride,
+      pads = margins.map(|margin| margin.map(|amount| max(amount, 0))),
+      dilation = axes.map(|at| if size(filter, at) == 1 { 1 } else { conv.dilation[at] }),
+    )
+
 - fn: "convolve(input: Tensor, weight: Tensor, bias: Tensor?, stride: [int], pads: [[int]], dilation: [int], groups: int) -> Tensor"
   doc: PyTorch's convolution, with `[before, after]` padding for each axis.
-  # Idle taps are dropped: on V68, they corrupt the results of a whole model.
   body: |
     let axes = rank(weight) - 2;
-    let (x, filter, pads) = (as_images(input, axes), as_filter(weight, [1, 0]), image_pads(pads));
-    let stride = image_steps(for_each_axis(stride, axes));
-    let dilation = image_steps(for_each_axis(dilation, axes));
-    let idle = enumerate(pads).map(|(at, pad)| {
-      idle_taps(size(x, at + 1), size(filter, at), stride[at], pad, dilation[at])
-    });
-    let filter = trimmed(filter, idle + [[0, 0], [0, 0]]);
-    let margins = enumerate(pads).map(|(at, pad)| {
-      zip(pad, idle[at]).map(|(amount, taps)| amount - taps * dilation[at])
-    });
-    let unread = margins.map(|margin| margin.map(|amount| max(-amount, 0)));
-    let pads = margins.map(|margin| margin.map(|amount| max(amount, 0)));
-    let dilation = enumerate(dilation).map(|(at, step)| if size(filter, at) == 1 { 1 } else { step });
-    convolve_images(trimmed(x, [[0, 0]] + unread + [[0, 0]]), filter, bias, stride, pads, dilation, groups)
-      .from_images(axes, input)
-
-- fn: "spread_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], extra: [int], groups: int) -> Tensor"
-  doc: The HTP's transposed convolution that suits the rank. In three dimensions, each group is one.
-  # The HTP refuses a whole stride of `extra` cells. Zero taps at the end of the filter give the same.
-  body: |
-    let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells < stride[at]);
-    let zeros = extra.map(|cells| [0, if is_native { 0 } else { cells }]);
-    let filter = qnn.Pad(filter, zeros + [[0, 0], [0, 0]], 0);
-    let extra = if is_native { extra } else { repeat(0, len(extra)) };
-    if rank(x) == 4 {
-      qnn.TransposeConv2d(x, filter, bias, stride, pads, extra, groups)
-    } else {
-      let (inputs, outputs) = (size(x, 4) / groups, size(filter, 4));
-      let results = (0..groups).map(|group| {
-        let (start, end) = (group * inputs, (group + 1) * inputs);
-        let offsets = bias.map(|all| part(all, 0, group * outputs, (group + 1) * outputs));
-        qnn.TransposeConv3d(part(x, 4, start, end), part(filter, 3, start, end), offsets, stride, pads, extra)
-      });
-      join(results, 4)
-    }
+    let conv = without_idle_taps(Convolution(
+      x = as_images(input, axes),
+      filter = as_filter(weight, [1, 0]),
+      stride = image_steps(for_each_axis(stride, axes)),
+      pads = image_pads(pads),
+      dilation = image_steps(for_each_axis(dilation, axes)),
+    ));
+    convolve_images(conv.x, conv.filter, bias, conv.stride, conv.pads, conv.dilation, groups).from_images(axes, input)

@@ -1,4 +1,5 @@
 - op: aten::alias(Tensor(a) self) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: self
   write_back: updated

@@ -1,4 +1,5 @@
 - op: aten::contiguous(Tensor(a) self, *, MemoryFormat memory_format=0) -> Tensor(a)
+  facts: [partwise]
   ignore:
     memory_format: placement does not change values
   rules:

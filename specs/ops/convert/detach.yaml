@@ -1,4 +1,5 @@
 - op: aten::detach(Tensor(a) self) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: self
   write_back: updated

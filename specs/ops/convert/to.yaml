@@ -1,4 +1,5 @@
 - op: aten::_to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
+  facts: [partwise]
   ignore:
     layout, device, pin_memory, non_blocking, memory_format: placement does not change values
   rules:
@@ -20,6 +21,8 @@
     - randn(6), dtype = f16
 
 - op: aten::to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  facts: [partwise]
+  copies_if: copy
   ignore:
     non_blocking, copy, memory_format: placement does not change values
   rules:
@@ -31,6 +34,8 @@
     - randn(2, 3).round(), bool
 
 - op: aten::to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  facts: [partwise]
+  copies_if: copy
   ignore:
     layout, device, pin_memory, non_blocking, copy, memory_format: placement does not change values
   rules:
@@ -41,6 +46,8 @@
     - randbool(4), dtype = f32
 
 - op: aten::to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  facts: [partwise]
+  copies_if: copy
   ignore:
     device, non_blocking, copy, memory_format: placement does not change values
   rules:
@@ -51,6 +58,7 @@
     - randint(9, [4]), "cpu", f32
 
 - op: aten::to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+  copies_if: copy
   ignore:
     non_blocking, copy, memory_format: placement does not change values
   rules:

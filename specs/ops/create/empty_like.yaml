@@ -1,4 +1,5 @@
 - op: aten::empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts: [shape_only]
   ignore:
     layout, device, pin_memory, memory_format: placement does not change values
   rules:

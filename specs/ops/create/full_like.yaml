@@ -1,4 +1,5 @@
 - op: aten::full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  facts: [shape_only]
   ignore:
     layout, device, pin_memory, memory_format: placement does not change values
   rules:

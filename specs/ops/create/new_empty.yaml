@@ -1,4 +1,5 @@
 - op: aten::new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  facts: [shape_only]
   ignore:
     layout, device, pin_memory: placement does not change values
   rules:

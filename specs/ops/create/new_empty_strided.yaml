@@ -1,4 +1,5 @@
 - op: aten::new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  facts: [shape_only]
   ignore:
     layout, device, pin_memory, stride: placement does not change values
   rules:

@@ -1,4 +1,5 @@
 - op: aten::new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  facts: [shape_only]
   ignore:
     layout, device, pin_memory: placement does not change values
   rules:

@@ -59,3 +59,26 @@
   cases:
     - constant(randn(9, 3)), randint(9, [5]).to(i32), tensor([0, 2]).to(i32), mode = 1
     - constant(randn(9, 3)), randint(9, [5]), constant(tensor([0, 2]))
+
+- fn: "bag_spans(offsets: Tensor, total: int, include_last_offset: bool) -> Tensor"
+  doc: Whether each of `total` indices lies in each bag, as [bags, total].
+  released: true
+  body: |
+    let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
+    let (column, places) = (aten.unsqueeze(bounds, 1), cast(vector(0..total), dtype(offsets)));
+    (aten.slice.Tensor(column, 0, 0, -1) <= places) & (places < aten.slice.Tensor(column, 0, 1))
+
+- fn: "bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)"
+  doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
+  released: true
+  body: |
+    let (total, sizes) = (size(rows, 0), [size(members, 0), size(rows, 1)]);
+    if total == 0 {
+      (full(sizes, 0, dtype(rows)), full(sizes, 0, dtype(indices)))
+    } else {
+      let is_member = aten.unsqueeze(members, 2);
+      let best = qnn.ReduceMax(choose(is_member, rows, qnn.ReduceMin(rows, [0])), [1]);
+      let places = choose(is_member & (rows == best), reshape(vector(0..total), [total, 1]), total);
+      let first = reshape(qnn.ReduceMin(places, [1]), sizes);
+      (choose(first < total, reshape(best, sizes), 0.0), pick_slices(qnn.Pad(indices, [[0, 1]]), 0, first))
+    }

@@ -1,4 +1,5 @@
 - op: aten::gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
+  facts: [partwise]
   ignore:
     sparse_grad: affects only gradients
   rules:

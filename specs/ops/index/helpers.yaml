@@ -41,20 +41,6 @@
       cast(reshape(qnn.ScatterElements(data, places, updates, wrap_dim(x, dim), reduction), shape(x)), dtype(x))
     }
 
-- fn: "put_extremes(x: Tensor, axis: int, index: Tensor, values: Tensor, largest: bool, with_own: bool) -> Tensor"
-  doc: A `scatter` that keeps the largest or the smallest value. It compares each index with each place.
-  body: |
-    let sizes = shape(x).replace(axis, size(index, axis));
-    let pads = zip(sizes, shape(index)).map(|(wanted, own)| [0, wanted - own]);
-    let spread = shape_around(x, axis).replace(1, size(index, axis)).insert(1, 1);
-    let hits = reshape(qnn.Pad(index, pads, -1), spread) == reshape(vector(0..size(x, axis)), [-1, 1, 1]);
-    let offers = reshape(qnn.Pad(corner(values, shape(index)), pads), spread);
-    let worst = if largest { qnn.ReduceMin(offers, [2]) } else { qnn.ReduceMax(offers, [2]) };
-    let entered = choose(hits, offers, worst);
-    let best = reshape(if largest { qnn.ReduceMax(entered, [2]) } else { qnn.ReduceMin(entered, [2]) }, shape(x));
-    let is_hit = reshape(qnn.ReduceMax(cast(hits, i32), [2]), shape(x)) > 0;
-    choose(if !with_own { is_hit } else if largest { is_hit & (best > x) } else { is_hit & (best < x) }, best, x)
-
 - fn: "deal_slices(values: Tensor, axis: int, mask: Tensor) -> Tensor"
   doc: The slices of `values` in turn where the mask is true, and any of them elsewhere.
   body: |
@@ -101,39 +87,3 @@
       scaled(places, product(lengths[nth + 1..]))
     });
     terms[1..].fold(terms[0], |total, term| total + term)
-
-- fn: "put_where(x: Tensor, mask: Tensor, axes: [int], values: Tensor, accumulate: bool) -> Tensor"
-  doc: An `index_put` by one mask, which covers `axes`.
-  body: |
-    let (axis, kept) = (axes[0], rank(x) - len(axes) + 1);
-    let rows = reshape(values, shape(with_rank(values, kept))[-kept..]);
-    let spread = if size(rows, axis) == 1 {
-      reshape(rows, shape(rows)[..axis] + repeat(1, len(axes)) + shape(rows)[axis + 1..])
-    } else {
-      deal_slices(rows, axis, cast(mask, bool))
-    };
-    let written = if !accumulate { spread } else if dtype(x) == bool { x | spread } else { x + spread };
-    choose(reshape(cast(mask, bool), shape(mask) + repeat(1, rank(x) - 1 - axes[-1])), written, x)
-
-# Bags of embeddings
-
-- fn: "bag_spans(offsets: Tensor, total: int, include_last_offset: bool) -> Tensor"
-  doc: Whether each of `total` indices lies in each bag, as [bags, total].
-  body: |
-    let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
-    let (column, places) = (aten.unsqueeze(bounds, 1), cast(vector(0..total), dtype(offsets)));
-    (aten.slice.Tensor(column, 0, 0, -1) <= places) & (places < aten.slice.Tensor(column, 0, 1))
-
-- fn: "bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)"
-  doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
-  body: |
-    let (total, sizes) = (size(rows, 0), [size(members, 0), size(rows, 1)]);
-    if total == 0 {
-      (full(sizes, 0, dtype(rows)), full(sizes, 0, dtype(indices)))
-    } else {
-      let is_member = aten.unsqueeze(members, 2);
-      let best = qnn.ReduceMax(choose(is_member, rows, qnn.ReduceMin(rows, [0])), [1]);
-      let places = choose(is_member & (rows == best), reshape(vector(0..total), [total, 1]), total);
-      let first = reshape(qnn.ReduceMin(places, [1]), sizes);
-      (choose(first < total, reshape(best, sizes), 0.0), pick_slices(qnn.Pad(indices, [[0, 1]]), 0, first))
-    }

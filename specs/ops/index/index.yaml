@@ -1,4 +1,5 @@
 - op: aten::index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
+  facts: [partwise]
   rules:
     - when: has_computed_mask(indices)
       reject: its shape depends on the values of a mask, so use `torch.where` instead

@@ -26,3 +26,22 @@
     - randn(2, 4, 3), [None, tensor([0, 1, 0, 1]).to(bool)], randn(2, 3), accumulate = true
     - randn(3), [randint(3, [0])], randn(0)
     - { args: "randn(2, 3), [randbool(2), tensor([1])], tensor(1.0)", rejects: must be the only index }
+
+- fn: "put_where(x: Tensor, mask: Tensor, axes: [int], values: Tensor, accumulate: bool) -> Tensor"
+  doc: An `index_put` by one mask, which covers `axes`.
+  released: true
+  body: |
+    let (axis, kept) = (axes[0], rank(x) - len(axes) + 1);
+    let rows = reshape(values, shape(with_rank(values, kept))[-kept..]);
+    let spread = if size(rows, axis) == 1 {
+      reshape(rows, shape(rows)[..axis] + repeat(1, len(axes)) + shape(rows)[axis + 1..])
+    } else {
+      deal_slices(rows, axis, cast(mask, bool))
+    };
+    let written = if !accumulate { spread } else if dtype(x) == bool { x | spread } else { x + spread };
+    choose(reshape(cast(mask, bool), shape(mask) + repeat(1, rank(x) - 1 - axes[-1])), written, x)
+
+- fn: "untranspose(x: Tensor, perm: [int]) -> Tensor"
+  doc: Undoes a Transpose by `perm`.
+  released: true
+  body: qnn.Transpose(x, (0..rank(x)).map(|axis| perm.position(axis)))

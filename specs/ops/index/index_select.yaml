@@ -1,4 +1,5 @@
 - op: aten::index_select(Tensor self, int dim, Tensor index) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: if rank(self) == 0 { self } else { qnn.Gather(self, with_rank(index, 1), wrap_dim(self, dim)) }
   cases:

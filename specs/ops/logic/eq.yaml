@@ -11,7 +11,7 @@
   rules:
     - when: abs(float(other)) < 65504
       decompose: self == other
-    - when: precision == fp16 && abs(float(other)) == inf
+    - when: "!quantized && abs(float(other)) == inf"
       decompose: if other > 0 { aten.isposinf(self) } else { aten.isneginf(self) }
     - decompose: aten.eq.Tensor(self, other)
   cases:

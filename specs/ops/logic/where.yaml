@@ -1,4 +1,5 @@
 - op: aten::where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: choose(cast(condition, bool), self, other)
   cases:

@@ -1,7 +1,7 @@
 - op: aten::log1p(Tensor self) -> Tensor
   rules:
     # A softplus, as `run_decompositions()` spells it. Its exponential would pass the end of any range.
-    - when: computed_by(self, "ElementWiseExp")
+    - when: computed_by(self, qnn.ElementWiseExp)
       decompose: aten.softplus(operands(self)[0])
     # Near zero, `1 + x` drops the digits of `x`, so a series takes over.
     - decompose: |

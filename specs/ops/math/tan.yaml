@@ -9,8 +9,12 @@
         let square = angle * angle;
         let rise = angle * polynomial(square, [1.0 / 945, -1.0 / 9, 1.0]);
         let run = polynomial(square, [1.0 / 63, -4.0 / 9, 1.0]);
-        let is_odd = aten.floor(quarters * 0.5) < quarters * 0.5;
+        // Quantized, a whole number is only near its value, so it is kept away from every tie.
+        let halves = quarters * 0.5;
+        let is_odd = if quantized { halves - aten.floor(halves + 0.25) > 0.25 } else { aten.floor(halves) < halves };
         choose(is_odd, -run, rise) / choose(is_odd, rise, run)
+  imprecise:
+    w8a8, w8a16, w16a16: near a pole, one step of the input is more than the whole result
   cases:
     - randn(4, 8) * 3
     - tensor([1.5703125, -4.7109375, 11.0])

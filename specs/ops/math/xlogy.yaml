@@ -6,3 +6,15 @@
   cases:
     - randn(2, 3), rand(3) + 0.5
     - tensor([0.0, 0.0, 0.25, 2.0]), tensor([0, 3, 0, 5])
+
+- op: aten::xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
+  rules:
+    - decompose: aten.xlogy.Tensor(self, other)
+  cases:
+    - randn(2, 3), 3
+
+- op: aten::xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
+  rules:
+    - decompose: aten.xlogy.Tensor(self, other)
+  cases:
+    - 2, rand(2, 3) + 0.5

@@ -21,3 +21,10 @@
     - '"i...i->...", [randn(3, 2, 3)]'
     - '"ij,jk,kl->li", [randn(2, 3), randn(3, 4), randn(1, 5)]'
     - '"i,j,->ji", [randint(9, [2]), randint(9, [3]), tensor(2)]'
+
+- fn: "einsum_labels(term: str, axes: int) -> [int]"
+  doc: The labels of one term of an equation. Those of an ellipsis count up to -1, so that they broadcast from the right.
+  released: true
+  body: |
+    let runs = term.split("...").map(|run| code_points(run).filter(|code| code != code_points(" ")[0]));
+    if len(runs) == 1 { runs[0] } else { runs[0] + (len(runs.flatten()) - axes..0) + runs[1] }

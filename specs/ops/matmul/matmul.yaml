@@ -14,3 +14,9 @@
     - randn(4), randn(2, 4, 3)
     - randn(2, 1, 2, 2, 3, 4), randn(3, 1, 2, 4, 2)
     - randint(-9, 9, [2, 3]), randint(-9, 9, [3, 4])
+
+- op: aten::linalg_matmul(Tensor self, Tensor other) -> Tensor
+  rules:
+    - decompose: aten.matmul(self, other)
+  cases:
+    - randn(2, 3), randn(3, 4)

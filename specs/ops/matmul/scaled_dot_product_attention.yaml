@@ -24,3 +24,41 @@
     - randn(2, 3, 4), randn(2, 2, 4), randn(2, 2, 4), tensor([[0.5, -1.0], [-inf, 0.0], [-inf, -inf]])
     - randn(2, 2, 4), randn(2, 2, 4), randn(2, 2, 4), constant(tensor([[0.0, -inf], [0.0, 0.0]]))
     - { args: "randn(2, 3, 4), randn(2, 3, 4), randn(2, 3, 4), dropout_p = 0.5", rejects: is random }
+
+- fn: "shared_heads(x: Tensor, heads: int) -> Tensor"
+  doc: Keys or values, with each head repeated for its group of query heads.
+  released: true
+  body: |
+    let group = heads / size(x, -3);
+    if group == 1 { x } else { qnn.Gather(x, vector((0..heads).map(|head| head / group)), rank(x) - 3) }
+
+- fn: "masked_scores(scores: Tensor, mask: Tensor) -> Tensor"
+  doc: Attention scores under a bool or an additive mask. When quantized, hidden scores stay near the others, whose range they share.
+  released: true
+  body: |
+    if dtype(mask) == bool && !quantized {
+      // The HTP adds faster than it selects. This fill leaves room for a negative score.
+      scores + choose(mask, number_as(scores, 0), number_as(scores, -60000))
+    } else if dtype(mask) == bool {
+      choose(mask, scores, number_as(scores, -65504))
+    } else if !quantized {
+      scores + cast(mask, dtype(scores))
+    } else {
+      let finite = qnn.ReluMinMax(cast(mask, dtype(scores)), -65504, inf);
+      scores + qnn.ReluMinMax(finite - aten.amax(finite, [-1], true), -100, 0)
+    }
+
+- fn: "zero_where_all_masked(attended: Tensor, mask: Tensor) -> Tensor"
+  doc: Zeroes the result of each query that may see no key, as PyTorch does.
+  released: true
+  body: |
+    let sees_any = aten.amax(if dtype(mask) == bool { mask } else { mask > -inf }, [-1], true);
+    let is_needless = is_constant(mask) && !ints(cast(sees_any, i64)).contains(0);
+    if is_needless {
+      attended
+    } else if dtype(mask) == bool {
+      // Under a bool mask's finite fill there is no NaN to hide, and a product is quicker.
+      attended * choose(sees_any, number_as(attended, 1), number_as(attended, 0))
+    } else {
+      choose(sees_any, attended, 0)
+    }

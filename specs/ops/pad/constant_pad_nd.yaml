@@ -1,6 +1,8 @@
 - op: aten::constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
   rules:
     - decompose: crop_negative_pads(qnn.Pad(self, growing_pads(self, pad), value), pad)
+  imprecise:
+    w8a8: padding with an infinity widens the range of the other values
   cases:
     - randn(2, 3, 4), [1, 2, 0, 1]
     - randn(4, 5), [-1, 2, 1, -2], -1.5

@@ -1,5 +1,7 @@
 - fn: "pad_pairs(x: Tensor, pad: [int]) -> [[int]]"
   doc: The `[before, after]` of each axis, from PyTorch's list, which starts at the last axis.
+  local: true
+  released: true
   body: (0..rank(x)).reversed().map(|nth| if 2 * nth < len(pad) { pad[2 * nth..2 * nth + 2] } else { [0, 0] })
 
 - fn: "growing_pads(x: Tensor, pad: [int]) -> [[int]]"

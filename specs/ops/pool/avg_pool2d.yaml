@@ -8,3 +8,5 @@
     - rand(1, 2, 5, 6) + 0.5, [2, 4], stride = [2, 1], padding = [1, 2], count_include_pad = false
     - rand(1, 2, 6, 5) + 0.5, [3, 2], stride = [2, 2], padding = [1, 0], ceil_mode = true, divisor_override = 5
     - randint(-20, 20, [1, 2, 4, 5]), [3, 2], stride = [2, 2], padding = [1, 1], ceil_mode = true
+    - rand(1, 3, 4, 5) + 0.5, [2560, 2560], ceil_mode = true
+    - rand(1, 2, 3, 6) + 0.5, [8, 2], padding = [1, 1], ceil_mode = true

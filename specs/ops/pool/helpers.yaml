@@ -2,10 +2,14 @@
 
 - fn: "pool_stride(stride: [int], kernel: [int]) -> [int]"
   doc: A pool's `stride` in full. It defaults to the kernel.
+  local: true
+  released: true
   body: if stride.is_empty() { kernel } else { for_each_axis(stride, len(kernel)) }
 
 - fn: "pool_pads(x: Tensor, spans: [int], stride: [int], padding: [int], ceil_mode: bool) -> [[int]]"
   doc: The `[before, after]` padding at which rounding down gives as many windows as PyTorch has.
+  local: true
+  released: true
   body: |
     enumerate(for_each_axis(padding, len(spans))).map(|(at, pad)| {
       let length = size(x, at - len(spans));
@@ -16,6 +20,8 @@
 
 - fn: "sliding_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], dilation: [int]) -> [[[int]]]"
   doc: The table of a pool's windows, without their padding.
+  local: true
+  released: true
   body: |
     enumerate(window_spans(kernel, dilation)).map(|(at, span)| {
       let length = size(x, at - len(kernel));
@@ -28,6 +34,8 @@
 
 - fn: "adaptive_windows(x: Tensor, sizes: [int]) -> [[[int]]]"
   doc: The table of an adaptive pool's windows.
+  local: true
+  released: true
   body: |
     zip(shape(x)[-len(sizes)..], sizes).map(|(length, wanted)| {
       (0..wanted).map(|at| (at * length / wanted)..(((at + 1) * length + wanted - 1) / wanted))
@@ -35,6 +43,8 @@
 
 - fn: "even_kernel(x: Tensor, sizes: [int]) -> [int]?"
   doc: The one kernel of an adaptive pool, if its windows tile the input.
+  local: true
+  released: true
   body: |
     let pairs = zip(shape(x)[-len(sizes)..], sizes);
     if pairs.all(|(length, wanted)| wanted > 0 && length >= wanted && length % wanted == 0) {
@@ -45,6 +55,8 @@
 
 - fn: "window_matrix(windows: [[int]]) -> Tensor"
   doc: The windows of one axis as rows. A short one repeats its last index, which no maximum notices.
+  local: true
+  released: true
   body: |
     let width = windows.fold(1, |widest, window| max(widest, len(window)));
     let rows = windows.map(|window| window + repeat(window[-1], width - len(window)));
@@ -54,6 +66,8 @@
 
 - fn: "max_of_windows(x: Tensor, table: [[[int]]]) -> Tensor"
   doc: The largest element of each window, found one axis at a time.
+  local: true
+  released: true
   body: |
     enumerate(table).fold(x, |x, (at, windows)| {
       let (axis, places) = (rank(x) - len(table) + at, window_matrix(windows));
@@ -64,6 +78,8 @@
 
 - fn: "argmax_of_windows(x: Tensor, table: [[[int]]]) -> Tensor"
   doc: Where each window has its first largest element, as an index into the flattened pooled axes.
+  local: true
+  released: true
   body: |
     let (batch, lengths) = (shape(x)[..-len(table)], shape(x)[-len(table)..]);
     let places = zip(table, lengths).fold(full([1, 1], 0, i64), |outer, (windows, length)| {
@@ -78,6 +94,8 @@
 
 - fn: "outer_places(outer: Tensor, inner: Tensor, length: int) -> Tensor"
   doc: Joins the window matrices of two axes into one for both, flattened. The second has this length.
+  local: true
+  released: true
   body: |
     let starts = qnn.Reshape(outer * length, [size(outer, 0), 1, size(outer, 1), 1]);
     let places = starts + qnn.Reshape(inner, [1, size(inner, 0), 1, size(inner, 1)]);
@@ -85,6 +103,8 @@
 
 - fn: "max_pool_windows(x: Tensor, kernel: [int], stride: [int], padding: [int], dilation: [int], ceil_mode: bool) -> [[[int]]]"
   doc: The table of windows for the arguments of a max pool.
+  local: true
+  released: true
   body: |
     let (stride, dilation) = (pool_stride(stride, kernel), for_each_axis(dilation, len(kernel)));
     let pads = pool_pads(x, window_spans(kernel, dilation), stride, padding, ceil_mode);
@@ -128,6 +148,8 @@
 
 - fn: "mean_of_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], count_pads: bool) -> Tensor"
   doc: The HTP's average pool over as many axes as `kernel` has.
+  local: true
+  released: true
   body: |
     let images = as_images(x, len(kernel));
     let pooled = if len(kernel) == 3 {
@@ -139,6 +161,8 @@
 
 - fn: "window_divisors(table: [[[int]]], kernel: [int], pads: [[int]], count_pads: bool) -> Tensor"
   doc: What PyTorch divides each window by. What `ceil_mode` adds to the padding never counts.
+  local: true
+  released: true
   body: |
     enumerate(table).fold(full([], 1, i64), |outer, (at, windows)| {
       let padded = repeat(kernel[at], len(windows)).replace(-1, kernel[at] + pads[at][0] - pads[at][1]);
@@ -149,7 +173,10 @@
 - fn: "avg_pool(x: Tensor, kernel: [int], stride: [int], padding: [int], ceil_mode: bool, count_include_pad: bool, divisor: int?) -> Tensor"
   doc: PyTorch's average pool over as many axes as `kernel` has.
   body: |
-    let stride = pool_stride(stride, kernel);
+    // With `ceil_mode`, one window may be far longer than the padded axis. The rest of it never counts.
+    let lengths = enumerate(for_each_axis(padding, len(kernel))).map(|(at, pad)| size(x, at - len(kernel)) + 2 * pad);
+    let stride = enumerate(pool_stride(stride, kernel)).map(|(at, step)| if kernel[at] > lengths[at] { 1 } else { step });
+    let kernel = zip(kernel, lengths).map(|(taps, length)| min(taps, length));
     let pads = pool_pads(x, kernel, stride, padding, ceil_mode);
     let table = sliding_windows(x, kernel, stride, pads, repeat(1, len(kernel)));
     let count_pads = count_include_pad && pads.any(|pad| pad[0] > 0);
@@ -170,6 +197,8 @@
 
 - fn: "window_weights(window: [int], length: int, weight: float) -> [float]"
   doc: The weight at the indices of an undilated window, and zero at the others of its axis.
+  local: true
+  released: true
   body: repeat(0.0, window[0]) + repeat(weight, len(window)) + repeat(0.0, length - 1 - window[-1])
 
 - fn: "adaptive_avg_pool(x: Tensor, sizes: [int]) -> Tensor"

@@ -4,7 +4,7 @@
 - op: quantized_decomposed::quantize_per_tensor(Tensor input, float scale, int zero_point, int quant_min, int quant_max, ScalarType dtype) -> Tensor
   let:
     last_code: quant_max - quant_min
-    last_held: if precision == w8a8 { 255 } else { 65535 }
+    last_held: if activation_bits == 8 { 255 } else { 65535 }
   rules:
     - when: last_code > last_held
       reject: its codes run to {last_code}, more than activations hold at {precision}; for 16 bits use w8a16

@@ -3,9 +3,8 @@
     - when: train && dropout != 0 && num_layers > 1
       reject: a dropout of {dropout} is random; export the model in eval mode
     - decompose: |
-        let (output, ends) =
-          recurrent_layers("lstm", input, hx, params, has_biases, num_layers, bidirectional, batch_first);
-        (output, ends[0], ends[1])
+        let all = unroll(Network(Cell.lstm, params, has_biases, num_layers, bidirectional), input, hx, batch_first);
+        (all.outputs, all.state[0], all.state[1])
   cases:
     - |
       randn(3, 2, 4), [randn(1, 2, 3), randn(1, 2, 3)], [
@@ -28,7 +27,7 @@
 - op: aten::lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
   rules:
     - decompose: |
-        let state = recurrent_step("lstm", aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh);
+        let state = next_state(Cell.lstm, aten.linear(input, w_ih, b_ih), hx, w_hh, b_hh);
         (state[0], state[1])
   cases:
     - |

@@ -3,9 +3,8 @@
     - when: train && dropout != 0 && num_layers > 1
       reject: a dropout of {dropout} is random; export the model in eval mode
     - decompose: |
-        let (output, ends) =
-          recurrent_layers("tanh", input, [hx], params, has_biases, num_layers, bidirectional, batch_first);
-        (output, ends[0])
+        let all = unroll(Network(Cell.tanh, params, has_biases, num_layers, bidirectional), input, [hx], batch_first);
+        (all.outputs, all.state[0])
   cases:
     - |
       randn(2, 3, 4), randn(4, 2, 3), [
@@ -23,7 +22,7 @@
 
 - op: aten::rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
   rules:
-    - decompose: recurrent_step("tanh", aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
+    - decompose: next_state(Cell.tanh, aten.linear(input, w_ih, b_ih), [hx], w_hh, b_hh)[0]
   cases:
     - |
       randn(2, 4), randn(2, 3),

@@ -1,4 +1,5 @@
 - op: aten::cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+  facts: [partwise]
   let:
     axis: wrap_dim(self, dim)
     result: total_dtype(self, dtype)

@@ -16,16 +16,6 @@
     let fine = qnn.ElementWiseMod(x, number_as(x, 128));
     (x - fine, fine)
 
-- fn: "peak_magnitude(x: Tensor, axes: [int]) -> Tensor"
-  doc: The largest magnitude over these axes, brought into the normal range of fp16.
-  body: qnn.ReluMinMax(qnn.ReduceMax(qnn.ElementWiseAbs(x), axes), 1.0 / 16384, 65504)
-
-- fn: "mean_square_over(x: Tensor, axes: [int], peak: Tensor) -> Tensor"
-  doc: The mean square divided by `peak`. No step exceeds `peak`, whereas a plain square overflows fp16 from 256 on.
-  body: |
-    let shrunk = x * qnn.ElementWiseRsqrt(peak);
-    qnn.ReduceMean(shrunk * shrunk, axes)
-
 - fn: "mean_of_squares(x: Tensor, axes: [int]) -> Tensor"
   doc: The mean square over these axes, which are kept. A rewrite keeps it finite in fp16 wherever the result is.
   body: qnn.ReduceMean(x * x, axes)
@@ -33,15 +23,6 @@
 - fn: "root_mean_square(x: Tensor, axes: [int]) -> Tensor"
   doc: The root of `mean_of_squares`, even where that is beyond fp16.
   body: qnn.ElementWiseSquareRoot(mean_of_squares(x, axes))
-
-- fn: "power_norm(x: Tensor, axes: [int], p: float) -> Tensor"
-  doc: The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
-  body: |
-    let sizes = qnn.ElementWiseAbs(x);
-    let dominant = if p > 0 { qnn.ReduceMax(sizes, axes) } else { qnn.ReduceMin(sizes, axes) };
-    let unit = qnn.ReluMinMax(dominant, 1.0 / 16384, 65504);
-    let total = qnn.ReduceSum(qnn.ElementWisePower(sizes / unit, number_as(x, p)), axes);
-    qnn.ElementWisePower(total, number_as(x, 1.0 / p)) * unit
 
 - fn: "truth_dtype(x: Tensor) -> dtype"
   doc: The dtype that `any` and `all` give.

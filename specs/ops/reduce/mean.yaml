@@ -1,4 +1,5 @@
 - op: aten::mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  facts: [partwise]
   let:
     axes: axes_or_all(self, dim)
   rules:
@@ -16,6 +17,7 @@
     - { args: "randn(2, 0), dim = [1]", rejects: no elements }
 
 - op: aten::mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: aten.mean.dim(self, None, dtype = dtype)
   cases:

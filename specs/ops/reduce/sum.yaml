@@ -1,4 +1,5 @@
 - op: aten::sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  facts: [partwise]
   let:
     axes: axes_or_all(self, dim)
     result: total_dtype(self, dtype)
@@ -19,6 +20,7 @@
     - tensor([[16777217, 2, -5], [-100000001, 3, 1]]), dim = [1]
 
 - op: aten::sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: aten.sum.dim_IntList(self, None, dtype = dtype)
   cases:

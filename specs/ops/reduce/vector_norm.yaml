@@ -27,3 +27,13 @@
     - randn(3, 4) * 100, ord = 3, dim = [1]
     - randn(3, 4), ord = -1.5, dim = [0]
     - randn(2, 0), dim = [1]
+
+- fn: "power_norm(x: Tensor, axes: [int], p: float) -> Tensor"
+  doc: The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
+  released: true
+  body: |
+    let sizes = qnn.ElementWiseAbs(x);
+    let dominant = if p > 0 { qnn.ReduceMax(sizes, axes) } else { qnn.ReduceMin(sizes, axes) };
+    let unit = qnn.ReluMinMax(dominant, 1.0 / 16384, 65504);
+    let total = qnn.ReduceSum(qnn.ElementWisePower(sizes / unit, number_as(x, p)), axes);
+    qnn.ElementWisePower(total, number_as(x, 1.0 / p)) * unit

@@ -15,6 +15,8 @@
 
 - fn: "resize_step(length: int, wanted: int, scale: float?, align_corners: bool) -> float"
   doc: How far apart neighbours of the output lie in the input.
+  local: true
+  released: true
   body: |
     let given = scale.unwrap_or(0.0);
     if align_corners {
@@ -35,7 +37,7 @@
     let weights = cast(qnn.Reshape(vector(flatten(rows)), [len(rows), size(x, axis)]), dtype(x));
     let blocks = qnn.Reshape(x, shape_around(x, wrap_dim(x, axis)));
     // Only FullyConnected quantizes each row of weights by itself, which is worth two transposes.
-    let mixed = if precision == fp16 && size(blocks, 2) > 1 {
+    let mixed = if !quantized && size(blocks, 2) > 1 {
       qnn.MatMul(weights, blocks)
     } else {
       transposed_matrices(qnn.FullyConnected(transposed_matrices(blocks), weights))
@@ -71,12 +73,16 @@
 
 - fn: "resize_images(images: Tensor, sizes: [int], align_corners: bool) -> Tensor"
   doc: The HTP's bilinear resize to this height and width.
+  local: true
+  released: true
   body: |
     let wanted = [size(images, 0)] + sizes + [size(images, 3)];
     qnn.ResizeBilinear(images, wanted, align_corners, !align_corners)
 
 - fn: "resize_volumes(volumes: Tensor, sizes: [int], align_corners: bool) -> Tensor"
   doc: A trilinear resize of [N, D, H, W, C], as one of its planes and one of its depth.
+  local: true
+  released: true
   body: |
     let (batch, depth, channels) = (size(volumes, 0), size(volumes, 1), size(volumes, 4));
     let area = sizes[1] * sizes[2];
@@ -88,6 +94,8 @@
 
 - fn: "interpolate_along(x: Tensor, axis: int, sources: [float]) -> Tensor"
   doc: Reads an axis at fractional places, each a blend of its two neighbours.
+  local: true
+  released: true
   body: |
     let last = size(x, axis) - 1;
     let places = sources.map(|source| min(max(source, 0.0), float(last)));
@@ -137,24 +145,10 @@
       0.0
     }
 
-- fn: "resize_cubic(x: Tensor, sizes: [int], scales: [float?], align_corners: bool) -> Tensor"
-  doc: PyTorch's `bicubic`. Taps beyond an edge read the edge.
-  body: |
-    enumerate(sizes).fold(x, |x, (at, wanted)| {
-      let length = size(x, at + 2);
-      let sources = resize_sources(length, wanted, scales[at], align_corners);
-      let rows = sources.map(|source| {
-        let below = int(floor(source));
-        ((below - 1)..(below + 3)).fold(repeat(0.0, length), |row, tap| {
-          let place = clamp(tap, 0, length - 1);
-          row.replace(place, row[place] + cubic_weight(source - tap, -0.75))
-        })
-      });
-      if sources == (0..length).map(|place| float(place)) { x } else { mix_along(x, at + 2, rows) }
-    })
-
 - fn: "antialias_weight(filter: str, distance: float) -> float"
   doc: The `linear`, `cubic` or `lanczos` filter of an antialiased resize.
+  local: true
+  released: true
   body: |
     let angle = pi * distance;
     if filter == "linear" {
@@ -184,84 +178,3 @@
       if wanted == length { x } else { mix_along(x, at + 2, rows) }
     });
     if is_float(dtype(x)) { resized } else { unresizable(x, sizes) }
-
-# Sampling at computed places. `mode` is 0 for linear, 1 for nearest and 2 for cubic, and `padding`
-# is 0 for zeros, 1 for border and 2 for reflection.
-
-- fn: "grid_padded(places: Tensor, length: int, padding: int, align_corners: bool) -> Tensor"
-  doc: Brings places into an axis, unless it is padded with zeros.
-  body: |
-    let (margin, span) = if align_corners { (0.0, length - 1) } else { (0.5, length) };
-    let reflected = if padding == 2 && span > 0 {
-      let along = places + margin;
-      let period = qnn.ElementWiseFloor(along * (0.5 / span) + 0.5);
-      qnn.ElementWiseAbs(along - period * (2 * span)) - margin
-    } else {
-      places
-    };
-    if padding == 0 { places } else { qnn.ReluMinMax(reflected, 0.0, float(length - 1)) }
-
-- fn: "grid_weights(distances: Tensor, mode: int) -> Tensor"
-  doc: The weights of taps at these distances. The cubic is `cubic_weight` with `a = -0.75`.
-  body: |
-    let d = qnn.ElementWiseAbs(distances);
-    if mode == 0 {
-      1 - d
-    } else if mode == 1 {
-      full(shape(d), 1, dtype(d))
-    } else {
-      choose(d < 1, (d * 1.25 - 2.25) * d * d + 1, (d - 1) * (d - 2) * (d - 2) * -0.75)
-    }
-
-- fn: "whole_and_fraction(x: Tensor, scale: float, offset: float) -> (Tensor, Tensor)"
-  doc: Of `x * scale + offset`, which would lose most of its fraction as one number in fp16.
-  body: |
-    // So few steps that their product with the scale is exact.
-    let steps = (0..8).fold(1, |steps, _| if steps * scale <= 64 { steps * 2 } else { steps });
-    let coarse = qnn.ElementWiseFloor(x * steps);
-    let base = coarse * (scale / steps) + offset;
-    let rest = base - qnn.ElementWiseFloor(base) + (x * steps - coarse) * (scale / steps);
-    (qnn.ElementWiseFloor(base) + qnn.ElementWiseFloor(rest), rest - qnn.ElementWiseFloor(rest))
-
-- fn: "grid_taps(coordinates: Tensor, length: int, mode: int, padding: int, align_corners: bool) -> (Tensor, Tensor)"
-  doc: For a row of coordinates in [-1, 1], the indices and weights of their taps on one axis.
-  body: |
-    let (scale, centre) = ((length - int(align_corners)) / 2.0, (length - 1) / 2.0);
-    let exact = coordinates * scale + centre;
-    let places = if mode == 2 { exact } else { grid_padded(exact, length, padding, align_corners) };
-    let offsets = reshape(cast(vector(if mode == 2 { -1..3 } else { 0..2 }), dtype(places)), [-1, 1]);
-    let is_split = precision == fp16 && mode != 1;
-    let (below, fraction) = if is_split {
-      whole_and_fraction(coordinates, scale, centre)
-    } else {
-      (qnn.ElementWiseFloor(places), places - qnn.ElementWiseFloor(places))
-    };
-    let taps = if mode == 1 { qnn.ElementWiseRound(places) } else { below + offsets };
-    let weights = grid_weights(if is_split { fraction - offsets } else { places - taps }, mode);
-    // Quantized, a whole number is only near its value, so it is kept away from every tie.
-    let nudged = if precision == fp16 { taps } else { taps + 0.25 };
-    let read = grid_padded(nudged, length, if (mode == 2 || is_split) && padding == 2 { 2 } else { 1 }, align_corners);
-    let index = cast(if precision == fp16 { read } else { read + 0.5 }, i32);
-    let is_inside = if precision == fp16 { read == taps } else { aten.abs(read - taps) < 0.5 };
-    (index, if padding == 0 { choose(is_inside, weights, 0) } else { weights })
-
-- fn: "sample_grid(x: Tensor, grid: Tensor, mode: int, padding: int, align_corners: bool) -> Tensor"
-  doc: PyTorch's `grid_sample` over any number of axes, as a weighted sum of gathered pixels.
-  body: |
-    let (axes, points, channels) = (rank(x) - 2, product(shape(grid)[..-1]), size(x, 1));
-    let images = along_axis(vector(0..size(x, 0)), 0, grid).expand(shape(grid).replace(-1, 1));
-    // The points lie along the last axis, which is the one that the HTP vectorizes.
-    let start = (cast(qnn.Reshape(images, [1, points]), i32), full([1, points], 1, dtype(x)));
-    let (pixels, weights) = (0..axes).fold(start, |(pixels, weights), at| {
-      let length = size(x, at + 2);
-      let coordinates = part(transposed_matrices(as_rows(grid)), 0, axes - 1 - at, axes - at);
-      let (taps, shares) = grid_taps(coordinates, length, mode, padding, align_corners);
-      let (outer, joined) = (shape(pixels).insert(1, 1), [size(pixels, 0) * size(taps, 0), points]);
-      (
-        qnn.Reshape(qnn.Reshape(pixels * length, outer) + taps, joined),
-        qnn.Reshape(qnn.Reshape(weights, outer) * shares, joined),
-      )
-    });
-    let read = qnn.Gather(as_rows(channels_last(x)), qnn.Reshape(pixels, [numel(pixels)]), 0);
-    let terms = qnn.Reshape(read, shape(pixels) + [channels]) * qnn.Reshape(weights, shape(pixels) + [1]);
-    qnn.Reshape(qnn.ReduceSum(terms, [0]), shape(grid).replace(-1, channels)).channels_first()

@@ -17,3 +17,20 @@
   cases:
     - randn(1, 2, 4, 5), None, false, [1.2, 1.7]
     - randn(1, 2, 4, 5), [3, 5], false, None
+
+- fn: "resize_cubic(x: Tensor, sizes: [int], scales: [float?], align_corners: bool) -> Tensor"
+  doc: PyTorch's `bicubic`. Taps beyond an edge read the edge.
+  released: true
+  body: |
+    enumerate(sizes).fold(x, |x, (at, wanted)| {
+      let length = size(x, at + 2);
+      let sources = resize_sources(length, wanted, scales[at], align_corners);
+      let rows = sources.map(|source| {
+        let below = int(floor(source));
+        ((below - 1)..(below + 3)).fold(repeat(0.0, length), |row, tap| {
+          let place = clamp(tap, 0, length - 1);
+          row.replace(place, row[place] + cubic_weight(source - tap, -0.75))
+        })
+      });
+      if sources == (0..length).map(|place| float(place)) { x } else { mix_along(x, at + 2, rows) }
+    })

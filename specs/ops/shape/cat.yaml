@@ -1,4 +1,5 @@
 - op: aten::cat(Tensor[] tensors, int dim=0) -> Tensor
+  facts: [partwise]
   let:
     common: tensors.fold(dtype(tensors[0]), |so_far, x| promote(so_far, dtype(x)))
     # PyTorch skips empty vectors, whatever the rank of the rest.
@@ -13,6 +14,7 @@
     - "[randn(0), randn(0)]"
 
 - op: aten::concat(Tensor[] tensors, int dim=0) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: aten.cat(tensors, dim)
   cases:

@@ -1,4 +1,5 @@
 - op: aten::flip(Tensor self, int[] dims) -> Tensor
+  facts: [partwise]
   let:
     axes: dims.map(|dim| wrap_dim(self, dim)).filter(|axis| size(self, axis) > 1)
   rules:

@@ -4,6 +4,8 @@
 
 - fn: "window_counts(area: [int], kernel: [int], dilation: [int], stride: [int]) -> [int]"
   doc: How many windows fit along each axis of an image that is padded already.
+  local: true
+  released: true
   body: enumerate(window_spans(kernel, dilation)).map(|(axis, span)| (area[axis] - span) / stride[axis] + 1)
 
 - fn: "column_places(area: [int], kernel: [int], dilation: [int], stride: [int]) -> Tensor"

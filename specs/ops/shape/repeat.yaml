@@ -1,4 +1,5 @@
 - op: aten::repeat(Tensor self, SymInt[] repeats) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: qnn.Tile(with_rank(self, len(repeats)), repeats)
   cases:

@@ -1,4 +1,5 @@
 - op: aten::roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
+  facts: [partwise]
   rules:
     - when: numel(self) <= 1
       decompose: self

@@ -1,4 +1,5 @@
 - op: aten::stack(Tensor[] tensors, int dim=0) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: aten.cat(tensors.map(|x| aten.unsqueeze(x, dim)), dim)
   cases:

@@ -1,6 +1,6 @@
 - op: aten::stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
   ignore:
-    return_complex: a model with a complex tensor is refused before any rule is tried
+    return_complex: with a complex result, the op is `complex.stft`
   let:
     hop: hop_length.unwrap_or(n_fft / 4)
     width: win_length.unwrap_or(n_fft)
@@ -24,3 +24,13 @@
     - randn(30), 8, 3, 5, rand(5), normalized = true, onesided = false, return_complex = false
     - randn(20), 7, 2, 4, return_complex = false
     - { args: "randn(20), 8, 2, 4, return_complex = false, align_to_window = true", rejects: align_to_window }
+
+- fn: "signal_frames(x: Tensor, start: int, width: int, hop: int, frames: int) -> Tensor"
+  doc: Cuts the last axis into frames that may overlap. It gathers the longest blocks that it can, to keep the index table short.
+  released: true
+  body: |
+    let block = (1..width + 1).filter(|length| width % length == 0 && hop % length == 0)[-1];
+    let (batch, span) = (shape(x)[..-1], (frames - 1) * hop + width);
+    let blocks = qnn.Reshape(part(x, len(batch), start, start + span), batch + [span / block, block]);
+    let places = (0..frames).map(|frame| frame * hop / block..(frame * hop + width) / block).flatten();
+    qnn.Reshape(qnn.Gather(blocks, vector(places), len(batch)), batch + [frames, width])

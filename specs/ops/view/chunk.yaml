@@ -1,4 +1,5 @@
 - op: aten::chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
+  facts: [partwise]
   let:
     each: (size(self, dim) + chunks - 1) / chunks
   rules:

@@ -1,4 +1,5 @@
 - op: aten::expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
+  facts: [partwise]
   ignore:
     implicit: a note for the tracer
   let:
@@ -23,6 +24,7 @@
     - randn(3), randn(1, 3)
 
 - op: aten::broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: aten.expand(self, size)
   write_back: unexpand(updated, self)

@@ -1,4 +1,5 @@
 - op: aten::flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
+  facts: [partwise]
   let:
     sizes: shape(self)
     first: wrap_dim(self, start_dim)

@@ -4,10 +4,6 @@
     let axes = 0..rank(x);
     if rank(x) < 2 { x } else { qnn.Transpose(x, axes.replace(first, axes[second]).replace(second, axes[first])) }
 
-- fn: "untranspose(x: Tensor, perm: [int]) -> Tensor"
-  doc: Undoes a Transpose by `perm`.
-  body: qnn.Transpose(x, (0..rank(x)).map(|axis| perm.position(axis)))
-
 - fn: "with_rank(x: Tensor, axes: int) -> Tensor"
   doc: It with leading axes of size 1, until it has at least so many.
   body: qnn.Reshape(x, repeat(1, max(axes - rank(x), 0)) + shape(x))
@@ -22,10 +18,6 @@
     } else {
       unavailable(shape(source), dtype(source), "it writes to a broadcast view, whose elements share memory")
     }
-
-- fn: "piece_sizes(length: int, each: int) -> [int]"
-  doc: The sizes of the pieces of a `split`. The last may be short, and there is always one.
-  body: if length == 0 { [0] } else { (0..(length + each - 1) / each).map(|nth| min(each, length - nth * each)) }
 
 - fn: "replace_piece(x: Tensor, dim: int, sizes: [int], nth: int, piece: Tensor) -> Tensor"
   doc: Replaces one of the pieces that an axis is split into.

@@ -53,3 +53,31 @@
     - aten.t(randn(3, 4)), [5]
     - { args: "randn(2), [3]", rejects: grows the tensor }
     - { args: "randn(8), [1, 2, 2, 2]", rejects: depends on the memory format }
+
+- op: aten::squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
+  rules:
+    - decompose: aten.squeeze.dims(self, dim)
+  write_back: reshape(updated, shape(self))
+  cases:
+    - randn(1, 3, 1), [0, -1]
+
+- op: aten::swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
+  rules:
+    - decompose: swap_axes(self, axis0, axis1)
+  write_back: swap_axes(updated, axis0, axis1)
+  cases:
+    - randn(2, 3, 4), 0, -1
+
+- op: aten::swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
+  rules:
+    - decompose: swap_axes(self, dim0, dim1)
+  write_back: swap_axes(updated, dim0, dim1)
+  cases:
+    - randn(2, 3, 4), 0, -1
+
+- op: aten::as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
+  rules:
+    - decompose: aten.as_strided(self, size, stride, storage_offset)
+  write_back: aten.as_strided_scatter(self, updated, size, stride, storage_offset)
+  cases:
+    - randn(3, 4), [2, 2], [4, 2], 1

@@ -1,4 +1,5 @@
 - op: aten::movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
+  facts: [partwise]
   let:
     moved: source.map(|dim| wrap_dim(self, dim))
     places: destination.map(|dim| wrap_dim(self, dim))
@@ -12,6 +13,7 @@
     - randn(), [0], [-1]
 
 - op: aten::movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: aten.movedim.intlist(self, [source], [destination])
   write_back: aten.movedim.int(updated, destination, source)

@@ -1,4 +1,5 @@
 - op: aten::narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
+  facts: [partwise]
   let:
     first: slice_bound(start, size(self, dim))
   rules:

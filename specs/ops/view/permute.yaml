@@ -1,4 +1,5 @@
 - op: aten::permute(Tensor(a) self, int[] dims) -> Tensor(a)
+  facts: [partwise]
   let:
     axes: dims.map(|dim| wrap_dim(self, dim))
   rules:

@@ -1,4 +1,5 @@
 - op: aten::reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: reshape(self, shape)
   write_back: reshape(updated, shape(self))

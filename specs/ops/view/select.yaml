@@ -1,4 +1,5 @@
 - op: aten::select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
+  facts: [partwise]
   let:
     axis: wrap_dim(self, dim)
     at: wrap(index, size(self, axis))

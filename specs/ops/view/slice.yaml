@@ -1,4 +1,5 @@
 - op: aten::slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
+  facts: [partwise]
   let:
     length: size(self, dim)
     first: slice_bound(start.unwrap_or(0), length)

@@ -1,4 +1,5 @@
 - op: aten::squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
+  facts: [partwise]
   let:
     dropped: dim.map(|each| wrap_dim(self, each)).filter(|axis| size(self, axis) == 1)
   rules:
@@ -10,6 +11,7 @@
     - randn(), [-1]
 
 - op: aten::squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: aten.squeeze.dims(self, [dim])
   write_back: reshape(updated, shape(self))
@@ -18,6 +20,7 @@
     - randint(99, [2, 1]), 0
 
 - op: aten::squeeze(Tensor(a) self) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: aten.squeeze.dims(self, 0..rank(self))
   write_back: reshape(updated, shape(self))

@@ -1,4 +1,5 @@
 - op: aten::t(Tensor(a) self) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: swap_axes(self, 0, -1)
   write_back: swap_axes(updated, 0, -1)

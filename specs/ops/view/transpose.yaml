@@ -1,4 +1,5 @@
 - op: aten::transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: swap_axes(self, dim0, dim1)
   write_back: swap_axes(updated, dim0, dim1)
@@ -9,6 +10,7 @@
     - randn(2, 2, 3, 4, 2, 5), 2, 3
 
 - op: aten::swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: swap_axes(self, axis0, axis1)
   write_back: swap_axes(updated, axis0, axis1)

@@ -1,4 +1,5 @@
 - op: aten::unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
+  facts: [partwise]
   let:
     axis: wrap_dim(self, dim)
     inner: sizes.map(|length| if length == -1 { size(self, axis) / -product(sizes) } else { length })

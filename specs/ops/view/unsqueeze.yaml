@@ -1,4 +1,5 @@
 - op: aten::unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: qnn.Reshape(self, shape(self).insert(wrap(dim, rank(self) + 1), 1))
   write_back: reshape(updated, shape(self))

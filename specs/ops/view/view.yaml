@@ -1,4 +1,5 @@
 - op: aten::view(Tensor(a) self, SymInt[] size) -> Tensor(a)
+  facts: [partwise]
   rules:
     - decompose: reshape(self, size)
   write_back: reshape(updated, shape(self))
@@ -10,6 +11,7 @@
     - randn(0, 3), [-1, 3, 2]
 
 - op: aten::_unsafe_view(Tensor self, SymInt[] size) -> Tensor
+  facts: [partwise]
   rules:
     - decompose: reshape(self, size)
   write_back: reshape(updated, shape(self))

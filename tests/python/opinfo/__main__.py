@@ -11,8 +11,17 @@ from pathlib import Path
 
 import torch
 
+from bless.model import find_op
 from opinfo.calls import collect
 from opinfo.samples import record
+
+
+def is_pytorchs(op: str) -> bool:
+    try:
+        find_op(op)
+    except AttributeError:
+        return False
+    return True
 
 
 def main() -> None:
@@ -23,6 +32,8 @@ def main() -> None:
     warnings.simplefilter("ignore")
 
     specs = {row["op"]: row["spec"] for row in json.load(sys.stdin)}
+    # The others are ops on the parts of complex tensors, or those of other packages.
+    specs = {op: spec for op, spec in specs.items() if is_pytorchs(op)}
     # Autograd would take composite ops apart before we see them, and `torch.export` does not.
     with torch.inference_mode():
         for op, calls in collect(specs).items():

@@ -4,7 +4,7 @@ mod report;
 mod samples;
 mod verdict;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::thread;
 
@@ -13,7 +13,9 @@ use qnnspec_graph::vocab::{Precision, Target};
 
 pub use self::report::Report;
 use self::report::Row;
-use crate::{Outcome, REGISTRY, emulator};
+use qnnspec_trial::Outcome;
+
+use crate::HARNESS;
 
 #[derive(clap::Parser)]
 pub struct Options {
@@ -33,10 +35,10 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Outcome<Report> {
-    let soc = emulator::soc()?;
-    let sdk = emulator::with_worker(|worker| worker.version())?;
+    let soc = HARNESS.soc();
+    let sdk = HARNESS.emulator.with_worker(|worker| worker.version())?;
     let target = Target::new(soc.htp_arch, sdk, Precision::Fp16);
-    let pending = Mutex::new(selected(&options.ops, target)?.into_iter());
+    let pending = Mutex::new(selected(&options.ops, target, &options.folder)?.into_iter());
     let next = || pending.lock().expect("no code panics while it holds the lock").next();
 
     let row = |op| -> Outcome<Row> {
@@ -44,7 +46,7 @@ pub fn run(options: &Options) -> Outcome<Report> {
         if let Some(limit) = options.limit {
             samples = samples::part(samples, limit, options.seed);
         }
-        let judged = emulator::with_worker(|worker| {
+        let judged = HARNESS.emulator.with_worker(|worker| {
             samples.iter().map(|sample| verdict::judge(sample, worker, soc, target)).collect()
         })?;
         Ok(Row { op, judged })
@@ -58,8 +60,12 @@ pub fn run(options: &Options) -> Outcome<Report> {
     Ok(Report::new(rows, options.ops.is_empty(), options.verbose))
 }
 
-fn selected(names: &[String], target: Target) -> Outcome<Vec<&'static str>> {
-    let supported = REGISTRY.ops().filter(|(_, def, _)| def.is_supported(target));
+fn selected(names: &[String], target: Target, folder: &Path) -> Outcome<Vec<&'static str>> {
+    // PyTorch has no OpInfo of ops on the parts of complex tensors, or of another package's.
+    let is_pytorchs =
+        |op: &str| op.starts_with("aten.") || folder.join(format!("{op}.safetensors")).exists();
+    let supported =
+        HARNESS.registry.ops().filter(|(op, def, _)| def.is_supported(target) && is_pytorchs(op));
     let supported = supported.map(|(op, def, _)| (op, def.spec)).collect_vec();
     let selects = |name: &String, &(op, spec): &(&str, &str)| {
         op == name

@@ -10,8 +10,8 @@ use qnnspec_graph::vocab::DType;
 use safetensors::SafeTensors;
 use serde::Deserialize;
 
-use crate::Outcome;
-use crate::golden::{self, Model, StoredModel, damaged};
+use qnnspec_trial::Outcome;
+use qnnspec_trial::golden::{self, Model, StoredModel, damaged};
 
 pub struct Sample {
     /// The OpInfo, and the number of the sample among those of this dtype.

@@ -9,8 +9,8 @@ use qnnspec_graph::{Arg, Array, Scalar};
 use qnnspec_htp::Worker;
 
 use super::samples::Sample;
-use crate::compare::{FP16_MAX, Tolerance};
-use crate::golden::Model;
+use qnnspec_trial::compare::{FP16_MAX, Tolerance};
+use qnnspec_trial::golden::Model;
 
 /// A larger result can take the emulator minutes.
 const MOST_ELEMENTS: usize = 1 << 20;
@@ -92,7 +92,7 @@ fn on_both(
     soc: &Soc,
     target: Target,
 ) -> Finding {
-    let program = model.lower(target);
+    let program = crate::HARNESS.lower(model, target);
     match verdict_of(&program, model, rounded, worker, soc) {
         (verdict, why) if verdict >= Verdict::Wrong => {
             (verdict, format!("{why}\n{}", program.listing().to_string().trim_end()))

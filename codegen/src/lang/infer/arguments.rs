@@ -2,6 +2,7 @@
 
 use crate::Diagnostics;
 use crate::diagnostic::{Span, quoted};
+use crate::lang::Type;
 use crate::lang::library::{Function, FunctionKind};
 use crate::lang::syntax::Argument;
 use crate::load::Text;
@@ -21,6 +22,19 @@ pub(crate) struct Mismatch {
     help: &'static str,
     /// A name that no parameter has.
     unknown: Option<String>,
+}
+
+impl Binder<'_, ()> {
+    /// Whether arguments of these types would make a right call.
+    pub fn accepts(function: &Function, arguments: &[(&Argument, Type)]) -> bool {
+        let mut binder = Binder::new(function);
+        let fits = |(argument, ty): &(&Argument, Type)| {
+            let place = binder.place(argument.name.as_ref().map(|name| name.text.as_str())).ok();
+            let place = place.filter(|&at| ty.fits(&function.params[at].ty));
+            place.map(|at| binder.give(at, ())).is_some()
+        };
+        arguments.iter().all(fits) && binder.missing().is_empty()
+    }
 }
 
 impl<'a, T> Binder<'a, T> {
@@ -54,6 +68,13 @@ impl<'a, T> Binder<'a, T> {
         self.given[at] = Some(value);
     }
 
+    /// Gives each parameter that has no argument yet the one for its position.
+    pub fn give_rest(&mut self, mut value: impl FnMut(usize) -> T) {
+        for (at, given) in self.given.iter_mut().enumerate() {
+            given.get_or_insert_with(|| value(at));
+        }
+    }
+
     /// The argument of each parameter, and `None` for those left at their defaults. Gives nothing
     /// if the arguments did not match.
     pub fn finish(
@@ -61,9 +82,7 @@ impl<'a, T> Binder<'a, T> {
         call: impl FnOnce(&Diagnostics) -> Span,
         report: &mut Diagnostics,
     ) -> Option<Vec<Option<T>>> {
-        let params = self.function.params.iter().zip(&self.given);
-        let missing = params.filter(|(param, given)| given.is_none() && param.default.is_none());
-        let missing: Vec<&str> = missing.map(|(param, _)| param.name.as_str()).collect();
+        let missing = self.missing();
         if !missing.is_empty() && !self.has_failed {
             let message = format!("`{}` is not given {}", self.function.name, quoted(&missing));
             report
@@ -72,6 +91,12 @@ impl<'a, T> Binder<'a, T> {
                 .help(format!("add `{} = …`", missing[0]));
         }
         (missing.is_empty() && !self.has_failed).then_some(self.given)
+    }
+
+    fn missing(&self) -> Vec<&'a str> {
+        let params = self.function.params.iter().zip(&self.given);
+        let missing = params.filter(|(param, given)| given.is_none() && param.default.is_none());
+        missing.map(|(param, _)| param.name.as_str()).collect()
     }
 
     fn place(&mut self, name: Option<&str>) -> Result<usize, Mismatch> {

@@ -61,7 +61,7 @@ impl Checker<'_, '_> {
         if let Some(path) = self.op_path(call) {
             let place = |report: &Diagnostics| report.within(self.text, at.start..call.name.at.end);
             return match library.resolve(&path, place, self.scope.report) {
-                Some(id) => self.call_function(id, &call.arguments, at),
+                Some(id) => self.call_function(id, &call.arguments, None, at),
                 None => self.give_up(&call.arguments),
             };
         }
@@ -70,8 +70,17 @@ impl Checker<'_, '_> {
         let arguments = receiver.into_iter().chain(call.arguments.iter().cloned()).collect_vec();
         let name = call.name.text.as_str();
         let overloads = BUILTINS.iter().filter(|builtin| builtin.name == name).collect_vec();
-        match (library.by_name.get(name), &arguments[..]) {
-            (Some(&id), _) => self.call_function(id, &arguments, at),
+        if let Some((rest, given)) = arguments.split_last()
+            && rest.is_rest()
+            && let Some((id, matched)) = self.scope.matched.get(name).cloned()
+        {
+            return self.call_function(id, given, Some(&matched), at);
+        }
+        match (library.find(name, self.text.span.file), &arguments[..]) {
+            (Some(id), _) if library[id].kind == FunctionKind::Modes => {
+                self.mode_of(id, &arguments, at)
+            }
+            (Some(id), _) => self.call_function(id, &arguments, None, at),
             (_, [Argument { name: None, value }]) if name == "Some" => {
                 let inner = self.infer(value);
                 let ty = inner.ty.clone().optional();
@@ -80,10 +89,8 @@ impl Checker<'_, '_> {
             _ if !overloads.is_empty() => self.call_builtin(&overloads, &arguments, &call.name.at),
             _ => {
                 if !self.scope.report.may_be_unread(name) {
-                    let helpers = library
-                        .functions
-                        .iter()
-                        .filter(|function| function.kind == FunctionKind::Helper);
+                    let helpers = library.visible(self.text.span.file);
+                    let helpers = helpers.filter(|function| !function.name.contains('.'));
                     let known = helpers
                         .map(|helper| &helper.name)
                         .chain(BUILTINS.iter().map(|builtin| &builtin.name));
@@ -102,7 +109,11 @@ impl Checker<'_, '_> {
         let mut later_names = self.scope.library.by_name.range(prefix.clone()..);
         let is_namespace = ["aten", "qnn"].contains(&path[0])
             || later_names.next().is_some_and(|(name, _)| name.starts_with(&prefix));
-        let is_op = !self.scope.has(path[0]) && (is_namespace || path.len() > 1);
+        // `Padding.zeros.f()` is a call on a mode.
+        let is_value = self.scope.has(path[0])
+            || (path.len() > 1
+                && self.scope.library.find_type(path[0], self.text.span.file).is_some());
+        let is_op = !is_value && (is_namespace || path.len() > 1);
         path.push(&call.name.text);
         is_op.then_some(path)
     }
@@ -118,8 +129,16 @@ impl Checker<'_, '_> {
         Expr::INVALID
     }
 
-    fn call_function(&mut self, id: FunctionId, arguments: &[Argument], at: &At) -> Expr {
-        let library = self.scope.library;
+    /// `matched` has the arguments of a node that a pattern has matched, for those not given.
+    fn call_function(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Argument],
+        matched: Option<&[Expr]>,
+        at: &At,
+    ) -> Expr {
+        let (library, mistakes) = (self.scope.library, self.scope.report.count());
+        let id = library[id].original.filter(|_| self.scope.owner == Some(id)).unwrap_or(id);
         let mut binder = Binder::new(&library[id]);
         for argument in arguments {
             match binder.place_written(argument, self.text, self.scope.report) {
@@ -129,7 +148,18 @@ impl Checker<'_, '_> {
                 None => drop(self.give_up(std::slice::from_ref(argument))),
             }
         }
-        match binder.finish(|report| report.within(self.text, at.clone()), self.scope.report) {
+        if let Some(matched) = matched {
+            binder.give_rest(|place| {
+                matched[place]
+                    .free_variables()
+                    .into_iter()
+                    .for_each(|name| drop(self.scope.read(name)));
+                matched[place].clone()
+            });
+        }
+        let given = binder.finish(|report| report.within(self.text, at.clone()), self.scope.report);
+        self.offer_overload(id, arguments, mistakes);
+        match given {
             Some(given) => library.call(id, given),
             None => Expr::new(Kind::Invalid, library[id].result.clone()),
         }
@@ -173,6 +203,9 @@ impl Checker<'_, '_> {
             self.scope.is_incomplete |= closure.is_some();
             return Expr::INVALID;
         };
+        for (argument, ty) in plain.iter().zip(&builtin.params) {
+            self.check_op_names(&argument.value, ty);
+        }
         let closure = closure
             .zip(builtin.params.last())
             .map(|((params, body), ty)| self.closure(params, body, ty, &mut generics));

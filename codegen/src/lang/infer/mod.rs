@@ -2,22 +2,24 @@
 
 mod arguments;
 mod calls;
+mod members;
+mod modes;
 mod operators;
+mod overloads;
+
+use std::collections::HashMap;
 
 use qnnspec_vocab::DType;
 
 pub(crate) use self::arguments::Binder;
 use super::Type;
 use super::builtins::Rust;
-use super::library::Library;
+use super::library::{FunctionId, Library};
 use super::syntax::{self, At};
-use super::tree::{Expr, Kind, Pattern};
+use super::tree::{Expr, Kind, Pattern, TargetField};
 use crate::Diagnostics;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Binding, Diagnostic, Span};
 use crate::load::Text;
-
-/// Each `let` can double the size of a type.
-const MAX_TYPE_PARTS: usize = 32;
 
 /// The variables that the expressions of one spec can read.
 pub(crate) struct Scope<'a> {
@@ -26,21 +28,43 @@ pub(crate) struct Scope<'a> {
     variables: Vec<Variable>,
     /// Something could not be read, so a variable that looks unused may not be.
     pub is_incomplete: bool,
+    /// The function whose body this is.
+    pub owner: Option<FunctionId>,
+    /// By the name of its result: a node that a pattern has matched, and its arguments.
+    pub matched: HashMap<String, (FunctionId, Vec<Expr>)>,
 }
 
 struct Variable {
     name: String,
     ty: Type,
     is_used: bool,
+    /// Text that declares it.
+    place: Span,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(library: &'a Library, report: &'a mut Diagnostics) -> Self {
-        Self { library, report, variables: Vec::new(), is_incomplete: false }
+        let (variables, matched) = Default::default();
+        Self { library, report, variables, is_incomplete: false, owner: None, matched }
     }
 
-    pub fn declare(&mut self, name: &str, ty: Type) {
-        self.variables.push(Variable { name: name.to_owned(), ty, is_used: false });
+    /// For the body of a function, whose parameters `signature` declares.
+    pub fn of(
+        id: FunctionId,
+        signature: Span,
+        library: &'a Library,
+        report: &'a mut Diagnostics,
+    ) -> Self {
+        let mut scope = Self { owner: Some(id), ..Self::new(library, report) };
+        library[id]
+            .params
+            .iter()
+            .for_each(|param| scope.declare(&param.name, param.ty.clone(), signature));
+        scope
+    }
+
+    pub fn declare(&mut self, name: &str, ty: Type, place: Span) {
+        self.variables.push(Variable { name: name.to_owned(), ty, is_used: false, place });
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -53,6 +77,7 @@ impl<'a> Scope<'a> {
 
     /// Checks an expression whose type must fit `wanted`, if that is given.
     pub fn check(&mut self, text: &Text, wanted: Option<&Type>) -> Expr {
+        self.note_bindings(text, 0);
         match syntax::parse(text.as_str()) {
             Ok(written) => self.check_part(text, &written, wanted),
             Err(error) => {
@@ -71,7 +96,7 @@ impl<'a> Scope<'a> {
         wanted: Option<&Type>,
     ) -> Expr {
         let mistakes = self.report.count();
-        let mut checker = Checker { scope: self, text, closures: 0 };
+        let mut checker = Checker { scope: self, text, closures: 0, is_guessing: false };
         let expr = match wanted {
             Some(wanted) => checker.expect(written, wanted),
             None => checker.infer(written),
@@ -96,11 +121,21 @@ impl<'a> Scope<'a> {
             variable.is_used = true;
             return Some(Expr::variable(name, variable.ty.clone()));
         }
-        let fields = [Type::Arch, Type::Sdk, Type::Precision];
-        fields
-            .into_iter()
-            .find(|ty| ty.to_string() == name)
-            .map(|ty| Expr::new(Kind::TargetField, ty))
+        let field = TargetField::ALL.into_iter().find(|(own, ..)| *own == name);
+        field.map(|(_, field, ty)| Expr::new(Kind::TargetField(field), ty))
+    }
+
+    /// Tells an editor of the variables that `text` can read, from the `first` on.
+    fn note_bindings(&mut self, text: &Text, first: usize) {
+        let Some(bindings) = &mut self.report.bindings else { return };
+        bindings.extend(self.variables[first..].iter().map(
+            |Variable { name, ty, place, .. }| Binding {
+                name: name.clone(),
+                ty: ty.clone(),
+                place: *place,
+                reach: text.span,
+            },
+        ));
     }
 
     fn has(&self, name: &str) -> bool {
@@ -114,6 +149,8 @@ struct Checker<'s, 'a> {
     text: &'s Text,
     /// How many closures it is inside.
     closures: usize,
+    /// It is after the types of arguments, for a hint, and what it reports will be dropped.
+    is_guessing: bool,
 }
 
 impl Checker<'_, '_> {
@@ -132,6 +169,7 @@ impl Checker<'_, '_> {
     }
 
     fn expect(&mut self, written: &syntax::Expr, wanted: &Type) -> Expr {
+        self.check_op_names(written, wanted);
         let expr = self.infer(written);
         self.fit(expr, wanted, &written.at)
     }
@@ -159,8 +197,8 @@ impl Checker<'_, '_> {
 
     fn infer(&mut self, written: &syntax::Expr) -> Expr {
         let expr = self.infer_unbounded(written);
-        if expr.ty.parts() > MAX_TYPE_PARTS {
-            let message = format!("the type of this has more than {MAX_TYPE_PARTS} parts");
+        if expr.ty.parts() > Type::MAX_PARTS {
+            let message = format!("the type of this has more than {} parts", Type::MAX_PARTS);
             return self.fail(&written.at, message, "nest fewer lists and tuples");
         }
         expr
@@ -197,10 +235,8 @@ impl Checker<'_, '_> {
             Written::Binary(operator, left, right) => self.binary(*operator, left, right, at),
             Written::Index(list, index) => self.index(list, index),
             Written::Field(tuple, position) => self.field(tuple, *position, at),
-            Written::Member(_, name) => {
-                self.scope.is_incomplete = true;
-                self.fail(at, format!("`{name}` is not called"), format!("write `{name}(…)`"))
-            }
+            Written::Member(base, name) => self.member(base, name, at),
+            Written::Match(subject, arms) => self.choice(subject, arms, at),
             Written::Call(call) => self.call(call, at),
             Written::If { pattern, test, then, otherwise } => {
                 self.branch(pattern.as_ref(), test, then, otherwise)
@@ -366,6 +402,7 @@ impl Checker<'_, '_> {
         for (pattern, ty) in bindings {
             self.declare(pattern, ty, outer);
         }
+        self.scope.note_bindings(self.text, outer);
         let body = self.infer(body);
         let bound = self.scope.variables.split_off(outer);
         (
@@ -385,7 +422,10 @@ impl Checker<'_, '_> {
                     self.error(&name.at, format!("`{}` is bound twice", name.text))
                         .help("rename one of the two");
                 }
-                self.scope.declare(&name.text, ty.clone());
+                // Finding the exact place takes time, and only an editor has a use for it.
+                let is_noted = self.scope.report.bindings.is_some();
+                let place = if is_noted { self.span(&name.at) } else { self.text.span };
+                self.scope.declare(&name.text, ty.clone(), place);
             }
             (syntax::Pattern::Tuple(items, _), Type::Tuple(types))
                 if items.len() == types.len() =>

@@ -54,7 +54,8 @@ impl Checker<'_, '_> {
             return Expr::new(Kind::Binary(operator, left, right), Type::Bool);
         }
         let left = self.infer(left);
-        if left.kind == Kind::TargetField && operator.is_comparison() {
+        let takes_literal = matches!(left.ty, Type::Arch | Type::Sdk | Type::Precision);
+        if matches!(left.kind, Kind::TargetField(_)) && takes_literal && operator.is_comparison() {
             return self.target_test(operator, &left.ty, right);
         }
         let right = self.infer(right);
@@ -134,7 +135,13 @@ impl Checker<'_, '_> {
             Type::Arch => text.parse().map(Limit::Arch),
             Type::Sdk => text.parse().map(Limit::Sdk),
             _ if matches!(operator.0, "==" | "!=") => text.parse().map(Limit::Precision),
-            _ => return self.fail(&written.at, "precisions have no order", "use `==` or `!=`"),
+            _ => {
+                return self.fail(
+                    &written.at,
+                    "precisions have no order",
+                    "compare `activation_bits` or `weight_bits`",
+                );
+            }
         };
         match limit {
             Ok(limit) => {

@@ -6,7 +6,9 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Block, Lit, Member, Pat, RangeLimits, Stmt, Token, UnOp};
 
 use super::tokens::parse_with;
-use super::{Argument, At, Call, Expr, Kind, Name, Operator, Pattern, SyntaxError, is_identifier};
+use super::{
+    Argument, Arm, At, Call, Expr, Kind, Name, Operator, Pattern, SyntaxError, is_identifier,
+};
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
@@ -143,6 +145,10 @@ impl Converter<'_> {
                 )
             }
             Rust::If(branch) => (self.branch(branch)?, branch.if_token.span.byte_range()),
+            Rust::Match(choice) => {
+                let arms = choice.arms.iter().map(|arm| self.arm(arm)).collect::<Result<_>>()?;
+                (Kind::Match(boxed(&choice.expr)?, arms), choice.match_token.span.byte_range())
+            }
             Rust::Closure(closure) if matches!(closure.output, syn::ReturnType::Default) => {
                 let params = closure
                     .inputs
@@ -205,6 +211,28 @@ impl Converter<'_> {
             [self.expr(test)?, self.block(&branch.then_branch)?, self.expr(otherwise)?]
                 .map(Box::new);
         Ok(Kind::If { pattern, test, then, otherwise })
+    }
+
+    fn arm(&self, arm: &syn::Arm) -> Result<Arm> {
+        if let Some((keyword, _)) = &arm.guard {
+            return Err(unsupported(range(keyword), "put an `if` in the arm's value"));
+        }
+        let case = |pattern: &Pat| {
+            let kind = match pattern {
+                Pat::Lit(literal) => self.literal(&literal.lit)?,
+                Pat::Wild(_) => Kind::Name("_".to_owned()),
+                Pat::Ident(name) if name.subpat.is_none() => {
+                    Kind::Name(self.name(name.ident.span())?.text)
+                }
+                _ => return Err(unsupported(range(pattern), "write a mode, a literal or `_`")),
+            };
+            Ok(Expr { kind, at: range(pattern) })
+        };
+        let cases = match &arm.pat {
+            Pat::Or(any) => any.cases.iter().map(case).collect::<Result<_>>()?,
+            lone => vec![case(lone)?],
+        };
+        Ok(Arm { cases, value: self.expr(&arm.body)? })
     }
 
     fn arguments(&self, arguments: &Punctuated<syn::Expr, Token![,]>) -> Result<Vec<Argument>> {

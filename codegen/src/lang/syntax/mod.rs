@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 pub(crate) use convert::{Program, parse, parse_program};
-pub(crate) use signature::parse_signature;
+pub(crate) use signature::{parse_modes, parse_record, parse_signature};
 
 /// Bytes of the expression's text.
 pub(crate) type At = Range<usize>;
@@ -35,7 +35,7 @@ pub(crate) enum Kind {
     Index(Box<Expr>, Box<Expr>),
     /// `pair.0`
     Field(Box<Expr>, usize),
-    /// `aten.mean`, on the way to a call.
+    /// A field, a mode, or `aten.mean` on the way to a call.
     Member(Box<Expr>, String),
     Call(Call),
     /// With a pattern, it is `if let Some(pattern) = test`.
@@ -50,7 +50,15 @@ pub(crate) enum Kind {
         value: Box<Expr>,
         body: Box<Expr>,
     },
+    Match(Box<Expr>, Vec<Arm>),
     Closure(Vec<Pattern>, Box<Expr>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Arm {
+    /// Literals and names, of which `_` is one.
+    pub cases: Vec<Expr>,
+    pub value: Expr,
 }
 
 impl Expr {
@@ -75,6 +83,13 @@ pub(crate) struct Call {
 pub(crate) struct Argument {
     pub name: Option<Name>,
     pub value: Expr,
+}
+
+impl Argument {
+    /// Whether it is `..`, which stands for all that are not given.
+    pub fn is_rest(&self) -> bool {
+        self.name.is_none() && matches!(self.value.kind, Kind::Range(None, None))
+    }
 }
 
 #[derive(Debug, Clone)]

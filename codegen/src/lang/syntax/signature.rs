@@ -14,18 +14,16 @@ pub(crate) struct Signature {
     pub result: Type,
 }
 
-/// Only a built-in may have generics and functions in its signature.
-pub(crate) fn parse_signature(text: &str, is_built_in: bool) -> Result<Signature, SyntaxError> {
-    let reader = Reader { text, is_built_in };
+/// The type of a name that is not one of the language's own.
+type Declared<'a> = &'a dyn Fn(&str) -> Option<Type>;
+
+pub(crate) fn parse_signature(
+    text: &str,
+    declared: Declared<'_>,
+) -> Result<Signature, SyntaxError> {
+    let reader = Reader { text, declared };
     let signature = parse_with(text, |input| {
-        let name = reader.name(input)?;
-        let inside;
-        parenthesized!(inside in input);
-        let params = list(&inside, |input| {
-            let name = reader.name(input)?;
-            input.parse::<Token![:]>()?;
-            Ok((name, reader.ty(input)?))
-        })?;
+        let (name, params) = reader.head(input, |input| reader.param(input))?;
         input.parse::<Token![->]>()?;
         Ok(Signature { name, params, result: reader.ty(input)? })
     });
@@ -33,12 +31,48 @@ pub(crate) fn parse_signature(text: &str, is_built_in: bool) -> Result<Signature
     signature.map_err(|error| SyntaxError { help, ..error })
 }
 
+/// `Window(stride: [int], groups: int)`
+pub(crate) fn parse_record(
+    text: &str,
+    declared: Declared<'_>,
+) -> Result<(Name, Vec<(Name, Type)>), SyntaxError> {
+    let reader = Reader { text, declared };
+    let help = "write `Name(field: Tensor, other: [int])`; it can hold only the records above it";
+    parse_with(text, |input| reader.head(input, |input| reader.param(input)))
+        .map_err(|error| SyntaxError { help, ..error })
+}
+
+/// `Padding(zeros, border)`
+pub(crate) fn parse_modes(text: &str) -> Result<(Name, Vec<Name>), SyntaxError> {
+    let reader = Reader { text, declared: &|_| None };
+    parse_with(text, |input| reader.head(input, |input| reader.name(input)))
+        .map_err(|error| SyntaxError { help: "write `Name(first, second)`", ..error })
+}
+
 struct Reader<'a> {
     text: &'a str,
-    is_built_in: bool,
+    declared: Declared<'a>,
 }
 
 impl Reader<'_> {
+    /// A name, and a list in parentheses.
+    fn head<T>(
+        &self,
+        input: ParseStream<'_>,
+        item: impl Fn(ParseStream<'_>) -> syn::Result<T>,
+    ) -> syn::Result<(Name, Vec<T>)> {
+        let name = self.name(input)?;
+        let inside;
+        parenthesized!(inside in input);
+        Ok((name, list(&inside, item)?))
+    }
+
+    fn param(&self, input: ParseStream<'_>) -> syn::Result<(Name, Type)> {
+        let name = self.name(input)?;
+        input.parse::<Token![:]>()?;
+        Ok((name, self.ty(input)?))
+    }
+
     fn name(&self, input: ParseStream<'_>) -> syn::Result<Name> {
         let span = input.parse::<Ident>()?.span();
         let text = &self.text[span.byte_range()];
@@ -54,12 +88,9 @@ impl Reader<'_> {
             self.compound(input)?
         } else {
             let name = self.name(input)?.text;
-            match (name.as_str(), Type::NAMED.iter().find(|(own, _)| *own == name)) {
-                (_, Some((_, ty))) => ty.clone(),
-                ("T", _) if self.is_built_in => Type::Generic(0),
-                ("U", _) if self.is_built_in => Type::Generic(1),
-                _ => return Err(syn::Error::new(span, format!("unknown type `{name}`"))),
-            }
+            let own = Type::NAMED.into_iter().find(|(own, _)| *own == name).map(|(_, ty)| ty);
+            own.or_else(|| (self.declared)(&name))
+                .ok_or_else(|| syn::Error::new(span, format!("unknown type `{name}`")))?
         };
         Ok(if input.parse::<Option<Token![?]>>()?.is_some() { plain.optional() } else { plain })
     }
@@ -72,7 +103,9 @@ impl Reader<'_> {
         }
         let parentheses = parenthesized!(inside in input);
         let items = list(&inside, |input| self.ty(input))?;
-        if self.is_built_in && input.parse::<Option<Token![->]>>()?.is_some() {
+        // Only a built-in takes a function, and only a built-in has generics.
+        let is_generic = items.iter().any(|ty| matches!(ty, Type::Generic(_)));
+        if is_generic && input.parse::<Option<Token![->]>>()?.is_some() {
             return Ok(Type::Function(items, Box::new(self.ty(input)?)));
         }
         if !(2..=Type::MAX_TUPLE).contains(&items.len()) {

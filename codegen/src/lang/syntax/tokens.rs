@@ -1,6 +1,6 @@
 //! Makes text safe for `syn`: bounded in size, and free of Rust's keywords.
 
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 
 use super::SyntaxError;
@@ -46,7 +46,8 @@ fn rename(
     depth: usize,
     count: &mut usize,
 ) -> Result<TokenStream, SyntaxError> {
-    let each = |token: TokenTree| {
+    let tokens = Vec::from_iter(tokens);
+    let each = |(at, token): (usize, &TokenTree)| {
         *count += 1;
         if *count > MAX_TOKENS || depth > MAX_DEPTH {
             let message = format!(
@@ -58,7 +59,8 @@ fn rename(
                 "move parts of it to `let` or to helpers",
             ));
         }
-        Ok(match token {
+        Ok(match token.clone() {
+            TokenTree::Ident(name) if name == "match" && has_arms(&tokens[at + 1..]) => name.into(),
             TokenTree::Ident(name) if !OWN_KEYWORDS.iter().any(|own| name == own) => {
                 Ident::new("name", name.span()).into()
             }
@@ -71,5 +73,16 @@ fn rename(
             other => other,
         })
     };
-    tokens.into_iter().map(each).collect()
+    tokens.iter().enumerate().map(each).collect()
+}
+
+/// `match` is a keyword only before a value and arms, so that it can still name a variable.
+fn has_arms(rest: &[TokenTree]) -> bool {
+    let is = |token: &TokenTree, symbols: &str| matches!(token, TokenTree::Punct(own) if symbols.contains(own.as_char()));
+    let block = rest.iter().take_while(|token| !is(token, ";,")).find_map(|token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group.stream()),
+        _ => None,
+    });
+    let inside = Vec::from_iter(block.into_iter().flatten());
+    inside.windows(2).any(|pair| is(&pair[0], "=") && is(&pair[1], ">"))
 }

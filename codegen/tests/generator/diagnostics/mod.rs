@@ -1,5 +1,6 @@
 //! Each diagnostic has a broken spec here, and a snapshot shows all that is reported of it.
 
+mod definitions;
 mod expressions;
 mod faults;
 mod ops;

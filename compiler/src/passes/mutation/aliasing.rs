@@ -37,9 +37,9 @@ pub(super) fn views(
     spec: &Spec,
     argument: usize,
 ) -> Vec<(usize, ValueId, ValueId, Sharing)> {
-    // PyTorch's conversions force a copy with this flag, which leaves no mark in the strides.
+    // Such a copy leaves no mark in the strides.
     let forces_copy = |(name, value): &(String, Arg<_>)| {
-        name == "copy" && value.as_number().is_some_and(|flag| flag.is_nonzero())
+        spec.def.copies_if == Some(name) && value.as_number().is_some_and(|flag| flag.is_nonzero())
     };
     if node.args.iter().any(forces_copy) {
         return Vec::new();

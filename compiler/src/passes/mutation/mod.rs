@@ -14,6 +14,7 @@ use qnnspec_graph::vocab::Target;
 use qnnspec_graph::{Arg, Builder, Error, Form};
 
 use self::aliasing::Sharing;
+use super::complex;
 use super::lowering::{Spec, Specs, no_spec};
 use crate::problem::Finding;
 
@@ -27,6 +28,7 @@ pub(crate) fn run(model: &Graph, specs: &mut Specs<'_>, target: Target) -> (Grap
         tensors: (0..model.values.len()).map(ValueId).map(State::fresh).collect(),
         same_as: HashMap::new(),
         unknown: HashMap::new(),
+        complex: HashSet::new(),
         findings: Vec::new(),
     };
     let used: HashSet<ValueId> =
@@ -64,6 +66,8 @@ struct Pass<'m> {
     same_as: HashMap<ValueId, ValueId>,
     /// Results of ops with no spec, which could be views of anything.
     unknown: HashMap<ValueId, NodeId>,
+    /// Bases that share memory with a complex tensor, which a write would have to reach in both parts.
+    complex: HashSet<ValueId>,
     findings: Vec<Finding>,
 }
 
@@ -98,6 +102,11 @@ impl Pass<'_> {
     /// Notes the views that `node` makes and the writes that it does. `id` is its new place.
     fn apply_effects(&mut self, node: &Node, id: NodeId, spec: &Spec) {
         if let Some(argument) = aliasing::viewed_argument(node, spec) {
+            if complex::is_on_parts(node) {
+                let bases =
+                    Vec::from_iter(node.operands().map(|it| self.tensors[self.tensor(it).0].base));
+                self.complex.extend(bases);
+            }
             return self.add_views(node, id, spec, argument);
         }
         if spec.form == Form::InPlace
@@ -146,6 +155,9 @@ impl Pass<'_> {
         results[result] = Some(value);
         self.same_as.insert(value, target);
         self.check_writable(id, self.tensors[target.0].base);
+        if self.complex.contains(&self.tensors[target.0].base) {
+            self.refuse(id, Error::unsupported("it writes to memory that a complex tensor shares"));
+        }
         // An earlier result of the same node may have changed the target's base.
         self.read(target);
         self.write(target, value);

@@ -1,5 +1,6 @@
 //! From PyTorch's serialized graph to an [`aten::Graph`].
 
+mod cond;
 mod scope;
 
 use std::sync::Arc;
@@ -11,10 +12,11 @@ use scope::{Binding, Operands, Scope};
 use super::format::{self, Argument, GraphModule, InputSpec, OutputSpec, Symbolic};
 use super::provenance;
 use super::weights::{self, Weights};
+use crate::passes::complex;
 
 pub fn convert(module: &GraphModule, weights: Weights) -> Result<aten::Graph> {
     let mut converter = Converter { model: aten::Graph::default(), weights };
-    let mut scope = Scope::new(&module.graph);
+    let mut scope = Scope::new(&module.graph, String::new());
     for spec in &module.signature.input_specs {
         converter.input(&mut scope, spec)?;
     }
@@ -35,11 +37,14 @@ impl Converter {
         match spec {
             InputSpec::UserInput { arg: Argument::Tensor(tensor) } => {
                 let name = &tensor.name;
-                let id = scope.define(&mut self.model, name, || dynamic_input(name))?;
+                let parts = scope.define(&mut self.model, name, || dynamic_input(name))?;
+                if parts.imaginary.is_some() {
+                    return Err(complex_boundary("input", name));
+                }
                 if let Some(kind) = scope.foreign_kind(name) {
                     return Err(foreign_boundary("input", name, kind));
                 }
-                self.model.inputs.push(id);
+                self.model.inputs.push(parts.real);
             }
             InputSpec::UserInput { arg: Argument::Symbolic(Symbolic::Name(name)) } => {
                 let number = scope.recorded_number(name).ok_or_else(|| dynamic_input(name))?;
@@ -50,9 +55,11 @@ impl Converter {
             InputSpec::Parameter { arg, parameter_name: name }
             | InputSpec::Buffer { arg, buffer_name: name }
             | InputSpec::TensorConstant { arg, tensor_constant_name: name } => {
-                let id = scope.define(&mut self.model, &arg.name, || dynamic_input(name))?;
-                let value = &mut self.model.values[id.0];
-                value.constant = Some(self.weights.get(name, &value.ty)?);
+                let parts = scope.define(&mut self.model, &arg.name, || dynamic_input(name))?;
+                for (part, id) in parts.all().enumerate() {
+                    let value = &mut self.model.values[id.0];
+                    value.constant = Some(self.weights.get(name, &value.ty, part)?);
+                }
             }
             InputSpec::CustomObj { custom_obj_name } => {
                 return Err(weights::pickled(custom_obj_name));
@@ -84,6 +91,9 @@ impl Converter {
         let (output, name) =
             (operands.convert(arg)?, format!("output_{}", self.model.outputs.len()));
         operands.require_static()?;
+        if operands.is_complex {
+            return Err(complex_boundary("output", &name));
+        }
         let id = match (output, operands.foreign_kind) {
             // A node that gives such a tensor is refused among the model's other problems.
             (Arg::Tensor(id), None) => id,
@@ -107,7 +117,10 @@ impl Converter {
     fn body<'f>(&mut self, scope: &mut Scope<'f>) -> Result<()> {
         scope.graph.nodes.iter().try_for_each(|node| match mode_wrapper(node) {
             Some((body, operands)) => self.inline(scope, node, body, operands),
-            None => self.call(scope, node),
+            None => match cond::Cond::of(node) {
+                Some(cond) => self.both_branches(scope, &cond),
+                None => self.call(scope, node),
+            },
         })
     }
 
@@ -122,7 +135,7 @@ impl Converter {
         if body.inputs.len() != operands.len() || body.outputs.len() != node.outputs.len() {
             return Err(Error::malformed(format!("{user} does not match the graph that it wraps")));
         }
-        let mut inner = Scope::new(body);
+        let mut inner = Scope::new(body, outer.prefix.clone());
         for (input, operand) in body.inputs.iter().zip(operands) {
             inner.import(input, outer, &operand.arg, &user)?;
         }
@@ -137,7 +150,11 @@ impl Converter {
         let mut args = Vec::with_capacity(node.inputs.len());
         for (at, input) in node.inputs.iter().enumerate() {
             let name = if input.name.is_empty() { at.to_string() } else { input.name.clone() };
-            args.push((name, operands.convert(&input.arg)?));
+            let real = operands.convert(&input.arg)?;
+            let imaginary =
+                if operands.is_complex { operands.imaginary(&input.arg)? } else { None };
+            let imaginary = imaginary.map(|part| (complex::imaginary_name(&name), part));
+            args.extend([(name, real)].into_iter().chain(imaginary));
         }
 
         let numbers: Vec<_> = node.outputs.iter().filter_map(Argument::symbol).collect();
@@ -148,7 +165,7 @@ impl Converter {
         if !is_arithmetic {
             operands.require_static()?;
         }
-        let mut foreign_kind = operands.foreign_kind;
+        let Operands { mut foreign_kind, mut is_complex, .. } = operands;
         for name in numbers {
             let number = scope.recorded_number(name);
             scope.bind(name, number.map_or(Binding::Dynamic(origin), Binding::Number))?;
@@ -161,15 +178,25 @@ impl Converter {
         let mut results: Vec<Option<ValueId>> = Vec::new();
         for name in node.outputs.iter().flat_map(Argument::results) {
             let varies = || data_dependent(node, "gives a tensor whose shape depends on the data");
-            results.push(name.map(|name| scope.define(&mut self.model, name, varies)).transpose()?);
+            let parts = name.map(|name| scope.define(&mut self.model, name, varies)).transpose()?;
+            let imaginary = parts.and_then(|parts| parts.imaginary);
+            is_complex |= imaginary.is_some();
+            results.extend([parts.map(|parts| parts.real)].into_iter().chain(imaginary.map(Some)));
             foreign_kind = foreign_kind.or(name.and_then(|name| scope.foreign_kind(name)));
         }
-        let mut call = aten::Node::call(node_name(node), op_name(node), args, results);
-        call.refusal = refusal(node, foreign_kind);
-        call.source = source_line(node);
-        call.module = node.metadata.nn_module_stack.as_deref().and_then(provenance::module_path);
-        self.model.nodes.push(call);
+        let refusal = refusal(node, foreign_kind);
+        let op =
+            if is_complex { complex::op_name(op_name(node)) } else { op_name(node).to_owned() };
+        let call =
+            aten::Node::call(&format!("{}{}", scope.prefix, node_name(node)), &op, args, results);
+        self.push(node, aten::Node { refusal, ..call });
         Ok(())
+    }
+
+    /// Adds `call`, which stands for `node` or for a part of it.
+    fn push(&mut self, node: &format::Node, call: aten::Node) {
+        let module = node.metadata.nn_module_stack.as_deref().and_then(provenance::module_path);
+        self.model.nodes.push(aten::Node { source: source_line(node), module, ..call });
     }
 }
 
@@ -232,6 +259,13 @@ fn data_dependent(node: &format::Node, problem: &str) -> Error {
 
 fn foreign_boundary(role: &str, name: &str, kind: &str) -> Error {
     Error::unsupported(format!("{role} `{name}` is a {kind} tensor, which the HTP does not have"))
+}
+
+fn complex_boundary(role: &str, name: &str) -> Error {
+    Error::unsupported(format!(
+        "{role} `{name}` is a complex tensor, which only the inside of a graph can hold; \
+         pass it through `torch.view_as_real`"
+    ))
 }
 
 fn mutation(role: &str, name: &str) -> Error {

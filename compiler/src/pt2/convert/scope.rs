@@ -11,14 +11,29 @@ use crate::pt2::format::{self, Argument, Float, Named, Symbolic};
 
 pub struct Scope<'f> {
     pub graph: &'f format::Graph,
+    /// It goes before each name in the model, since the branches of a `cond` use the same ones.
+    pub prefix: String,
     bindings: HashMap<&'f str, Binding<'f>>,
+}
+
+/// A tensor of the file, as values of the model.
+#[derive(Clone, Copy)]
+pub struct Parts {
+    pub real: ValueId,
+    pub imaginary: Option<ValueId>,
+}
+
+impl Parts {
+    pub fn all(self) -> impl Iterator<Item = ValueId> {
+        [self.real].into_iter().chain(self.imaginary)
+    }
 }
 
 #[derive(Clone, Copy)]
 pub enum Binding<'f> {
-    /// `foreign_kind` says what it is, such as `complex`, if no dtype here describes it.
+    /// `foreign_kind` says what it is, such as `float8`, if no dtype here describes it.
     Tensor {
-        id: ValueId,
+        parts: Parts,
         foreign_kind: Option<&'static str>,
     },
     Number(Scalar),
@@ -27,8 +42,8 @@ pub enum Binding<'f> {
 }
 
 impl<'f> Scope<'f> {
-    pub fn new(graph: &'f format::Graph) -> Self {
-        Self { graph, bindings: HashMap::new() }
+    pub fn new(graph: &'f format::Graph, prefix: String) -> Self {
+        Self { graph, prefix, bindings: HashMap::new() }
     }
 
     /// Adds the tensor `name` to `model`, with the type that the file records for it.
@@ -37,27 +52,37 @@ impl<'f> Scope<'f> {
         model: &mut aten::Graph,
         name: &'f str,
         if_dynamic: impl FnOnce() -> Error,
-    ) -> Result<ValueId> {
+    ) -> Result<Parts> {
         let meta = self.graph.tensor_values.get(name);
         let meta =
             meta.ok_or_else(|| Error::malformed(format!("`{name}` has no recorded type")))?;
         let ints = |list: &[Symbolic]| list.iter().map(Symbolic::int).collect::<Option<Vec<_>>>();
         let shape = ints(&meta.sizes).ok_or_else(if_dynamic)?;
         // The stand-in dtype is never computed with: each node that touches the tensor is refused.
-        let ty = TensorType::new(meta.dtype().unwrap_or(DType::F32), &shape);
+        let ty = TensorType::new(
+            meta.dtype().ok().or(meta.complex_part()).unwrap_or(DType::F32),
+            &shape,
+        );
         let ty = ty.map_err(|mut error| {
             error.message = format!("`{name}`: {error}");
             error
         })?;
 
-        let mut value = aten::Value::new(name, ty);
+        let mut value = aten::Value::new(format!("{}{name}", self.prefix), ty);
         let strides = ints(&meta.strides).filter(|strides| strides.len() == shape.len());
         value.memory = strides
             .zip(meta.storage_offset.int())
             .map(|(strides, offset)| Memory { strides, offset });
-        let id = model.add_value(value);
-        self.bind(name, Binding::Tensor { id, foreign_kind: meta.dtype().err() })?;
-        Ok(id)
+        let mut part = |suffix: &str| {
+            model.add_value(aten::Value { name: value.name.clone() + suffix, ..value.clone() })
+        };
+        // Neither part has the name of the whole, so that neither is compared with that.
+        let parts = match meta.complex_part() {
+            Some(_) => Parts { real: part(".real"), imaginary: Some(part(".imag")) },
+            None => Parts { real: part(""), imaginary: None },
+        };
+        self.bind(name, Binding::Tensor { parts, foreign_kind: self.foreign_kind(name) })?;
+        Ok(parts)
     }
 
     pub fn bind(&mut self, name: &'f str, binding: Binding<'f>) -> Result<()> {
@@ -88,7 +113,7 @@ impl<'f> Scope<'f> {
     }
 
     pub fn foreign_kind(&self, name: &str) -> Option<&'static str> {
-        self.graph.tensor_values.get(name)?.dtype().err()
+        self.graph.tensor_values.get(name).filter(|it| it.complex_part().is_none())?.dtype().err()
     }
 
     /// The value of a Python number, if export knew it.
@@ -98,7 +123,7 @@ impl<'f> Scope<'f> {
         tables.iter().find_map(|table| table.get(name))?.number()
     }
 
-    fn lookup(&self, name: &str, user: &str) -> Result<Binding<'f>> {
+    pub fn lookup(&self, name: &str, user: &str) -> Result<Binding<'f>> {
         let undefined = || Error::malformed(format!("{user} uses `{name}`, which is not defined"));
         self.bindings.get(name).copied().ok_or_else(undefined)
     }
@@ -111,11 +136,29 @@ pub struct Operands<'s, 'f> {
     pub foreign_kind: Option<&'static str>,
     /// The origin of a number that is not known until the model runs.
     pub dynamic: Option<&'f format::Node>,
+    /// Some tensor, number or dtype is complex.
+    pub is_complex: bool,
+    /// Each tensor and number stands for its imaginary part, and is `None` if it has none.
+    takes_imaginary: bool,
 }
 
 impl<'s, 'f> Operands<'s, 'f> {
     pub fn of(scope: &'s Scope<'f>, user: &'s str) -> Self {
-        Self { scope, user, foreign_kind: None, dynamic: None }
+        Self {
+            scope,
+            user,
+            foreign_kind: None,
+            dynamic: None,
+            is_complex: false,
+            takes_imaginary: false,
+        }
+    }
+
+    /// The imaginary parts in `argument`, if it has any. [`Operands::convert`] gives the real ones.
+    pub fn imaginary(&self, argument: &Argument) -> Result<Option<Arg<ValueId>>> {
+        let mut parts = Self { takes_imaginary: true, ..Self::of(self.scope, self.user) };
+        let converted = parts.convert(argument)?;
+        Ok((parts.is_complex && !matches!(converted, Arg::DType(_))).then_some(converted))
     }
 
     pub fn convert(&mut self, argument: &Argument) -> Result<Arg<ValueId>> {
@@ -138,13 +181,20 @@ impl<'s, 'f> Operands<'s, 'f> {
             Argument::Float(value) => float(value),
             Argument::Floats(values) => list(values, float),
             Argument::FloatLists(lists) => list(lists, |values| list(values, float)),
-            Argument::Complex(_) => Ok(self.foreign("complex")),
+            Argument::Complex { real, imag } => {
+                self.is_complex = true;
+                float(if self.takes_imaginary { imag } else { real })
+            }
             Argument::Text(value) => text(value),
             Argument::Texts(values) => list(values, text),
             Argument::Symbolic(number) => self.symbolic(number),
             Argument::Symbolics(numbers) => list(numbers, |number| self.symbolic(number)),
             Argument::ScalarType(ty) => {
-                Ok(ty.dtype().map_or_else(|kind| self.foreign(kind), Arg::DType))
+                self.is_complex |= ty.complex_part().is_some();
+                Ok(ty
+                    .complex_part()
+                    .map_or(ty.dtype(), Ok)
+                    .map_or_else(|kind| self.foreign(kind), Arg::DType))
             }
             // Only higher-order ops take one, and all that matters of it is the tensors in it.
             Argument::Dict(entries) => list(entries.values(), |item| self.convert(item)),
@@ -174,9 +224,11 @@ impl<'s, 'f> Operands<'s, 'f> {
 
     fn named(&mut self, name: &str) -> Result<Arg<ValueId>> {
         Ok(match self.scope.lookup(name, self.user)? {
-            Binding::Tensor { id, foreign_kind } => {
+            Binding::Tensor { parts, foreign_kind } => {
                 self.foreign_kind = self.foreign_kind.or(foreign_kind);
-                Arg::Tensor(id)
+                self.is_complex |= parts.imaginary.is_some();
+                let part = if self.takes_imaginary { parts.imaginary } else { Some(parts.real) };
+                part.map_or(Arg::None, Arg::Tensor)
             }
             Binding::Number(number) => Arg::Number(number),
             Binding::Dynamic(origin) => {

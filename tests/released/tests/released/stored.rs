@@ -37,15 +37,23 @@ fn its_whole_folder_of_specs_is_read_and_generated() {
     );
 
     // A team's specs may call any op or helper that the release had.
-    let new = Specs::load(&stored("../../../specs")).unwrap().generate().unwrap();
-    let functions =
-        |files: &qnnspec_codegen::Files| files.get("docs/functions.md").unwrap().to_owned();
-    let (old_functions, new_functions) = (functions(&old.generate().unwrap()), functions(&new));
-    let signatures =
-        old_functions.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
-    let lost =
-        Vec::from_iter(signatures.clone().filter(|it| !new_functions.contains(&format!("`{it}`"))));
-    assert!(signatures.count() > 208 && lost.is_empty(), "{lost:#?}");
+    let functions = old.generate().unwrap().get("docs/functions.md").unwrap().to_owned();
+    let helpers = functions.split_once("## specs/").unwrap().1.lines();
+    let signatures = helpers.filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+    let caller = |signature: &str| {
+        let (name, params) = signature.split_once('(').unwrap();
+        let typed = params.split([' ', ',']).filter_map(|word| word.strip_suffix(':'));
+        format!(
+            "- {{ fn: 'my_{signature}', body: '{name}({})' }}\n",
+            Vec::from_iter(typed).join(", ")
+        )
+    };
+    let callers = Vec::from_iter(signatures.map(caller));
+    assert_eq!(callers.len(), 208);
+    let own = tempfile::tempdir().unwrap();
+    fs::write(own.path().join("helpers.yaml"), callers.concat()).unwrap();
+    qnnspec::with_extra_specs(qnnspec::registry(), own.path()).unwrap_or_else(|it| panic!("{it}"));
+
     let registry = qnnspec::registry();
     for suite in old.suites().iter().filter(|suite| suite.schema.is_some()) {
         assert_eq!(registry.op(&suite.name).map(|(op, _)| op.schema), suite.schema.as_deref());

@@ -1,0 +1,1 @@
+"""Records what PyTorch gives for the cases of specs. The crate around it runs it."""

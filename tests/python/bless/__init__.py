@@ -1,1 +1,0 @@
-"""Records what PyTorch gives for the specs' cases. `cargo xtask bless` runs it."""
