@@ -158,7 +158,11 @@ fn every_problem_is_reported_but_none_that_is_dead() {
     assert_snapshot!(problems(&program), @r"
     node `n3` (mine.unknown.default): the op has no spec
       at model.py:3: …
-      help: add one under specs/ops/ (see docs/specs.md), and run `cargo xtask regen`
+      help: the model calls it as
+              mine::unknown(Tensor x) -> Tensor
+            and `print(torch.ops.mine.unknown.default._schema)` gives its whole schema
+            write its spec in DIR/ops/<family>/<name>.yaml, test that with `qnnspec try --extra-specs DIR`,
+            and pass `--extra-specs DIR` here too (see docs/add-an-op.md)
     node `n4` (aten.relu.default): `slope` is not an argument of `aten::relu(Tensor self) -> Tensor`
       at model.py:4: …
       spec: [spec]
@@ -167,7 +171,11 @@ fn every_problem_is_reported_but_none_that_is_dead() {
       spec: [spec], rule 1
     node `n6` (mine.scribble_.default): the op has no spec
       at model.py:6: …
-      help: add one under specs/ops/ (see docs/specs.md), and run `cargo xtask regen`
+      help: the model calls it as
+              mine::scribble_(Tensor x) -> Tensor
+            and `print(torch.ops.mine.scribble_.default._schema)` gives its whole schema
+            write its spec in DIR/ops/<family>/<name>.yaml, test that with `qnnspec try --extra-specs DIR`,
+            and pass `--extra-specs DIR` here too (see docs/add-an-op.md)
     ");
 }
 
