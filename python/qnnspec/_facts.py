@@ -2,9 +2,11 @@
 
 """The ops whose specs state each fact."""
 
-COPY: tuple[str, ...] = ("aten.clone.default",)
+COPY: list[str] = [
+    "aten.clone.default",
+]
 
-SHAPE_ONLY: tuple[str, ...] = (
+SHAPE_ONLY: list[str] = [
     "aten.empty_like.default",
     "aten.full_like.default",
     "aten.new_empty.default",
@@ -17,4 +19,4 @@ SHAPE_ONLY: tuple[str, ...] = (
     "aten.randint_like.default",
     "aten.randn_like.default",
     "aten.zeros_like.default",
-)
+]

@@ -97,7 +97,7 @@ def test_check_finds_a_changed_result(tmp_path, pytestconfig):
         suites = json.dumps([described | {"golden": str(path)}])
         return subprocess.run(command, input=suites.encode(), cwd=folder).returncode
 
-    folder, path = pytestconfig.rootpath / "recorder/python", tmp_path / "op.safetensors"
+    folder, path = pytestconfig.rootpath / "../../recorder/python", tmp_path / "op.safetensors"
     assert (bless(), bless("--check")) == (0, 0)
     golden = Golden.read(path)
     golden.tensors["1.1"] = golden.tensors["1.1"] * 1.0001

@@ -92,11 +92,11 @@ def test_a_wrong_rule_fails_and_its_snapshot_is_not_accepted(qnnspec, folder):
 
 
 def test_a_right_rule_that_quantizes_badly_needs_a_reason(qnnspec, folder):
-    rule = "(x * qnn.Tanh(x * beta) + 24 + x * x * 8) - 24 - x * x * 8"
+    rule = "x * qnn.Tanh(x * beta) * aten.exp(x * 2) * aten.exp(x * -2)"
     assert tried(qnnspec, rule, 1) == {"floor"}
-    reason = "  imprecise: { w8a8: it cancels }\n"
+    reason = "  imprecise: { w8a8: its range is wide }\n"
     assert not tried(qnnspec, rule, 0, reason)
-    assert "at w8a8: it cancels" in qnnspec("explain", "softer", "--extra-specs=specs").stdout
+    assert "at w8a8: its range is wide" in qnnspec("explain", "softer", "--extra-specs=specs").stdout
     assert tried(qnnspec, "x * qnn.Tanh(x * beta)", 1, reason) == {"floor"}
 
 
