@@ -94,9 +94,9 @@ def test_a_wrong_rule_fails_and_its_snapshot_is_not_accepted(qnnspec, folder):
 def test_a_right_rule_that_quantizes_badly_needs_a_reason(qnnspec, folder):
     rule = "x * qnn.Tanh(x * beta) * aten.exp(x * 2) * aten.exp(x * -2)"
     assert tried(qnnspec, rule, 1) == {"floor"}
-    reason = "  imprecise: { w8a8: its range is wide }\n"
+    reason = "  imprecise: { w8a8: a wide range }\n"
     assert not tried(qnnspec, rule, 0, reason)
-    assert "at w8a8: its range is wide" in qnnspec("explain", "softer", "--extra-specs=specs").stdout
+    assert "at w8a8: a wide range" in qnnspec("explain", "softer", "--extra-specs=specs").stdout
     assert tried(qnnspec, "x * qnn.Tanh(x * beta)", 1, reason) == {"floor"}
 
 
