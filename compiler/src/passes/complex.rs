@@ -4,9 +4,12 @@
 //! part of an argument `x` as `x_imag` and gives each complex result as two. Where there is no spec
 //! for that, and the ATen op is `partwise`, the node becomes one for each part.
 
-use qnnspec_graph::aten::{Graph, Node};
+use std::iter;
+use std::sync::Arc;
+
+use qnnspec_graph::aten::{Graph, Node, Value};
 use qnnspec_graph::vocab::Fact;
-use qnnspec_graph::{Arg, Form, Registry};
+use qnnspec_graph::{Arg, Array, Form, Registry, Result, Scalar, Stored, TensorType};
 
 const NAMESPACE: &str = "complex.";
 
@@ -27,13 +30,15 @@ pub(crate) fn is_on_parts(node: &Node) -> bool {
 }
 
 pub(crate) fn run(model: &Graph, registry: &Registry) -> Graph {
+    let mut values = model.values.clone();
     let each = |node: &Node| match node.op.strip_prefix(NAMESPACE) {
         Some(name) if registry.op(&node.op).is_none() && node.refusal.is_none() => {
             let op = format!("aten.{name}");
             let is_partwise = registry.op(&op).is_some_and(|(def, form)| {
                 def.facts.contains(&Fact::Partwise) && form != Form::InPlace
             });
-            is_partwise.then(|| for_each_part(node, &op)).flatten().unwrap_or_else(|| {
+            let split = || for_each_part(node, &op).or_else(|| from_real(node, &op, &mut values));
+            is_partwise.then(split).flatten().unwrap_or_else(|| {
                 let refusal =
                     "it works on complex tensors, and no spec under `ops/complex/` says how";
                 vec![Node { refusal: Some(refusal.to_owned()), ..node.clone() }]
@@ -41,13 +46,8 @@ pub(crate) fn run(model: &Graph, registry: &Registry) -> Graph {
         }
         _ => vec![node.clone()],
     };
-    let Graph { values, inputs, outputs, .. } = model;
-    Graph {
-        nodes: model.nodes.iter().flat_map(each).collect(),
-        values: values.clone(),
-        inputs: inputs.clone(),
-        outputs: outputs.clone(),
-    }
+    let nodes = model.nodes.iter().flat_map(each).collect();
+    Graph { nodes, values, inputs: model.inputs.clone(), outputs: model.outputs.clone() }
 }
 
 /// `None` unless the first argument and the results are all that is complex, and are wholly so.
@@ -69,4 +69,23 @@ fn for_each_part(node: &Node, op: &str) -> Option<Vec<Node>> {
     is_whole.then(|| {
         [(".real", real), (".imag", imaginary)].into_iter().enumerate().map(part).collect()
     })
+}
+
+/// A conversion, where only the result is complex: the op gives its real part, and the other is 0.
+fn from_real(node: &Node, op: &str, values: &mut [Value]) -> Option<Vec<Node>> {
+    let [real, Some(imaginary)] = node.results[..] else { return None };
+    node.args.iter().all(|(name, _)| !name.ends_with(&imaginary_name(""))).then(|| {
+        let imaginary = &mut values[imaginary.0];
+        imaginary.constant = Some(Arc::new(Zeros(imaginary.ty.clone())));
+        vec![Node { op: op.to_owned(), results: vec![real], ..node.clone() }]
+    })
+}
+
+#[derive(Debug)]
+struct Zeros(TensorType);
+
+impl Stored for Zeros {
+    fn load(&self) -> Result<Array> {
+        Ok(Array::from_scalars(self.0.clone(), iter::repeat_n(Scalar::Int(0), self.0.numel())))
+    }
 }
