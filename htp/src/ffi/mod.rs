@@ -177,3 +177,13 @@ unsafe fn text(start: *const c_char) -> String {
     // SAFETY: the caller's promise.
     unsafe { CStr::from_ptr(start) }.to_string_lossy().into_owned()
 }
+
+/// Has the system end this process by `SIGPROF`. Zero stops the timer. `RLIMIT_CPU` would need the
+/// time spent so far, by a count of ticks that drifts from the process's own clock.
+pub fn end_after_processor_time(seconds: u64) {
+    let time = |tv_sec| libc::timeval { tv_sec, tv_usec: 0 };
+    let timer = libc::itimerval { it_interval: time(0), it_value: time(seconds.cast_signed()) };
+    // SAFETY: `timer` outlives the call, and the old value may be null.
+    // Where the system forbids timers, the client's timeout remains.
+    unsafe { libc::setitimer(libc::ITIMER_PROF, &timer, std::ptr::null_mut()) };
+}
