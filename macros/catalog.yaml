@@ -2526,9 +2526,10 @@ ops/math/sinc.yaml:
       let near = qnn.ReluMinMax(x, -0.25, 0.25) * pi;
       let square = near * near;
       let series = [120, -6, 1].fold(square / 362880 - 1 / 5040.0, |sum, divisor| sum * square + 1.0 / divisor);
-      // The sine repeats after 2, and so gets a small angle.
+      // The sine repeats after 2 and is mirrored at 0.5, so a whole number becomes the angle 0.
       let far = qnn.ElementWiseMaximum(aten.abs(x), number_as(x, 0.25));
-      let sine = qnn.ElementWiseSin((far - qnn.ElementWiseRound(far * 0.5) * 2) * pi);
+      let turn = far - qnn.ElementWiseRound(far * 0.5) * 2;
+      let sine = qnn.ElementWiseSin((qnn.ReluMinMax(turn, -0.5, 0.5) * 2 - turn) * pi);
       choose(aten.abs(x) < 0.25, series, sine * (1 / pi) / far)
 - op: aten::special_sinc(Tensor self) -> Tensor
   rules:
@@ -3706,12 +3707,27 @@ ops/reduce/histc.yaml:
   rules:
   - when: min >= max
     reject: its range would depend on the data; give `min` and `max`
+  - when: (float(max) - min) / bins < pow(2.0, -14.0)
+    reject: its bins are too narrow for fp16; scale the data and the range up
   - decompose: |-
       let x = reshape(self, [-1, 1]);
-      let edges = (0..bins).map(|bin| float(min) + (max - min) * float(bin) / bins);
-      let reached = (x >= vector(edges)) & (x <= max);
+      let edges = (0..bins).map(|bin| single(float(min) + (max - min) * float(bin) / bins));
+      let reached = reaches(x, edges) & (x <= max);
       let from_each = aten.sum.dim_IntList(reached, [0]);
       cast(from_each - qnn.Pad(part(from_each, 0, 1, bins), [[0, 1]]), dtype(self))
+  imprecise:
+    w8a8: a value within one step of an edge may be counted in the next bin
+- fn: 'reaches(x: Tensor, edges: [float]) -> Tensor'
+  doc: Whether `x` is at least each edge. An edge that was rounded to fp16 would move values into another bin.
+  body: |-
+    let reach = edges.fold(pow(2.0, -4.0), |most, edge| max(most, abs(edge)));
+    let step = pow(2.0, float(ceil(ln(reach) / ln(2.0)) - 10));
+    let exact = edges.map(|edge| floor(edge / step) * step);
+    if quantized {
+      x >= vector(edges)
+    } else {
+      x - vector(exact) >= vector(zip(edges, exact).map(|(edge, part)| edge - part))
+    }
 ops/reduce/linalg_norm.yaml:
 - op: aten::linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   let:

@@ -4334,6 +4334,28 @@ pub mod reduce_cummax {
     }
 }
 
+pub mod reduce_histc {
+    use super::*;
+    /// Whether `x` is at least each edge. An edge that was rounded to fp16 would move values into another bin.
+    ///
+    /// From `specs/ops/reduce/histc.yaml`.
+    pub fn reaches(b: &Builder, x: Tensor, edges: &[f64]) -> Result<Tensor> {
+        let reach =
+            b.fold(edges, f64::powf(2.0, -4.0), |most, edge| Ok(f64::max(most, f64::abs(edge))))?;
+        let step = f64::powf(2.0, f64::ceil(f64::ln(reach) / f64::ln(2.0)) - 10.0);
+        let exact = b.map(edges, |edge| Ok(f64::floor(edge / step) * step))?;
+        if b.quantized() {
+            helpers::greater_or_equal(b, x, b.float_vector(edges))
+        } else {
+            helpers::greater_or_equal(
+                b,
+                helpers::subtract(b, x, b.float_vector(exact))?,
+                b.float_vector(b.map(b.zip(edges, exact)?, |(edge, part)| Ok(edge - part))?),
+            )
+        }
+    }
+}
+
 pub mod reduce_vector_norm {
     use super::*;
     /// The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.

@@ -6052,8 +6052,12 @@ static OPS: &[OpDef] = &[
                 then: "reject: its range would depend on the data; give `min` and `max`",
             },
             Rule {
+                when: Some("(float(max) - min) / bins < pow(2.0, -14.0)"),
+                then: "reject: its bins are too narrow for fp16; scale the data and the range up",
+            },
+            Rule {
                 when: None,
-                then: "let x = reshape(self, [-1, 1]); let edges = (0..bins).map(|bin| float(min) + (max - min) * float(bin) / bins); let reached = (x >= vector(edges)) & (x <= max); let from_each = aten.sum.dim_IntList(reached, [0]); cast(from_each - qnn.Pad(part(from_each, 0, 1, bins), [[0, 1]]), dtype(self))",
+                then: "let x = reshape(self, [-1, 1]); let edges = (0..bins).map(|bin| single(float(min) + (max - min) * float(bin) / bins)); let reached = reaches(x, edges) & (x <= max); let from_each = aten.sum.dim_IntList(reached, [0]); cast(from_each - qnn.Pad(part(from_each, 0, 1, bins), [[0, 1]]), dtype(self))",
             },
         ],
         qnn_ops: &[
@@ -6069,6 +6073,10 @@ static OPS: &[OpDef] = &[
             "Reshape",
             "StridedSlice",
         ],
+        imprecise: &[(
+            Precision::W8A8,
+            "a value within one step of an edge may be counted in the next bin",
+        )],
         ..aten::HISTC
     },
     OpDef {
@@ -9177,7 +9185,7 @@ static OPS: &[OpDef] = &[
         spec: "specs/ops/math/sinc.yaml",
         rules: &[Rule {
             when: None,
-            then: "let x = as_float(self); // Near zero the quotient would magnify the error of the sine, so a series stands in. let near = qnn.ReluMinMax(x, -0.25, 0.25) * pi; let square = near * near; let series = [120, -6, 1].fold(square / 362880 - 1 / 5040.0, |sum, divisor| sum * square + 1.0 / divisor); // The sine repeats after 2, and so gets a small angle. let far = qnn.ElementWiseMaximum(aten.abs(x), number_as(x, 0.25)); let sine = qnn.ElementWiseSin((far - qnn.ElementWiseRound(far * 0.5) * 2) * pi); choose(aten.abs(x) < 0.25, series, sine * (1 / pi) / far)",
+            then: "let x = as_float(self); // Near zero the quotient would magnify the error of the sine, so a series stands in. let near = qnn.ReluMinMax(x, -0.25, 0.25) * pi; let square = near * near; let series = [120, -6, 1].fold(square / 362880 - 1 / 5040.0, |sum, divisor| sum * square + 1.0 / divisor); // The sine repeats after 2 and is mirrored at 0.5, so a whole number becomes the angle 0. let far = qnn.ElementWiseMaximum(aten.abs(x), number_as(x, 0.25)); let turn = far - qnn.ElementWiseRound(far * 0.5) * 2; let sine = qnn.ElementWiseSin((qnn.ReluMinMax(turn, -0.5, 0.5) * 2 - turn) * pi); choose(aten.abs(x) < 0.25, series, sine * (1 / pi) / far)",
         }],
         qnn_ops: &[
             "Cast",

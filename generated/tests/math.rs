@@ -163,6 +163,7 @@ qnnspec_macros::cases! {
         "randn(4, 6) * 2",
         "tensor([0.0, 0.001, -0.25, 100.5])",
         "randint(-3, 3, [5])",
+        "tensor([1.0, -3.0, 1.0009765625])",
     }
 
     mod sinh = "aten.sinh.default" {

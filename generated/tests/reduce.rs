@@ -141,6 +141,8 @@ qnnspec_macros::cases! {
         "randint(4, [12]).to(f32), 4, 0, 3",
         "tensor([[-3.0, -1.0, 0.25], [0.75, 1.0, 2.0]]), 4, -1, 1",
         "randn(4)" rejects "depend on the data",
+        "tensor([0.199951171875, 0.2001953125, 0.599609375, 0.60009765625, 0.7998046875]), 5, 0, 1",
+        "randn(4), 1000, 0, 0.00001" rejects "too narrow",
     }
 
     mod linalg_norm = "aten.linalg_norm.default" {

@@ -459,19 +459,28 @@ pub fn sinc(b: &Builder, input: Tensor) -> Result<Tensor> {
         lhs: aten::abs(b, x)?,
         rhs: helpers::number_as(b, x, Scalar::Float(0.25))?,
     })?;
+    let turn = helpers::subtract(
+        b,
+        far,
+        helpers::multiply(
+            b,
+            b.add(qnn::ElementWiseRound {
+                input: helpers::multiply(b, far, b.number(Scalar::Float(0.5)))?,
+            })?,
+            b.number(Scalar::Int(2)),
+        )?,
+    )?;
     let sine = b.add(qnn::ElementWiseSin {
         input: helpers::multiply(
             b,
             helpers::subtract(
                 b,
-                far,
                 helpers::multiply(
                     b,
-                    b.add(qnn::ElementWiseRound {
-                        input: helpers::multiply(b, far, b.number(Scalar::Float(0.5)))?,
-                    })?,
+                    b.add(qnn::ReluMinMax { input: turn, min_value: -0.5, max_value: 0.5 })?,
                     b.number(Scalar::Int(2)),
                 )?,
+                turn,
             )?,
             b.number(Scalar::Float(std::f64::consts::PI)),
         )?,

@@ -425,14 +425,22 @@ pub fn histc(b: &Builder, input: Tensor, bins: i64, min: Scalar, max: Scalar) ->
             &[("max", &max), ("min", &min)],
         ));
     }
-    b.rule(2);
+    if (max.float() - min.float()) / (bins as f64) < f64::powf(2.0, -14.0) {
+        b.rule(2);
+        return Err(b.reject(
+            "its bins are too narrow for fp16; scale the data and the range up",
+            "(float(max) - min) / bins < pow(2.0, -14.0)",
+            &[("bins", &bins), ("max", &max), ("min", &min)],
+        ));
+    }
+    b.rule(3);
     let x = helpers::reshape(b, input, &[-1, 1])?;
     let edges = b.map(b.range(0, bins)?, |bin| {
-        Ok(min.float() + (max - min).float() * (bin as f64) / (bins as f64))
+        Ok(b.single(min.float() + (max - min).float() * (bin as f64) / (bins as f64)))
     })?;
     let reached = helpers::both(
         b,
-        helpers::greater_or_equal(b, x, b.float_vector(edges))?,
+        helpers::reduce_histc::reaches(b, x, edges)?,
         helpers::less_or_equal(b, x, b.number(max))?,
     )?;
     let from_each = aten::sum_dim_int_list(b, reached, Some(b.list([0])), false, None)?;
