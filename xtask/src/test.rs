@@ -137,7 +137,8 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
 /// A crate that the macros and the rest need with different features is built twice.
 fn check_dependencies(checkout: &Checkout) -> Result<()> {
     let mut tree = cargo::command(checkout);
-    tree.args(["tree", "--workspace", "--no-dedupe", "--prefix=none", "--format={p}|{f}"]);
+    tree.args(["tree", "--workspace", "--edges=normal,build", "--no-dedupe"]);
+    tree.args(["--prefix=none", "--format={p}|{f}"]);
     let listed = tree.read()?;
     let builds: BTreeSet<_> = listed.lines().filter_map(|line| line.split_once('|')).collect();
     let twice = builds.iter().map(|(package, _)| package).duplicates().join(", ");
