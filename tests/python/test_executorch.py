@@ -1,6 +1,8 @@
 """`qnnspec.executorch`: lowered models in the stock runtime, against eager PyTorch."""
 
 import tempfile
+from functools import partial
+from pathlib import Path
 
 import pytest
 import torch
@@ -20,6 +22,7 @@ from stock_runtime import assert_close
 
 SOC = "SM8750"
 HTP, XNNPACK = "QnnBackend", "XnnpackBackend"
+lower_around = partial(lower, extra_specs=Path(__file__).with_name("without_cummin"))
 
 
 class Between(nn.Module):
@@ -33,7 +36,7 @@ class Between(nn.Module):
 
 
 def unsupported(x):
-    """An op with a portable kernel and no HTP form."""
+    """An op with a portable kernel, which `lower_around` refuses."""
     return torch.cummin(x, -1).values
 
 
@@ -81,13 +84,13 @@ def test_an_unsupported_op_stays_on_the_cpu_between_two_delegates(check, caplog)
     model, x = Between(unsupported), torch.randn(4, 16)
     program = export(model, (x,))
     before = str(program)
-    lowered = lower(program, soc=qnnspec.Soc.SM8750)
+    lowered = lower_around(program, soc=qnnspec.Soc.SM8750)
 
     assert delegates(lowered) == [HTP, HTP]
     assert cpu_ops(lowered) == {"aten::cummin"}
     assert htp_ops(lowered) == ["aten.linear.default"] * 2
     assert "cummin  aten.cummin.default" in caplog.text
-    assert "the op has no spec" in caplog.text
+    assert "it is kept for the CPU" in caplog.text
     assert str(program) == before
     assert not any("custom" in node.meta for node in program.graph.nodes)
     assert model.first.weight.detach().numpy().tobytes() not in lowered.buffer
@@ -99,7 +102,7 @@ def test_one_generator_calibrates_every_partition(check, tmp_path, monkeypatch):
     model, x = Between(lambda x: unsupported(x * 30)), torch.randn(4, 16)
     samples = (sample for sample in [x, *torch.randn(7, 4, 16)])
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    lowered = lower(export(model, (x,)), soc=SOC, precision="w8a8", calibration=samples)
+    lowered = lower_around(export(model, (x,)), soc=SOC, precision="w8a8", calibration=samples)
 
     assert not list(tmp_path.glob("qnnspec*"))
     assert delegates(lowered) == [HTP, HTP]
@@ -131,7 +134,7 @@ def test_a_cut_through_a_tangled_model(execute, precision, db):
     model, ids, keep = Block(), torch.randint(9, (1, 6)), torch.rand(1, 6) > 0.5
     program = export(model, (ids, 2), {"keep": keep})
     samples = None if precision == "fp16" else [((ids, 2), {"keep": keep})]
-    lowered = lower(program, soc=SOC, precision=precision, calibration=samples)
+    lowered = lower_around(program, soc=SOC, precision=precision, calibration=samples)
 
     assert delegates(lowered) == [HTP, HTP]
     assert htp_ops(lowered).count("aten.scaled_dot_product_attention.default") == 2
@@ -212,7 +215,7 @@ class Tagger(nn.Module):
 
 def test_whole_ops_give_layouts_that_executorch_takes(check):
     model, x = Tagger().eval(), torch.randn(2, 3, 4)
-    lowered = lower(export(model, (x,)), soc=SOC)
+    lowered = lower_around(export(model, (x,)), soc=SOC)
     assert {"aten.lstm.input", "aten.einsum.default"} <= set(htp_ops(lowered))
     check(lowered, model, x)
 
@@ -265,7 +268,7 @@ def branches(x):
 )
 def test_what_cannot_cross_to_the_htp_stays_on_the_cpu(check, function, partitions):
     model, x = Function(function), torch.randperm(24).reshape(4, 6) / 8 - 1
-    lowered = lower(export(model, (x,)), soc=SOC)
+    lowered = lower_around(export(model, (x,)), soc=SOC)
     assert delegates(lowered) == [HTP] * partitions
     check(lowered, model, x)
 
@@ -277,7 +280,7 @@ def test_mixed_precision_is_by_the_names_in_the_whole_model(check, tmp_path):
         "overrides: [{node: linear, precision: fp16}, {module: l*t, precision: w16a16}]"
     )
     options = {"precision": "w8a8", "calibration": [x], "range_method": "minmax"}
-    lowered = lower(export(model, (x,)), soc=SOC, mixed_precision=overrides, **options)
+    lowered = lower_around(export(model, (x,)), soc=SOC, mixed_precision=overrides, **options)
     check(lowered, model, x, db=50)
 
 

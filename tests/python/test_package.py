@@ -83,14 +83,10 @@ def test_check_gives_a_refusal_as_a_result(product):
     assert package.check(product, soc=package.Soc.SM8750, sdk="2.37")
     assert "SAR2230P has no fp16" in str(package.check(soc="sar2230p"))
 
-    result = package.check(export(Function(lambda x: x.cummin(0).values), (torch.ones(3),)))
+    result = package.check(export(Function(lambda x: x.mode(0).values), (torch.ones(3),)))
     (problem,) = result.problems
     assert not result
-    assert (problem.severity, problem.node, problem.op) == (
-        "error",
-        "cummin",
-        "aten.cummin.default",
-    )
+    assert (problem.severity, problem.node, problem.op) == ("error", "mode", "aten.mode.default")
     assert __file__ in problem.source or "model.py" in problem.source
 
 
