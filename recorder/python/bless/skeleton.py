@@ -6,8 +6,8 @@ Writes the beginning of a spec for each overload of OP that has none, with cases
 import argparse
 import difflib
 import itertools
-import math
 import json
+import math
 import sys
 import warnings
 from collections import Counter
