@@ -41,6 +41,7 @@ mod evaluate;
 mod execute;
 #[doc(hidden)]
 pub mod fit;
+mod hooks;
 #[doc(hidden)]
 pub mod inspect;
 mod measure;

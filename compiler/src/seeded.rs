@@ -6,9 +6,10 @@ use itertools::Itertools;
 use qnnspec_cpu::{Constants, run_part};
 use qnnspec_graph::qnn::{Graph, Port};
 use qnnspec_graph::vocab::DType;
-use qnnspec_graph::{Array, Builder, Result, Scalar, Tensor, TensorType};
+use qnnspec_graph::{Array, Result, Scalar, Tensor, TensorType};
 
 use crate::Program;
+use crate::hooks::Hooks;
 
 /// An integer input that is still valid at this is not limited by any index.
 const LARGEST_INDEX: i64 = 1 << 24;
@@ -143,15 +144,14 @@ struct Indices<'g> {
 impl<'g> Indices<'g> {
     fn of(program: &'g Program) -> Result<Self> {
         let graph = &program.graph;
-        let b = Builder::resume(graph.clone(), program.target(), qnnspec_cpu::evaluate);
+        let hooks = Hooks::new(graph, program.target());
         let mut reads_floats = vec![false; graph.values.len()];
         graph.inputs.iter().for_each(|&it| reads_floats[it.0] = graph[it].ty.dtype.is_float());
         let mut limits = Vec::new();
         for node in graph.live_nodes().into_iter().map(|id| &graph[id]) {
             let is_tainted = node.operands().any(|operand| reads_floats[operand.0]);
             node.outputs.iter().for_each(|output| reads_floats[output.0] = is_tainted);
-            let Some(index_limits) = node.op.index_limits else { continue };
-            for (at, sizes) in index_limits(&node.op.call(&b, &node.inputs, &node.params))? {
+            for (at, sizes) in hooks.ask(node, node.op.index_limits)?.unwrap_or_default() {
                 let tensors = node.tensors_at(Port::Input(at)).into_iter();
                 let free = tensors.filter(|&it| !reads_floats[it.0] && !graph[it].is_constant);
                 limits.extend(free.map(|tensor| (tensor, sizes.clone())));

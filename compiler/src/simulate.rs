@@ -1,14 +1,15 @@
 //! The CPU reference, with the roundings that the HTP makes. It is as far from `f32` as a right
 //! result of the HTP is, so what the emulator loses beyond that is a fault.
 
-use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use qnnspec_cpu::{Constants, run_part};
 use qnnspec_graph::qnn::{Encoding, Graph, Node};
 use qnnspec_graph::vocab::Target;
-use qnnspec_graph::{Array, Builder, Elements, Error, Result, Tensor};
+use qnnspec_graph::{Array, Elements, Error, Result, Tensor};
+
+use crate::hooks::Hooks;
 
 /// The largest number of fp16. The HTP goes on to twice that, and holds an infinity there.
 pub const FP16_MAX: f32 = 65504.0;
@@ -50,8 +51,9 @@ impl<'g> Simulation<'g> {
                     .then(|| Rounding::Float(kernels.get(&tensor).copied().unwrap_or(FP16_BITS))),
             };
             for operand in node.operands() {
-                if let Some(encoding) =
-                    fused(graph, node, operand).filter(|_| readers[&operand] == 1)
+                if let Some(encoding) = &graph[operand].encoding
+                    && readers[&operand] == 1
+                    && is_fused(graph, node, operand)
                 {
                     roundings.insert(operand, Rounding::Clipped(encoding.limits()));
                 } else if !roundings.contains_key(&operand) {
@@ -123,10 +125,9 @@ pub(crate) fn mapped(array: &Array, mut each: impl FnMut(f32) -> f32) -> Array {
     Array::new(array.ty().clone(), floats.iter().map(|&value| each(value)).collect_vec())
 }
 
-/// The encoding of `operand`, if the HTP computes it and `reader` in one kernel.
-fn fused<'g>(graph: &'g Graph, reader: &Node, operand: Tensor) -> Option<&'g Encoding> {
-    let is_fused = reader.op.fuses_after.contains(&graph.producer(operand)?.op.name);
-    graph[operand].encoding.as_ref().filter(|_| is_fused)
+/// Whether the HTP computes `operand` and its `reader` in one kernel, if it has no other.
+pub(crate) fn is_fused(graph: &Graph, reader: &Node, operand: Tensor) -> bool {
+    graph.producer(operand).is_some_and(|it| reader.op.fuses_after.contains(&it.op.name))
 }
 
 /// The significant bits of each output of a kernel whose spec says that it keeps fewer than all.
@@ -136,13 +137,13 @@ fn kernel_bits(
     nodes: &[&Node],
     is_fp16: impl Fn(&Node) -> bool,
 ) -> Result<HashMap<Tensor, u32>> {
-    let b = LazyCell::new(|| Builder::resume(graph.clone(), target, qnnspec_cpu::evaluate));
+    let hooks = Hooks::new(graph, target);
     let mut found = HashMap::new();
     for node in nodes.iter().filter(|node| is_fp16(node)) {
-        let Some(figure) = node.op.fp16_bits else { continue };
-        let bits = b.guarded(|| figure(&node.op.call(&b, &node.inputs, &node.params))).map_err(
-            |error| Error::malformed(format!("`fp16_bits` of {} fails: {error}", node.op.spec)),
-        )?;
+        let bits = hooks.ask(node, node.op.fp16_bits).map_err(|error| {
+            Error::malformed(format!("`fp16_bits` of {} fails: {error}", node.op.spec))
+        })?;
+        let Some(bits) = bits else { continue };
         found.extend(node.outputs.iter().map(|&it| (it, bits.clamp(1, FP16_BITS.into()) as u32)));
     }
     Ok(found)

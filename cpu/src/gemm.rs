@@ -103,3 +103,28 @@ fn fits(length: usize, rows: usize, columns: usize, row_step: usize) -> bool {
     let end = rows.saturating_sub(1).saturating_mul(row_step).saturating_add(columns);
     rows == 0 || columns == 0 || (columns <= row_step && end <= length)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_product_that_threads_share_equals_one_that_they_do_not() {
+        let (rows, inner, columns, row_step) = (2 * LEAST_ROWS + 3, 300, 260, 263);
+        assert!(rows * inner * columns >= LEAST_SHARED);
+        let values = |count| (0..count).map(|at| (at % 13) as f32 - 6.0).collect::<Vec<_>>();
+        let (lhs, rhs) = (values(rows * inner), values(inner * columns));
+        let rhs = Matrix::new(&rhs, inner, columns, columns);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        for lhs in [
+            Matrix::new(&lhs, rows, inner, inner),
+            Matrix::new(&lhs, inner, rows, rows).transposed_if(true),
+        ] {
+            let mut expected = values((rows - 1) * row_step + columns);
+            let mut actual = expected.clone();
+            add_here(2.0, lhs, rhs, &mut expected, row_step);
+            pool.install(|| add_scaled(2.0, lhs, rhs, &mut actual, row_step));
+            assert!(actual == expected);
+        }
+    }
+}

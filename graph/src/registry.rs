@@ -285,6 +285,11 @@ impl Registry {
     }
 
     #[doc(hidden)]
+    pub fn form(&self, name: &str) -> Option<&'static EquivalentForm> {
+        self.forms.iter().copied().find(|it| it.pattern.name == name)
+    }
+
+    #[doc(hidden)]
     pub fn faults(&self) -> &[&'static Fault] {
         &self.faults
     }

@@ -156,7 +156,7 @@ impl Harness {
 
     /// The case in fp16, at w8a16 and at w8a8, wherever the form applies to one of its nodes.
     fn in_form(&self, model: &Model, name: &str, sdk: SdkVersion) -> Outcome<Vec<Program>> {
-        let form = self.registry.forms().iter().find(|form| form.pattern.name == name);
+        let form = self.registry.form(name);
         let form = form.ok_or(format!("there is no form `{name}`: run `cargo xtask regen`"))?;
         let plain = self.registry.clone().without_workarounds();
         let each = |precision| {

@@ -23,7 +23,7 @@ impl Program {
         let (plan, registry) = (Plan::of(&self), &self.lowering.registry);
         // A test that fails here fails again when the program is quantized, and is reported then.
         let sites = candidates(&plan).unwrap_or_default().into_iter().filter_map(|(step, own)| {
-            let form = registry.forms().iter().find(|it| Some(it.pattern.name) == own.form)?;
+            let form = registry.form(own.form?)?;
             Some(Workaround::At(step.node.outputs[0], form))
         });
         let reworked = self.reworked(registry, &sites.collect_vec());

@@ -1,16 +1,16 @@
 //! The bounds of the nodes that clamp, and the encodings that must stay within them.
 
-use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use qnnspec_cpu::{Constants, run_part};
 use qnnspec_graph::qnn::Encoding;
-use qnnspec_graph::{Array, Builder, Result, Tensor};
+use qnnspec_graph::{Array, Result, Tensor};
 
 use super::layer::floats;
 use super::range::Range;
 use super::{Plan, Step};
+use crate::hooks::Hooks;
 
 /// What each of these steps gives for the extremes of its one computed input, by its result.
 pub(super) fn bounds<'a>(
@@ -38,13 +38,10 @@ pub(super) fn narrowed(
     plan: &Plan<'_>,
     chosen: &HashMap<Tensor, Encoding>,
 ) -> Result<HashMap<Tensor, Encoding>> {
-    let target = plan.lowering.target;
-    let b = LazyCell::new(|| Builder::resume(plan.graph.clone(), target, qnnspec_cpu::evaluate));
+    let hooks = Hooks::new(plan.graph, plan.lowering.target);
     let mut steps = Vec::new();
     for step @ Step { node, .. } in plan.steps.iter().filter(|step| !step.bits.is_empty()) {
-        if let Some(test) = node.op.clamps_by_encoding
-            && b.guarded(|| test(&node.op.call(&b, &node.inputs, &node.params)))?
-        {
+        if hooks.ask(node, node.op.clamps_by_encoding)? == Some(true) {
             steps.push(step);
         }
     }

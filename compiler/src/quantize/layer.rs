@@ -1,12 +1,11 @@
 //! The nodes whose specs allow a technique, and the layers among them seen as matrices.
 
-use std::cell::LazyCell;
-
 use qnnspec_graph::qnn::{Allowance, Graph, Port};
 use qnnspec_graph::vocab::{Constraint, Technique};
-use qnnspec_graph::{Array, Builder, Elements, Result, Tensor};
+use qnnspec_graph::{Array, Elements, Result, Tensor};
 
 use super::{Plan, Step};
+use crate::hooks::Hooks;
 
 impl<'p> Plan<'p> {
     /// The quantized steps that allow `technique` on this target.
@@ -15,17 +14,13 @@ impl<'p> Plan<'p> {
         technique: Technique,
     ) -> Result<Vec<(&Step<'p>, &'static Allowance)>> {
         let target = self.lowering.target;
-        let b =
-            LazyCell::new(|| Builder::resume(self.graph.clone(), target, qnnspec_cpu::evaluate));
+        let hooks = Hooks::new(self.graph, target);
         let mut found = Vec::new();
         for step @ Step { node, .. } in &self.steps {
             let Some(own) = node.op.allowance(technique) else { continue };
-            let passes = |test: qnnspec_graph::Hook<bool>| {
-                b.guarded(|| test(&node.op.call(&b, &node.inputs, &node.params)))
-            };
             if own.holds_on(target)
                 && self.activations.contains_key(&node.outputs[0])
-                && own.when.map_or(Ok(true), passes)?
+                && hooks.ask(node, own.when)?.unwrap_or(true)
             {
                 found.push((step, own));
             }

@@ -11,6 +11,7 @@ use super::histogram::CLIPPING_COST;
 use super::range::Range;
 use super::transfer::moved_inputs;
 use super::{Plan, Step, clamps};
+use crate::simulate::is_fused;
 
 /// A range with room is this much wider than the samples need, for inputs that are unlike them.
 pub(super) const ROOM: f32 = 2.0;
@@ -55,12 +56,8 @@ impl Default for Reach {
 impl Reach {
     /// Ranges of 16 bits have room, and none is narrower than its activation function's.
     pub fn at_full_effort(plan: &Plan<'_>) -> Result<Self> {
-        let fuses = |step: &Step<'_>, operand| {
-            let writer = plan.graph.producer(operand);
-            writer.is_some_and(|it| step.node.op.fuses_after.contains(&it.op.name))
-        };
-        let inner =
-            sole_reads(plan).filter(|(step, operand)| step.clips() || fuses(step, *operand));
+        let inner = sole_reads(plan)
+            .filter(|(step, operand)| step.clips() || is_fused(plan.graph, step.node, *operand));
         let inner = inner.map(|(step, operand)| (operand, step.node.outputs[0])).collect();
         let alike =
             |step: &Step<'_>| moved_inputs(step).chain([step.node.outputs[0]]).collect_vec();

@@ -71,7 +71,7 @@ fn noises(
 fn with_forms(program: &Program, sites: &[Tensor]) -> Result<Option<Reworked>, Error> {
     let (plan, registry) = (Plan::of(program), &program.lowering.registry);
     let forms = plan.allowing(Technique::Scaling)?.into_iter().filter_map(|(step, own)| {
-        let form = registry.forms().iter().find(|it| Some(it.pattern.name) == own.form)?;
+        let form = registry.form(own.form?)?;
         let output = step.node.outputs[0];
         let is_beside = step.node.operands().chain([output]).any(|it| sites.contains(&it));
         is_beside.then_some(Workaround::At(output, form))

@@ -9,6 +9,7 @@ use qnnspec_graph::vocab::Constraint;
 use qnnspec_graph::{Array, Elements, Registry, Tensor};
 
 use super::range::{Extent, Range};
+use super::reach::ROOM;
 use super::{Plan, Refined, Step};
 use crate::draft::steps_to;
 use crate::passes::legalize::Workaround;
@@ -20,8 +21,6 @@ use crate::{Error, Program};
 /// A small tensor is computed from more stand-ins, up to this many values, so that its extremes show.
 const ENOUGH_VALUES: usize = 256;
 const MOST_ROUNDS: usize = 16;
-/// Real values are not independent, as stand-ins are. At 16 bits, room for that costs little.
-const ROOM_AT_16_BITS: f32 = 2.0;
 
 type Known = HashMap<Tensor, Encoding>;
 
@@ -145,7 +144,8 @@ fn estimate(plan: &Plan<'_>, known: &mut Known, samples: &[Vec<Array>]) -> Resul
     }
     for (tensor, extent) in open.into_iter().zip(extents) {
         let bits = plan.activations[&tensor].bits;
-        let range = extent.range(bits).times(if bits == 16 { ROOM_AT_16_BITS } else { 1.0 });
+        // Real values are not independent, as stand-ins are. At 16 bits, room for that costs little.
+        let range = extent.range(bits).times(if bits == 16 { ROOM } else { 1.0 });
         known.insert(tensor, range.encoding(bits, false));
     }
     Ok(())

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use itertools::Itertools;
 use qnnspec_graph::qnn::{Graph, Node, NodeId};
 use qnnspec_graph::vocab::{Override, Precision};
-use qnnspec_graph::{Builder, Tensor, aten};
+use qnnspec_graph::{Tensor, aten};
 
 use super::sensitivity::Probe;
+use crate::hooks::Hooks;
 use crate::{Error, Program};
 
 /// The matrix unit is taken to do this many multiply-adds in the time that an element is moved.
@@ -112,13 +113,12 @@ impl<'p> Layout<'p> {
 
     /// A guess at what each node costs more if it is wide, in elements read or written.
     pub fn sizes(&self) -> Result<Vec<f64>, Error> {
-        let b = Builder::resume(self.graph.clone(), self.narrow.target(), qnnspec_cpu::evaluate);
+        let hooks = Hooks::new(self.graph, self.narrow.target());
         let numel = |tensor: Tensor| self.graph[tensor].ty.numel() as f64;
         let mut sizes = vec![0.0; self.variables.len()];
         for node in self.nodes() {
             let Some(variable) = self.variable(node) else { continue };
-            let work = node.op.work.map(|work| work(&node.op.call(&b, &node.inputs, &node.params)));
-            let steps = numel(node.outputs[0]) * work.transpose()?.unwrap_or(0) as f64;
+            let steps = numel(node.outputs[0]) * hooks.ask(node, node.op.work)?.unwrap_or(0) as f64;
             let is_widened = |&tensor: &Tensor| match self.graph[tensor].is_constant {
                 true => self.widens_constants(node),
                 false => self.is_activation(tensor) && self.widens_activations(node),
