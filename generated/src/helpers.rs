@@ -5317,6 +5317,44 @@ pub mod rewrites_frames {
                 })?
             }))
     }
+    /// Whether a frame is in fp16, has its channels last from the start, and has a centre that fp16 holds well.
+    ///
+    /// From `specs/rewrites/frames.yaml`.
+    pub fn is_centred_in_rows(b: &Builder, x: Tensor, filter: Tensor) -> Result<bool> {
+        let chain = helpers::affine_chain(b, x)?;
+        Ok(!b.quantized()
+            && b.is_constant(filter)
+            && b.size(filter, 2)? == b.size(x, 3)?
+            && b.shape(b.at(chain, 0)?) == b.shape(x)
+            && !b.any(b.concat(b.operands(b.at(chain, 0)?), chain), |own| {
+                helpers::is_moved(b, own)
+            })?
+            && b.all(
+                b.floats(b.at(helpers::rewrites_frames::channel_terms(b, x)?, 0)?)?,
+                |rate| Ok(f64::abs(rate) > 0.001),
+            )?
+            && b.all(b.floats(helpers::rewrites_frames::centre(b, x)?)?, |value| {
+                Ok(f64::abs(value) <= 256.0)
+            })?)
+    }
+    /// The scale and the shift of each channel of a frame.
+    ///
+    /// From `specs/rewrites/frames.yaml`.
+    pub fn channel_terms(b: &Builder, x: Tensor) -> Result<&[Tensor]> {
+        let chain = helpers::affine_chain(b, x)?;
+        let (_, rate, offset) = helpers::affine_terms(b, b.at(chain, 0)?, b.skip(chain, 1))?;
+        b.map(&[rate, offset], |term| helpers::rewrites_frames::of_first_pixel(b, term, x))
+    }
+    /// For each channel of a frame, the byte that becomes zero.
+    ///
+    /// From `specs/rewrites/frames.yaml`.
+    pub fn centre(b: &Builder, x: Tensor) -> Result<Tensor> {
+        helpers::divide(
+            b,
+            helpers::negate(b, b.at(helpers::rewrites_frames::channel_terms(b, x)?, 1)?)?,
+            b.at(helpers::rewrites_frames::channel_terms(b, x)?, 0)?,
+        )
+    }
     /// The value for each channel of a constant that broadcasts to an image.
     ///
     /// From `specs/rewrites/frames.yaml`.

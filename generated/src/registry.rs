@@ -261,6 +261,13 @@ static REWRITES: &[Rewrite] = &[
         is_late: false,
     },
     Rewrite {
+        name: "frame_into_convolution",
+        spec: "specs/rewrites/frames.yaml",
+        apply: &rewrites::frame_into_convolution,
+        alternatives: 1,
+        is_late: true,
+    },
+    Rewrite {
         name: "frame_before_padding",
         spec: "specs/rewrites/frames.yaml",
         apply: &rewrites::frame_before_padding,

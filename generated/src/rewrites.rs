@@ -408,7 +408,7 @@ pub fn multiply_broadcasts_itself(b: &Builder, matched: Tensor) -> Result<Option
 pub fn frame_before_convolution(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::Conv2d {
         input: x,
-        filter: filter_of_op1,
+        filter,
         bias: bias_of_op1,
         stride: stride_of_op1,
         pad_amount: pad_amount_of_op1,
@@ -416,10 +416,66 @@ pub fn frame_before_convolution(b: &Builder, matched: Tensor) -> Result<Option<T
         group: group_of_op1,
     } in b.producers(matched)
     {
-        if helpers::rewrites_frames::is_frame(b, x)? {
+        if helpers::rewrites_frames::is_frame(b, x)?
+            && !helpers::rewrites_frames::is_centred_in_rows(b, x, filter)?
+        {
             return Ok(Some(b.add(qnn::Conv2d {
                 input: helpers::rewrites_frames::normalized(b, x)?,
-                filter: filter_of_op1,
+                filter,
+                bias: bias_of_op1,
+                stride: stride_of_op1,
+                pad_amount: pad_amount_of_op1,
+                dilation: dilation_of_op1,
+                group: group_of_op1,
+            })?));
+        }
+    }
+    Ok(None)
+}
+
+/// In fp16, one subtraction on whole rows is cheaper still. The filter takes the scale, which leaves the padding zero.
+///
+/// From `specs/rewrites/frames.yaml`.
+pub fn frame_into_convolution(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Conv2d {
+        input: x,
+        filter,
+        bias: bias_of_op1,
+        stride: stride_of_op1,
+        pad_amount: pad_amount_of_op1,
+        dilation: dilation_of_op1,
+        group: group_of_op1,
+    } in b.producers(matched)
+    {
+        if helpers::rewrites_frames::is_frame(b, x)?
+            && helpers::rewrites_frames::is_centred_in_rows(b, x, filter)?
+        {
+            let bytes = b.at(b.operands(b.at(helpers::affine_chain(b, x)?, 0)?), 0)?;
+            let rows = b.list([b.size(x, 0)?, 1, b.size(x, 1)?, b.size(x, 2)? * b.size(x, 3)?]);
+            let centres = helpers::reshape(
+                b,
+                helpers::expand(b, helpers::rewrites_frames::centre(b, x)?, b.skip(b.shape(x), 2))?,
+                &[-1],
+            )?;
+            return Ok(Some(b.add(qnn::Conv2d {
+                input: helpers::reshape(
+                    b,
+                    helpers::subtract(
+                        b,
+                        helpers::cast(b, helpers::reshape(b, bytes, rows)?, DType::F32)?,
+                        centres,
+                    )?,
+                    b.shape(x),
+                )?,
+                filter: helpers::multiply(
+                    b,
+                    filter,
+                    helpers::reshape(
+                        b,
+                        b.at(helpers::rewrites_frames::channel_terms(b, x)?, 0)?,
+                        &[-1, 1],
+                    )?,
+                )?,
                 bias: bias_of_op1,
                 stride: stride_of_op1,
                 pad_amount: pad_amount_of_op1,

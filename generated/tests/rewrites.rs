@@ -58,8 +58,11 @@ qnnspec_macros::cases! {
     }
 
     mod frame_before_convolution = "rewrite.frame_before_convolution" {
-        "let frame = aten._to_copy(aten.permute(randint(256, [1, 10, 6, 3]).to(u8), [0, 3, 1, 2]), dtype = f32); let x = aten.div.Tensor(aten.sub.Tensor(frame, constant(rand(3, 1, 1) * 40 + 100)), constant(rand(3, 1, 1) * 9 + 50)); aten.conv2d(x, constant(randn(4, 3, 3, 3)), constant(randn(4)), padding = [1, 1])",
         "let x = aten.sub.Tensor(aten.div.Tensor(randint(256, [1, 3, 10, 6]).to(u8), 255), constant(rand(3, 1, 1))); aten.conv2d(x, constant(randn(4, 3, 3, 3)), padding = [1, 1])",
+    }
+
+    mod frame_into_convolution = "rewrite.frame_into_convolution" {
+        "let frame = aten._to_copy(aten.permute(randint(256, [1, 10, 6, 3]).to(u8), [0, 3, 1, 2]), dtype = f32); let x = aten.div.Tensor(aten.sub.Tensor(frame, constant(rand(3, 1, 1) * 40 + 100)), constant(rand(3, 1, 1) * 9 + 50)); aten.conv2d(x, constant(randn(4, 3, 3, 3)), constant(randn(4)), padding = [1, 1])",
     }
 
     mod frame_before_padding = "rewrite.frame_before_padding" {
