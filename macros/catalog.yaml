@@ -6,19 +6,31 @@ archs.yaml:
   hexagon_sdk: 4.3.0
 - name: V73
   hexagon_sdk: 5.4.0
+  sharing_graphs: '64'
 - name: V75
   hexagon_sdk: 5.4.0
+  sharing_graphs: '64'
 - name: V79
   hexagon_sdk: 6.0.0
   min_sdk: '2.30'
+  sharing_graphs: '64'
 - name: V81
   hexagon_sdk: 6.4.0.0
+  sharing_graphs: '64'
 - name: V85
   hexagon_sdk: 6.6.0
+  sharing_graphs: '64'
 faults/helpers.yaml:
 - fn: 'is_conversion(x: Tensor) -> bool'
   doc: Whether it comes from one of the nodes that the quantizer adds.
   body: '[qnn.Quantize, qnn.Dequantize, qnn.Convert].any(|op| computed_by(x, op))'
+- fn: 'follows_layer(x: Tensor) -> bool'
+  doc: Whether it is a convolution's result, or a sum with one. A linear layer on one row runs as a convolution.
+  body: |-
+    sources(x, [qnn.Reshape, qnn.Transpose, qnn.StridedSlice, qnn.ElementWiseAdd]).any(|source| {
+      computed_by(source, qnn.Conv2d) || computed_by(source, qnn.DepthWiseConv2d)
+        || (computed_by(source, qnn.FullyConnected) && numel(source) == size(source, -1))
+    })
 forms/axes.yaml:
 - form: at_rank_4
   doc: The node with its axes merged, or with more added, until it has four.
@@ -5421,6 +5433,9 @@ qnn/biased_rms_norm.yaml:
   - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
   - shape(gamma) == [size(input, -1)] && shape(beta) == shape(gamma)
   allows:
+    normalizing:
+      inputs:
+      - input
     scaling:
       inputs:
       - gamma
@@ -6628,6 +6643,9 @@ qnn/layer_norm.yaml:
     gamma: symmetric(bits = 16)
     beta: bias(input, gamma)
   allows:
+    normalizing:
+      inputs:
+      - input
     scaling:
       inputs:
       - gamma
@@ -7759,6 +7777,9 @@ qnn/rms_norm.yaml:
   - sdk: <2.49
     decompose: qnn.BiasedRmsNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
   allows:
+    normalizing:
+      inputs:
+      - input
     scaling:
       inputs:
       - gamma

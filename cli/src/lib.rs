@@ -14,6 +14,8 @@ mod device;
 mod extra_specs;
 mod failure;
 mod lsp;
+mod models;
+mod outcome;
 mod problem;
 mod quantization;
 mod samples;

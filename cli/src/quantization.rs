@@ -1,14 +1,16 @@
 //! The flags that say how a model is quantized.
 
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use itertools::Itertools;
-use qnnspec_compiler::{Compiler, Effort, Encodings, Product, RangeMethod, Ranges};
+use qnnspec_compiler::{Compiler, Effort, Product, Quantized, RangeMethod, Ranges};
 use qnnspec_graph::vocab::{Override, closest};
 use qnnspec_graph::{Registry, aten};
 
 use crate::destination::Destination;
 use crate::failure::{Failure, Result};
+use crate::models::file_of;
 use crate::samples;
 
 #[derive(clap::Args)]
@@ -48,18 +50,18 @@ pub struct QuantArgs {
 }
 
 impl MixedArgs {
-    /// Refuses a pattern that matches no node of `model`.
-    pub fn overrides(&self, model: &aten::Graph) -> Result<Vec<Override>> {
+    /// Refuses a pattern that matches no node of the `models`.
+    pub fn overrides(&self, models: &[aten::Graph]) -> Result<Vec<Override>> {
         let Some(path) = &self.mixed_precision else { return Ok(Vec::new()) };
         let (overrides, places): (Vec<_>, Vec<_>) =
             qnnspec_codegen::load_overrides(path)?.into_iter().unzip();
+        let nodes = || models.iter().flat_map(|model| &model.nodes);
         let unmatched = overrides
             .iter()
             .zip(places)
-            .filter(|(own, _)| !model.nodes.iter().any(|node| node.is_selected_by(own)));
+            .filter(|(own, _)| !nodes().any(|node| node.is_selected_by(own)));
         let problem = |(own, place): (&Override, String)| {
-            let near =
-                closest(&own.pattern, model.nodes.iter().flat_map(|node| node.names(own.selector)));
+            let near = closest(&own.pattern, nodes().flat_map(|node| node.names(own.selector)));
             let message =
                 format!("{place}: no {} of the model matches `{}`", own.selector, own.pattern);
             Failure::with_fix(message, near.map(|name| format!("did you mean `{name}`?")))
@@ -93,28 +95,47 @@ impl QuantArgs {
         product: Product,
         registry: &'a Registry,
     ) -> Result<Compiler<'a>> {
+        let ranges = self.ranges(&[model], 1)?.remove(0);
+        Ok(self.without_ranges(slice::from_ref(model), product, registry)?.with_ranges(ranges))
+    }
+
+    pub fn without_ranges<'a>(
+        &self,
+        models: &[aten::Graph],
+        product: Product,
+        registry: &'a Registry,
+    ) -> Result<Compiler<'a>> {
         self.save_encodings.iter().try_for_each(|path| Destination::probe(path).map(drop))?;
-        let ranges = match &self.encodings {
-            Some(path) => Ranges::Saved(path.clone()),
-            None if self.calibration.is_empty() => Ranges::Own,
-            None => Ranges::Calibrate(
-                samples::of(&self.calibration)?,
-                self.range_method.unwrap_or_default(),
-            ),
-        };
         Ok(Compiler::new(registry, product)
-            .with_overrides(self.mixed.overrides(model)?)
+            .with_overrides(self.mixed.overrides(models)?)
             .with_quantized_io(self.quantized_io)
             .with_effort(self.effort.unwrap_or_default())
-            .with_block_size(self.block_size)
-            .with_ranges(ranges))
+            .with_block_size(self.block_size))
+    }
+
+    /// For each of the `models`, so many of which are `methods` of the file.
+    pub fn ranges(&self, models: &[&aten::Graph], methods: usize) -> Result<Vec<Ranges>> {
+        let ranges = |(model, samples): (&&aten::Graph, Vec<_>)| match &self.encodings {
+            Some(path) => Ok(Ranges::Saved(file_of(path, model, methods))),
+            None if self.calibration.is_empty() => Ok(Ranges::Own),
+            None if samples.is_empty() => Err(Failure::bad_input(format!(
+                "no sample of --calibration has the inputs of `{}`",
+                model.method()
+            ))),
+            None => Ok(Ranges::Calibrate(samples, self.range_method.unwrap_or_default())),
+        };
+        models.iter().zip(samples::of_each(&self.calibration, models)?).map(ranges).collect()
     }
 
     /// Writes the encodings, if there are any and that was asked for.
-    pub fn save(&self, encodings: Option<&Encodings>) -> Result<()> {
-        let Some((path, encodings)) = self.save_encodings.as_ref().zip(encodings) else {
-            return Ok(());
-        };
-        Destination::probe(path)?.write(encodings.to_json().as_bytes())
+    pub fn save<B>(&self, methods: &[Quantized<'_, B>]) -> Result<()> {
+        let Some(path) = &self.save_encodings else { return Ok(()) };
+        for own in methods {
+            let path = file_of(path, own.program().model(), methods.len());
+            own.encodings()
+                .iter()
+                .try_for_each(|it| Destination::probe(&path)?.write(it.to_json().as_bytes()))?;
+        }
+        Ok(())
     }
 }

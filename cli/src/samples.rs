@@ -4,14 +4,58 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use qnnspec_compiler::Sample;
+use qnnspec_compiler::{Error, Sample};
+use qnnspec_graph::aten;
 
 use crate::failure::{Failure, Result};
+use crate::models::split_name;
 
 const TENSOR_FILES: [&str; 3] = ["safetensors", "npz", "npy"];
 
 pub fn of(paths: &[PathBuf]) -> Result<Vec<Sample>> {
     Ok(files(paths)?.into_iter().map(Sample::File).collect())
+}
+
+/// For each model, the samples that have its inputs. `NAME=PATH` is for that method alone.
+///
+/// One of a dynamic model's shapes also takes those of other sizes.
+pub fn of_each(paths: &[PathBuf], models: &[&aten::Graph]) -> Result<Vec<Vec<Sample>>> {
+    if let [only] = models
+        && !only.is_dynamic
+        && only.name.is_none()
+    {
+        return Ok(vec![of(paths)?]);
+    }
+    let mut each = vec![Vec::new(); models.len()];
+    for (name, path) in paths.iter().map(|it| split_name(it)) {
+        let meant =
+            models.iter().positions(|it| name.is_none_or(|name| name == it.method())).collect_vec();
+        if let (Some(name), []) = (name, &meant[..]) {
+            return Err(Failure::bad_input(format!(
+                "there is no method `{name}` for {}",
+                path.display()
+            )));
+        }
+        for file in files_at(path)? {
+            let (fitting, errors): (Vec<_>, Vec<_>) = meant
+                .iter()
+                .map(|&at| suited(&file, models[at]).map(|it| (at, it)))
+                .partition_result();
+            if let Some(error) = errors.into_iter().next().filter(|_| fitting.is_empty()) {
+                return Err(error.into());
+            }
+            fitting.into_iter().for_each(|(at, sample)| each[at].push(sample));
+        }
+    }
+    Ok(each)
+}
+
+fn suited(file: &Path, model: &aten::Graph) -> std::result::Result<Sample, Error> {
+    let tried = |sample: Sample| sample.load(model).map(|_| sample);
+    match tried(Sample::File(file.to_owned())) {
+        Err(_) if model.is_dynamic => tried(Sample::Resized(file.to_owned())),
+        other => other,
+    }
 }
 
 /// A folder stands for its tensor files, in the order of their names.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use qnnspec_compiler::{Compiler, Htp, Quantized, Search};
+use qnnspec_compiler::{Compiler, Htp, Quantized, Ranges, Search};
 use qnnspec_graph::vocab::SdkVersion;
 use qnnspec_graph::{ErrorKind, aten};
 use qnnspec_htp::device::Attachment;
@@ -57,6 +57,21 @@ impl SdkArgs {
         device: Option<Attachment>,
     ) -> Result<Quantized<'a, Htp>> {
         Ok(compiler.lower(model, &command(device)?, self.sdk_root.as_deref())?.quantize()?)
+    }
+
+    pub fn prepare_methods<'a>(
+        &self,
+        compiler: &Compiler<'a>,
+        methods: &[(aten::Graph, Ranges)],
+        stand_in: Option<&(aten::Graph, Ranges)>,
+        device: Option<Attachment>,
+    ) -> Result<Vec<Quantized<'a, Htp>>> {
+        Ok(compiler.quantize_methods(
+            methods,
+            stand_in,
+            &command(device)?,
+            self.sdk_root.as_deref(),
+        )?)
     }
 }
 

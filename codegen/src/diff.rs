@@ -99,6 +99,7 @@ fn arch_facts(model: &Model) -> Facts {
         vec![
             ("minimum SDK", min_sdk(arch.min_sdk.as_ref())),
             ("Hexagon SDK", known(arch.hexagon_sdk)),
+            ("graphs that share weights", arch.sharing_graphs.to_string()),
         ]
     };
     model.archs.iter().map(|(_, arch)| (arch.name.to_string(), facts(arch))).collect()

@@ -11,6 +11,8 @@ pub(crate) struct Draft {
     pub builder: Builder,
     /// For each value of the ATen graph.
     pub traces: Vec<Option<Trace>>,
+    /// How many of the graph's last inputs and outputs are state.
+    pub state: usize,
     pub fired_rewrites: BTreeSet<FiredRule>,
 }
 

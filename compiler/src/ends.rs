@@ -20,13 +20,26 @@ pub struct End {
 
 impl Program {
     pub fn inputs(&self) -> Vec<End> {
-        let ends = self.model().inputs.iter().zip(&self.graph.inputs);
+        let ends = self.model().arguments().iter().zip(&self.graph.inputs);
         ends.map(|(&id, &tensor)| self.end(self.model()[id].name.clone(), id, tensor)).collect()
     }
 
     pub fn outputs(&self) -> Vec<End> {
-        let ends = self.model().outputs.iter().zip(&self.graph.outputs).enumerate();
+        let ends = self.model().results().iter().zip(&self.graph.outputs).enumerate();
         ends.map(|(at, (&id, &tensor))| self.end(format!("output_{at}"), id, tensor)).collect()
+    }
+
+    /// What lasts from call to call, by its name in the model and as the file holds it.
+    pub fn state(&self) -> Vec<End> {
+        let end = |(id, at, _): (aten::ValueId, usize, _)| {
+            let held = self.graph.inputs[at];
+            let end = self.end(self.model()[id].stored_name().to_owned(), id, held);
+            End {
+                dtype: end.scale.and(end.dtype).or(Some(self.graph[held].ty.dtype.name())),
+                ..end
+            }
+        };
+        self.state_ends().map(end).collect()
     }
 
     fn end(&self, name: String, id: aten::ValueId, tensor: Tensor) -> End {

@@ -45,6 +45,19 @@ impl Error {
         vec![Problem::error(kind, self)]
     }
 
+    /// Says which of several methods it is about.
+    pub(crate) fn in_method(self, name: &str) -> Self {
+        let named = |message: &mut String| *message = format!("in `{name}`: {message}");
+        let mut error = self;
+        match &mut error {
+            Self::Refused(problems) => problems.iter_mut().for_each(|it| named(&mut it.message)),
+            Self::Unrepaired(own) => own.problems.iter_mut().for_each(|it| named(&mut it.message)),
+            Self::Target(message) | Self::Input(message) => named(message),
+            Self::Evaluate(_) | Self::Htp(_) => {}
+        }
+        error
+    }
+
     /// Says which file an error in some input is about.
     pub(crate) fn in_file(self, file: impl std::fmt::Display) -> Self {
         match self {

@@ -65,9 +65,15 @@ impl StandIn {
 
     /// Compiles the very graph that the target gets. Any failure only means that there is no figure.
     pub fn estimate(&mut self, program: &Program) -> Option<Estimate> {
-        let device = Device::new(&program.graph, program.model()).ok()?;
-        let compiled = self.worker.compile(&device.graph, &device.weights, &self.options).ok()?;
-        Some(Estimate { cycles: compiled.stats.cycles?, soc: self.name.clone(), is_borrowed: true })
+        let cycles = program.parts().into_iter().map(|part| {
+            let device = Device::new(&part.cut_from(&program.graph), program.model()).ok()?;
+            self.worker.compile(&device.graph, &device.weights, &self.options).ok()?.stats.cycles
+        });
+        Some(Estimate {
+            cycles: cycles.sum::<Option<_>>()?,
+            soc: self.name.clone(),
+            is_borrowed: true,
+        })
     }
 }
 

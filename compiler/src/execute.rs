@@ -1,12 +1,12 @@
 //! Runs and compiles a [`Program`]. Tensors go in and come out in the model's order, with the
-//! dtypes and shapes that PyTorch gives them.
+//! dtypes and shapes that PyTorch gives them. Any state follows them: see [`Calls`](crate::Calls).
 
 use itertools::Itertools;
 use qnnspec_cpu::Constants;
 use qnnspec_graph::qnn::Graph;
 use qnnspec_graph::vocab::{DType, Soc};
-use qnnspec_graph::{Array, Tensor};
-use qnnspec_htp::{self as htp, Compiled, Latency, Options, Worker};
+use qnnspec_graph::{Array, Tensor, TensorType};
+use qnnspec_htp::{self as htp, Compiled, Options, Worker};
 
 use crate::device::{Device, decode_outputs, encode_inputs};
 use crate::draft::BOUNDARY;
@@ -23,10 +23,8 @@ impl Program {
         self.check_inputs(inputs)?;
         let Self { graph, unscaled, .. } = self.unquantized();
         let graph = unscaled.as_deref().unwrap_or(graph).clone();
-        Ok(qnnspec_cpu::run(
-            &Graph { inputs: ends.clone(), outputs: outputs.clone(), ..graph },
-            inputs,
-        )?)
+        let graph = Graph { inputs: ends.clone(), outputs: outputs.clone(), ..graph };
+        self.once(inputs, |inputs| Ok(qnnspec_cpu::run(&graph, inputs)?))
     }
 
     /// Runs the graph that the HTP would get on the CPU reference, rounding each tensor to its
@@ -38,12 +36,11 @@ impl Program {
                 *array = encoding.round(array);
             }
         };
-        let outputs = qnnspec_cpu::run_observed(
-            &mut Constants::passing(&self.graph),
-            &self.device_inputs(inputs)?,
-            round,
-        )?;
-        Ok(self.in_model_shapes(&outputs))
+        self.once(inputs, |inputs| {
+            let (constants, inputs) =
+                (&mut Constants::passing(&self.graph), self.device_inputs(inputs)?);
+            Ok(self.in_model_shapes(&qnnspec_cpu::run_observed(constants, &inputs, round)?))
+        })
     }
 
     /// As [`Program::run_legalized`], but rounds as the HTP does: in fp16 too, and not inside the
@@ -51,7 +48,9 @@ impl Program {
     pub fn simulate(&self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
         refuse_if_any(self.problems())?;
         let simulation = Simulation::new(&self.graph, self.target());
-        Ok(self.in_model_shapes(&simulation.outputs(&self.device_inputs(inputs)?, |_, _| {})?))
+        self.once(inputs, |inputs| {
+            Ok(self.in_model_shapes(&simulation.outputs(&self.device_inputs(inputs)?, |_, _| {})?))
+        })
     }
 
     /// Runs the model on the vendor's emulator of `soc`, and does not verify the result.
@@ -61,26 +60,24 @@ impl Program {
         soc: &Soc,
         inputs: &[Array],
     ) -> Result<Vec<Array>, Error> {
-        let outputs = self.emulate(worker, soc, &self.graph, &[&self.device_inputs(inputs)?]);
-        Ok(self.in_model_shapes(&outputs.map_err(|error| self.blame(error))?[0]))
+        self.once(inputs, |inputs| {
+            let outputs = self.emulate(worker, soc, &self.graph, &[&self.device_inputs(inputs)?]);
+            Ok(self.in_model_shapes(&outputs.map_err(|error| self.blame(error))?[0]))
+        })
     }
 
     /// Compiles the model to a context binary for `soc`, and does not verify it.
     pub fn compile(&self, worker: &mut Worker, soc: &Soc) -> Result<Compiled, Error> {
-        self.compile_unblamed(worker, soc).map_err(|error| self.blame(error))
+        let (options, device) = (self.compilable(soc)?, Device::new(&self.graph, self.model())?);
+        worker
+            .compile(&device.graph, &device.weights, &options)
+            .map_err(|error| self.blame(error.into()))
     }
 
-    pub(crate) fn compile_unblamed(
-        &self,
-        worker: &mut Worker,
-        soc: &Soc,
-    ) -> Result<Compiled, Error> {
+    /// As [`Program::options`], if there can be a context binary.
+    pub(crate) fn compilable(&self, soc: &Soc) -> Result<Options, Error> {
         let options = self.options(soc)?;
-        if let Some(obstacle) = self.obstacle_to_compiling() {
-            return Err(Error::Target(obstacle.to_owned()));
-        }
-        let device = Device::new(&self.graph, self.model())?;
-        Ok(worker.compile(&device.graph, &device.weights, &options)?)
+        self.obstacle_to_compiling().map_or(Ok(options), |it| Err(Error::Target(it.to_owned())))
     }
 
     /// Why there can be no context binary, although the model runs.
@@ -96,26 +93,6 @@ impl Program {
         } else {
             None
         }
-    }
-
-    /// The outputs of this program's own binary, in the shapes that its graph gives.
-    pub(crate) fn run_compiled(
-        &self,
-        worker: &mut Worker,
-        compiled: &Compiled,
-        inputs: &[Array],
-    ) -> Result<Vec<Array>, Error> {
-        let set = encode_inputs(&self.graph, &self.device_inputs(inputs)?);
-        Ok(decode_outputs(&self.graph, worker.run_compiled(compiled, &[set])?.remove(0)))
-    }
-
-    pub(crate) fn time(
-        &self,
-        worker: &mut Worker,
-        compiled: &Compiled,
-        inputs: &[Array],
-    ) -> Result<Latency, Error> {
-        Ok(worker.time(compiled, &encode_inputs(&self.graph, &self.device_inputs(inputs)?))?)
     }
 
     /// For each sample, the outputs of `graph`, which is this program's but for where it starts and
@@ -169,8 +146,8 @@ impl Program {
     }
 
     fn check_inputs(&self, inputs: &[Array]) -> Result<(), Error> {
-        let (wanted, given) = (self.lowering.model.inputs.len(), inputs.len());
-        if wanted != given {
+        let (wanted, given) = (self.model().arguments().len(), inputs.len());
+        if ![wanted, self.model().inputs.len()].contains(&given) {
             return Err(Error::Input(format!("the model takes {wanted} inputs, not {given}")));
         }
         let mut pairs =
@@ -187,15 +164,20 @@ impl Program {
         for (&id, input) in self.lowering.model.inputs.iter().zip(inputs) {
             require_32_bits(&self.lowering.model[id].name, input)?;
         }
-        let shapes = self.graph.inputs.iter().map(|&input| &self.graph[input].ty.shape);
-        Ok(inputs.iter().zip(shapes).map(|(input, shape)| input.reshaped(shape)).collect())
+        Ok(as_types(inputs, self.graph.inputs.iter().map(|&input| &self.graph[input].ty)))
     }
 
     pub(crate) fn in_model_shapes(&self, outputs: &[Array]) -> Vec<Array> {
-        let shapes =
-            self.lowering.model.outputs.iter().map(|&id| &self.lowering.model[id].ty.shape);
-        outputs.iter().zip(shapes).map(|(output, shape)| output.reshaped(shape)).collect()
+        as_types(outputs, self.model().outputs.iter().map(|&id| &self.model()[id].ty))
     }
+}
+
+/// Only state has another dtype in the graph than in the model.
+pub(crate) fn as_types<'t>(
+    arrays: &[Array],
+    types: impl Iterator<Item = &'t TensorType>,
+) -> Vec<Array> {
+    arrays.iter().zip(types).map(|(array, ty)| array.cast(ty.dtype).reshaped(&ty.shape)).collect()
 }
 
 pub(crate) fn require_32_bits(name: &str, input: &Array) -> Result<(), Error> {

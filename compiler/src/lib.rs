@@ -32,6 +32,8 @@ mod app;
 #[doc(hidden)]
 pub mod artifact;
 mod axes;
+mod calls;
+mod contexts;
 mod device;
 mod draft;
 mod ends;
@@ -45,6 +47,7 @@ mod hooks;
 #[doc(hidden)]
 pub mod inspect;
 mod measure;
+mod parts;
 mod passes;
 mod pipeline;
 mod problem;
@@ -66,12 +69,16 @@ mod trace;
 mod verify;
 
 pub use app::Needs;
+pub use calls::Calls;
+#[doc(hidden)]
+pub use calls::Unroller;
 pub use ends::End;
 pub use error::Error;
 pub use estimate::Estimate;
 pub use evaluate::{Compared, Evaluation, Observer, OutputScore, SampleScore};
 pub use pipeline::{
-    Binary, Compiler, Cpu, Effort, Htp, Lowered, Progress, Quantized, Ranges, Run, Verify,
+    Binary, Bundle, Compiler, Cpu, Effort, Htp, Lowered, Packing, Progress, Quantized, Ranges, Run,
+    Verify,
 };
 pub use problem::{Problem, Severity};
 pub use products::Product;

@@ -55,8 +55,8 @@ pub(crate) fn run_passes(
     last: Pass,
 ) -> Program {
     let (mut specs, source) = (Specs::new(registry), model.clone());
-    let (model, effects) = mutation::run(&complex::run(model, registry), &mut specs, target);
-    let mut draft = lowering::run(&model, &mut specs, target, overrides);
+    let (mut model, effects) = mutation::run(&complex::run(model, registry), &mut specs, target);
+    let mut draft = lowering::run(&mut model, &mut specs, target, overrides);
     if last >= Pass::Optimize {
         simplify::merge(&mut draft);
         transposes::run(&mut draft);
@@ -115,13 +115,15 @@ pub(crate) struct Lowering {
     pub reference: Reference,
 }
 
-/// How a quantized model holds its tensors, beyond their widths.
+/// How a compiled model holds its tensors, beyond their widths.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Formats {
     /// Of the weights that have a scale for each block.
     pub block_size: Option<usize>,
     /// Once it is quantized, its inputs and outputs are codes.
     pub has_quantized_io: bool,
+    /// Weights that are too large for one context go into several.
+    pub may_split: bool,
 }
 
 /// The graph before it was legalized. Passes only append, so its nodes are still there.
@@ -194,7 +196,12 @@ impl Program {
     ) -> Option<Reworked> {
         let Self { lowering, graph, traces, fired_rules, unscaled, .. } = self.unquantized();
         let builder = Builder::resume(graph.clone(), lowering.target, qnnspec_cpu::evaluate);
-        let mut draft = Draft { builder, traces: traces.clone(), fired_rewrites: BTreeSet::new() };
+        let mut draft = Draft {
+            builder,
+            traces: traces.clone(),
+            state: lowering.model.state,
+            fired_rewrites: BTreeSet::new(),
+        };
         let successors = legalize::run(&mut draft, registry, workarounds);
         (!draft.fired_rewrites.is_empty()).then(|| {
             draft.fired_rewrites.extend(fired_rules);

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use qnnspec_graph::{Array, aten};
+use qnnspec_graph::{Array, TensorType, aten};
 
 use crate::{Error, Program, tensors};
 
@@ -15,6 +15,8 @@ pub enum Sample {
     File(PathBuf),
     /// In the model's order.
     Tensors(Vec<Array>),
+    /// A file for other sizes of a dynamic model. Along each axis, its tensors are cut short or repeated.
+    Resized(PathBuf),
 }
 
 impl Sample {
@@ -24,8 +26,26 @@ impl Sample {
                 tensors::read_inputs(path, model).map_err(|it| Error::Input(it.to_string()))
             }
             Self::Tensors(arrays) => Ok(arrays.clone()),
+            Self::Resized(path) => {
+                let arrays = tensors::read_in_any_size(path, model)
+                    .map_err(|it| Error::Input(it.to_string()))?;
+                Ok(arrays
+                    .iter()
+                    .zip(&model.inputs)
+                    .map(|(it, &id)| resized(it, &model[id].ty))
+                    .collect())
+            }
         }
     }
+}
+
+fn resized(array: &Array, ty: &TensorType) -> Array {
+    let (scalars, mut places) = (Vec::from_iter(array.scalars()), vec![0]);
+    for (&own, &wanted) in array.shape().iter().zip(&ty.shape) {
+        places =
+            places.iter().flat_map(|row| (0..wanted).map(move |at| row * own + at % own)).collect();
+    }
+    Array::from_scalars(ty.clone(), places.into_iter().map(|at| scalars[at]))
 }
 
 impl Program {
@@ -40,7 +60,7 @@ impl Program {
 impl Display for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::File(path) => path.display().fmt(f),
+            Self::File(path) | Self::Resized(path) => path.display().fmt(f),
             Self::Tensors(_) => f.write_str("a sample"),
         }
     }

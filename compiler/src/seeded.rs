@@ -9,6 +9,7 @@ use qnnspec_graph::vocab::DType;
 use qnnspec_graph::{Array, Result, Scalar, Tensor, TensorType};
 
 use crate::Program;
+use crate::execute::as_types;
 use crate::hooks::Hooks;
 
 /// An integer input that is still valid at this is not limited by any index.
@@ -92,8 +93,7 @@ pub(crate) fn sample(program: &Program, floats: Floats) -> Result<Option<Vec<Arr
         let spanning = ends.map(|ends| random.spanning(plain[at].ty().clone(), ends));
         inputs = spanning.into_iter().chain([plain[at].clone()]).find_map(with).unwrap_or(inputs);
     }
-    let shapes = program.model().inputs.iter().map(|&id| &program.model()[id].ty.shape);
-    Ok(Some(inputs.iter().zip(shapes).map(|(input, shape)| input.reshaped(shape)).collect()))
+    Ok(Some(as_types(&inputs, program.model().inputs.iter().map(|&id| &program.model()[id].ty))))
 }
 
 /// `limits` are those of the input's encoding.

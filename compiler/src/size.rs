@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use qnnspec_graph::Registry;
+use qnnspec_graph::qnn::Value;
 use qnnspec_graph::vocab::SizeLimit;
 
 use crate::{Problem, Program};
@@ -18,6 +19,22 @@ pub(crate) fn of_weights(program: &Program, registry: &Registry) -> Vec<Problem>
     warnings("the weights take about", bits / 8, registry.size_limits())
 }
 
+/// The most bytes of weights for one graph. It leaves an eighth of the limit for all else.
+pub(crate) fn most_weights(registry: &Registry) -> Option<u64> {
+    registry
+        .size_limits()
+        .iter()
+        .map(|it| (u64::from(it.warn_above_mib) * MIB / 8 * 7).max(1))
+        .min()
+}
+
+/// About what a constant takes in a binary. Floats are held in fp16.
+pub(crate) fn compiled_bytes(constant: &Value) -> u64 {
+    let plain =
+        if constant.ty.dtype.is_float() { 16 } else { 8 * constant.ty.dtype.bytes() as u64 };
+    constant.ty.numel() as u64 * constant.encoding.as_ref().map_or(plain, |it| it.bits.into()) / 8
+}
+
 /// A binary holds one graph, so it is the measure for both kinds of limit.
 pub(crate) fn of_binary(binary: &[u8], registry: &Registry) -> Vec<Problem> {
     warnings("the context binary takes", binary.len() as u64, registry.size_limits())
@@ -32,7 +49,7 @@ fn warnings(subject: &str, bytes: u64, limits: &[SizeLimit]) -> Vec<Problem> {
             "{subject} {taken} MiB, which is {relation} the {mib} MiB that a device may allow \
              a {of}{source}"
         ))
-        .with_fix("use a precision with narrower weights, or split the model into several files")
+        .with_fix("use a precision with narrower weights, or let `compile` split the model, as it does for a .pte")
     };
     limits.iter().filter(|limit| taken > limit.warn_above_mib.into()).map(warn).collect()
 }

@@ -1,12 +1,17 @@
 //! Matrix products. Each adds `lhs × rhs` to `sums`, whose rows lie `row_step` apart.
 
-use itertools::iproduct;
+use std::array;
+
+use itertools::{iproduct, izip};
 use rayon::prelude::*;
 
 /// A product with fewer multiply-adds is not worth waking a thread for.
 const LEAST_SHARED: usize = 1 << 23;
 /// Each part packs all of `rhs` again, which fewer rows would not repay.
 const LEAST_ROWS: usize = 64;
+/// One row does not repay packing a matrix of this size, as for a language model's token.
+const LEAST_UNPACKED: usize = 1 << 16;
+const LANES: usize = 16;
 
 /// A view of a matrix that starts at the first of `elements`.
 #[derive(Clone, Copy)]
@@ -50,6 +55,9 @@ pub fn add_scaled(
     sums: &mut [f32],
     row_step: usize,
 ) {
+    if lhs.rows == 1 && lhs.steps[1] == 1 && rhs.rows * rhs.columns >= LEAST_UNPACKED {
+        return add_row(factor, &lhs.elements[..lhs.columns], rhs, &mut sums[..rhs.columns]);
+    }
     if lhs.rows * lhs.columns * rhs.columns < LEAST_SHARED {
         return add_here(factor, lhs, rhs, sums, row_step);
     }
@@ -60,6 +68,26 @@ pub fn add_scaled(
         let (elements, rows) = (&lhs.elements[top * lhs.steps[0]..], height.min(lhs.rows - top));
         add_here(factor, Matrix { elements, rows, ..lhs }, rhs, sums, row_step);
     });
+}
+
+fn add_row(factor: f32, row: &[f32], rhs: Matrix<f32>, sums: &mut [f32]) {
+    assert!(row.len() == rhs.rows);
+    if rhs.steps[1] == 1 {
+        for (value, line) in izip!(row, rhs.elements.chunks(rhs.steps[0])) {
+            izip!(&mut *sums, line).for_each(|(sum, weight)| *sum += factor * value * weight);
+        }
+        return;
+    }
+    let (chunks, rest) = row.as_chunks::<LANES>();
+    for (sum, column) in izip!(sums, rhs.elements.chunks(rhs.steps[1])) {
+        let (weights, last) = column[..row.len()].as_chunks::<LANES>();
+        let add = |lanes: [f32; LANES], (a, b): (&[f32; LANES], &[f32; LANES])| {
+            array::from_fn(|at| lanes[at] + a[at] * b[at])
+        };
+        let lanes = izip!(chunks, weights).fold([0.0; LANES], add);
+        *sum +=
+            factor * lanes.into_iter().chain(izip!(rest, last).map(|(a, b)| a * b)).sum::<f32>();
+    }
 }
 
 #[allow(unsafe_code)]
@@ -107,6 +135,21 @@ fn fits(length: usize, rows: usize, columns: usize, row_step: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_row_gives_what_a_packed_product_does() {
+        let values = |count| (0..count).map(|at| (at % 13) as f32 - 6.0).collect::<Vec<_>>();
+        let (row, rhs) = (values(300), values(310 * 310));
+        let row = Matrix::new(&row, 1, 300, 300);
+        for rhs in
+            [Matrix::new(&rhs, 300, 260, 263), Matrix::new(&rhs, 260, 300, 303).transposed_if(true)]
+        {
+            let (mut expected, mut actual) = (values(260), values(260));
+            add_here(2.0, row, rhs, &mut expected, 260);
+            add_scaled(2.0, row, rhs, &mut actual, 260);
+            assert_eq!(actual, expected);
+        }
+    }
 
     #[test]
     fn a_product_that_threads_share_equals_one_that_they_do_not() {

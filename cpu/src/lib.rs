@@ -94,27 +94,31 @@ pub fn can_run(op: &QnnOpDef) -> bool {
     op.meaning.is_some() || (op.is_built_in && kernels::find(op.name).is_some())
 }
 
+/// 3 GiB. The rest of a larger model's weights stay in their file, as they are stored, until they are read.
+const MOST_KEPT_ELEMENTS: usize = 3 << 28;
+
 /// Computes constants of one graph. It keeps those that were asked for, and the steps towards
-/// them that several nodes read.
+/// them that several nodes read, up to a limit.
 pub struct Constants<'g> {
     graph: &'g Graph,
     readers: Option<HashMap<Tensor, usize>>,
     known: HashMap<Tensor, Array>,
+    room: usize,
 }
 
 impl<'g> Constants<'g> {
     pub fn new(graph: &'g Graph) -> Self {
         let readers = Some(graph.nodes.iter().flat_map(Node::operands).counts());
-        Self { graph, readers, known: HashMap::new() }
+        Self { graph, readers, known: HashMap::new(), room: MOST_KEPT_ELEMENTS }
     }
 
     /// Keeps nothing, which suits a single run.
     pub fn passing(graph: &'g Graph) -> Self {
-        Self { graph, readers: None, known: HashMap::new() }
+        Self { graph, readers: None, known: HashMap::new(), room: 0 }
     }
 
     pub fn get(&mut self, tensor: Tensor) -> Result<Array> {
-        let Self { graph, readers: Some(readers), known } = self else {
+        let Self { graph, readers: Some(readers), known, room } = self else {
             return evaluate(self.graph, tensor);
         };
         let mut kept = Vec::new();
@@ -126,7 +130,14 @@ impl<'g> Constants<'g> {
                 }
             },
         )?;
-        known.extend(kept);
+        for (value, array) in kept {
+            if let Some(left) =
+                room.checked_sub(array.ty().numel()).filter(|_| !known.contains_key(&value))
+            {
+                *room = left;
+                known.insert(value, array);
+            }
+        }
         Ok(arrays.remove(0))
     }
 }

@@ -72,7 +72,7 @@ impl From<qnnspec_graph::Error> for Error {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Sample {
-    /// In the model's order.
+    /// In the model's order, and then the state that the call finds, if there is any.
     pub inputs: Vec<Array>,
     /// What PyTorch computes from them, by node name. With it, a wrong spec is found too.
     pub reference: Option<BTreeMap<String, Array>>,

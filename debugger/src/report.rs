@@ -152,7 +152,12 @@ impl Report {
             threshold: criterion.threshold(precision),
             samples: ledger.samples,
             first_divergence,
-            outputs: ledger.outputs.iter().enumerate().map(Output::new).collect(),
+            outputs: ledger
+                .outputs
+                .iter()
+                .enumerate()
+                .map(|(at, it)| Output::new(layers.program.model().output_name(at), it))
+                .collect(),
             layers: rows,
             suggested_overrides: suggested.iter().map(Suggestion::of).collect(),
         }
@@ -177,9 +182,9 @@ impl Report {
 }
 
 impl Output {
-    fn new((at, Tally { sums, verdict }): (usize, &Tally)) -> Self {
+    fn new(name: String, Tally { sums, verdict }: &Tally) -> Self {
         Self {
-            name: format!("output_{at}"),
+            name,
             diverged: verdict.diverges,
             score: verdict.score,
             sqnr_db: sums.sqnr_db(),

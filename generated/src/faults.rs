@@ -1168,6 +1168,18 @@ pub fn short_row_with_wide_padding(b: &Builder, matched: Tensor) -> Result<Optio
     Ok(None)
 }
 
+/// It fuses a sigmoid into the convolution before it, with an error of up to 0.003. A recurrent cell's gates add that up from call to call. On a large tensor the fusion is worth it, and stays.
+///
+/// From `specs/faults/sigmoid_after_convolution.yaml`.
+pub fn sigmoid_after_convolution(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Sigmoid { input: x } in b.producers(matched) {
+        if b.numel(x) <= 4096 && helpers::follows_layer(b, x)? && !b.is_shared(x) {
+            return Ok(Some(b.add(qnn::Sigmoid { input: b.add(qnn::Barrier { input: x })? })?));
+        }
+    }
+    Ok(None)
+}
+
 /// It regroups the rows of the elementwise ops before a sigmoid, and pairs a broadcast operand with the wrong ones.
 ///
 /// From `specs/faults/sigmoid_after_row_broadcast.yaml`.
@@ -1326,20 +1338,12 @@ pub fn swish_at_16_bits(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> 
     Ok(None)
 }
 
-/// It fuses a tanh into the convolution before it, and small results are then 3.7% too small.
+/// It fuses a tanh into the convolution before it, also through a sum, and small results are then 3.7% too small.
 ///
 /// From `specs/faults/tanh_after_convolution.yaml`.
 pub fn tanh_after_convolution(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::Tanh { input: x } in b.producers(matched) {
-        let applies = {
-            let moves = b.list(["Reshape", "Transpose"]);
-            helpers::follows(b, x, &["Conv2d", "DepthWiseConv2d"], moves)?
-                || b.any(b.sources(x, moves), |source| {
-                    Ok(b.computed_by(source, "FullyConnected")
-                        && b.numel(source) == b.size(source, -1)?)
-                })?
-        };
-        if applies {
+        if helpers::follows_layer(b, x)? {
             return Ok(Some(b.add(qnn::Tanh { input: b.add(qnn::Barrier { input: x })? })?));
         }
     }

@@ -72,6 +72,21 @@ pub fn is_conversion(b: &Builder, x: Tensor) -> Result<bool> {
     b.any(b.list(["Quantize", "Dequantize", "Convert"]), |op| Ok(b.computed_by(x, op)))
 }
 
+/// Whether it is a convolution's result, or a sum with one. A linear layer on one row runs as a convolution.
+///
+/// From `specs/faults/helpers.yaml`.
+pub fn follows_layer(b: &Builder, x: Tensor) -> Result<bool> {
+    b.any(
+        b.sources(x, b.list(["Reshape", "Transpose", "StridedSlice", "ElementWiseAdd"])),
+        |source| {
+            Ok(b.computed_by(source, "Conv2d")
+                || b.computed_by(source, "DepthWiseConv2d")
+                || b.computed_by(source, "FullyConnected")
+                    && b.numel(source) == b.size(source, -1)?)
+        },
+    )
+}
+
 /// A FullyConnected, whose rows are those of one image.
 ///
 /// From `specs/forms/helpers.yaml`.
@@ -5439,6 +5454,26 @@ pub mod rewrites_guards {
         })?;
         let least = f64::powf(helpers::floor_of(b, x)?, if is_root { 2.0 } else { 1.0 });
         Ok(least > 0.0 && least < (if b.quantized() { 0.01 } else { 1e-7 }))
+    }
+}
+
+pub mod rewrites_heads {
+    use super::*;
+    /// The product of each of the matrices `heads` with its share of `rows`.
+    ///
+    /// From `specs/rewrites/heads.yaml`.
+    pub fn by_groups(
+        b: &Builder,
+        rows: Tensor,
+        heads: Tensor,
+        is_transposed: bool,
+    ) -> Result<Tensor> {
+        b.add(qnn::MatMul {
+            lhs: helpers::reshape(b, rows, &[1, b.size(heads, 1)?, -1, b.size(rows, -1)?])?,
+            rhs: heads,
+            transpose_in0: false,
+            transpose_in1: is_transposed,
+        })
     }
 }
 

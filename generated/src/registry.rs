@@ -13,17 +13,24 @@ pub fn registry() -> Registry {
         .with_faults(FAULTS)
         .with_socs(Chipset::all().map(Chipset::soc))
         .with_archs([
-            Arch::new(HtpArch(68), None, Some(SdkVersion::new([4, 2, 0]))),
-            Arch::new(HtpArch(69), None, Some(SdkVersion::new([4, 3, 0]))),
-            Arch::new(HtpArch(73), None, Some(SdkVersion::new([5, 4, 0]))),
-            Arch::new(HtpArch(75), None, Some(SdkVersion::new([5, 4, 0]))),
+            Arch::new(HtpArch(68), None, Some(SdkVersion::new([4, 2, 0])))
+                .with_sharing_graphs(0u32),
+            Arch::new(HtpArch(69), None, Some(SdkVersion::new([4, 3, 0])))
+                .with_sharing_graphs(0u32),
+            Arch::new(HtpArch(73), None, Some(SdkVersion::new([5, 4, 0])))
+                .with_sharing_graphs(64u32),
+            Arch::new(HtpArch(75), None, Some(SdkVersion::new([5, 4, 0])))
+                .with_sharing_graphs(64u32),
             Arch::new(
-                HtpArch(79),
-                Some(MinSdk::new(SdkVersion::new([2, 30]), Basis::Documented, None)),
-                Some(SdkVersion::new([6, 0, 0])),
-            ),
-            Arch::new(HtpArch(81), None, Some(SdkVersion::new([6, 4, 0, 0]))),
-            Arch::new(HtpArch(85), None, Some(SdkVersion::new([6, 6, 0]))),
+                    HtpArch(79),
+                    Some(MinSdk::new(SdkVersion::new([2, 30]), Basis::Documented, None)),
+                    Some(SdkVersion::new([6, 0, 0])),
+                )
+                .with_sharing_graphs(64u32),
+            Arch::new(HtpArch(81), None, Some(SdkVersion::new([6, 4, 0, 0])))
+                .with_sharing_graphs(64u32),
+            Arch::new(HtpArch(85), None, Some(SdkVersion::new([6, 6, 0])))
+                .with_sharing_graphs(64u32),
         ])
         .with_executorch_releases([
             ExecuTorch::new(
@@ -357,6 +364,20 @@ static REWRITES: &[Rewrite] = &[
         apply: &rewrites::spelled_softplus,
         alternatives: 1,
         is_late: true,
+    },
+    Rewrite {
+        name: "product_with_repeated_heads",
+        spec: "specs/rewrites/heads.yaml",
+        apply: &rewrites::product_with_repeated_heads,
+        alternatives: 1,
+        is_late: false,
+    },
+    Rewrite {
+        name: "product_with_gathered_heads",
+        spec: "specs/rewrites/heads.yaml",
+        apply: &rewrites::product_with_gathered_heads,
+        alternatives: 1,
+        is_late: false,
     },
     Rewrite {
         name: "sine_of_positions",
@@ -1699,6 +1720,21 @@ static FAULTS: &[Fault] = &[
         occurs: &[Targets {
             precisions: &[Precision::Fp16],
             arch: Interval::ALL,
+            sdk: Interval::ALL,
+        }],
+    },
+    Fault {
+        pattern: Rewrite {
+            name: "sigmoid_after_convolution",
+            spec: "specs/faults/sigmoid_after_convolution.yaml",
+            apply: &faults::sigmoid_after_convolution,
+            alternatives: 1,
+            is_late: true,
+        },
+        form: None,
+        occurs: &[Targets {
+            precisions: &[Precision::Fp16],
+            arch: Interval::at_least(HtpArch(73)),
             sdk: Interval::ALL,
         }],
     },

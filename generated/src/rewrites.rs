@@ -877,6 +877,84 @@ pub fn spelled_softplus(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> 
     Ok(None)
 }
 
+/// From `specs/rewrites/heads.yaml`.
+pub fn product_with_repeated_heads(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::MatMul { lhs, rhs: rhs_of_op1, transpose_in0: transpose_in0_of_op1, transpose_in1 } in
+        b.producers(matched)
+    {
+        for qnn::Reshape { input: input_of_op2, shape: sizes } in b.producers(rhs_of_op1) {
+            for qnn::Tile { input: heads, multiples } in b.producers(input_of_op2) {
+                let is_whole_pattern = !transpose_in0_of_op1;
+                if !is_whole_pattern {
+                    continue;
+                }
+                let repeated =
+                    b.filter(
+                        b.range(0, b.len(multiples))?,
+                        |axis| Ok(b.at(multiples, axis)? != 1),
+                    )?;
+                if b.len(repeated) == 1
+                    && b.take(b.shape(lhs), -2) == b.take(sizes, -2)
+                    && b.numel(matched) > 0
+                    && b.numel(heads) > 0
+                    && b.size(heads, b.at(repeated, 0)?)? == 1
+                    && b.product(b.skip(b.shape(heads), b.at(repeated, 0)?))
+                        == b.product(b.skip(sizes, -2))
+                {
+                    return Ok(Some(helpers::reshape(
+                        b,
+                        helpers::rewrites_heads::by_groups(
+                            b,
+                            lhs,
+                            helpers::reshape(b, heads, b.concat(&[1, -1], b.skip(sizes, -2)))?,
+                            transpose_in1,
+                        )?,
+                        b.shape(matched),
+                    )?));
+                }
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// From `specs/rewrites/heads.yaml`.
+pub fn product_with_gathered_heads(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::MatMul { lhs, rhs: rhs_of_op1, transpose_in0: transpose_in0_of_op1, transpose_in1 } in
+        b.producers(matched)
+    {
+        for qnn::Gather { data: heads, indices, axis } in b.producers(rhs_of_op1) {
+            let is_whole_pattern = !transpose_in0_of_op1;
+            if !is_whole_pattern {
+                continue;
+            }
+            let group = b.quotient(b.numel(indices), i64::max(b.size(heads, axis)?, 1))?;
+            if b.is_constant(indices)
+                && axis == b.rank(heads) - 3
+                && group > 1
+                && b.numel(matched) > 0
+                && b.numel(heads) > 0
+                && b.take(b.shape(lhs), -2)
+                    == b.concat(b.take(b.shape(heads), -3), &[group * b.size(heads, axis)?])
+                && b.ints(indices)?
+                    == b.map(b.range(0, b.numel(indices))?, |head| b.quotient(head, group))?
+            {
+                return Ok(Some(helpers::reshape(
+                    b,
+                    helpers::rewrites_heads::by_groups(
+                        b,
+                        lhs,
+                        helpers::reshape(b, heads, b.concat(&[1, -1], b.skip(b.shape(heads), -2)))?,
+                        transpose_in1,
+                    )?,
+                    b.shape(matched),
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}
+
 /// As in rotary and timestep embeddings. The whole turns are taken off in integers.
 ///
 /// From `specs/rewrites/integers.yaml`.

@@ -119,6 +119,14 @@ qnnspec_macros::cases! {
         "aten.log(aten.add.Tensor(aten.exp(randn(4, 4) * 9), 1))",
     }
 
+    mod product_with_repeated_heads = "rewrite.product_with_repeated_heads" {
+        "let keys = aten.reshape(aten.expand(aten.unsqueeze(randn(2, 2, 5, 8), 2), [2, 2, 3, 5, 8]), [2, 6, 5, 8]); let values = aten.reshape(aten.expand(aten.unsqueeze(randn(2, 2, 5, 4), 2), [2, 2, 3, 5, 4]), [2, 6, 5, 4]); aten.scaled_dot_product_attention(randn(2, 6, 2, 8), keys, values)",
+    }
+
+    mod product_with_gathered_heads = "rewrite.product_with_gathered_heads" {
+        "aten.scaled_dot_product_attention(randn(1, 6, 1, 8), randn(1, 2, 5, 8), randn(1, 2, 5, 4), enable_gqa = true)",
+    }
+
     mod sine_of_positions = "rewrite.sine_of_positions" {
         "aten.sin(aten.mul.Tensor(aten.unsqueeze(tensor([0, 7, 499, -300]), 1), constant(tensor([1.0, 0.31, 0.001]))))",
         "aten.sin(aten.add.Tensor(aten.div.Tensor(tensor([3, 900, 12345]), 40.0), 100.0))",

@@ -60,6 +60,7 @@ qnnspec_tests::graph_suites! {
     fault_rounding_of_large_odd_numbers = "fault.rounding_of_large_odd_numbers";
     fault_selection_of_broadcast_integers = "fault.selection_of_broadcast_integers";
     fault_short_row_with_wide_padding = "fault.short_row_with_wide_padding";
+    fault_sigmoid_after_convolution = "fault.sigmoid_after_convolution";
     fault_sigmoid_after_row_broadcast = "fault.sigmoid_after_row_broadcast";
     fault_sigmoid_at_rank_5 = "fault.sigmoid_at_rank_5";
     fault_slice_of_integers_past_the_first_row = "fault.slice_of_integers_past_the_first_row";

@@ -1,7 +1,7 @@
 //! A model as `torch.export` records it: ATen calls with static shapes, in order.
 
 use std::fmt::{self, Display};
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use qnnspec_vocab::{Override, Selector};
 use wildmatch::WildMatch;
@@ -23,9 +23,48 @@ pub struct Graph {
     pub inputs: Vec<ValueId>,
     /// A value may be returned more than once.
     pub outputs: Vec<ValueId>,
+    /// That of its method, unless it is `forward`.
+    pub name: Option<String>,
+    /// It was exported with axes that vary, and then given their sizes.
+    pub is_dynamic: bool,
+    /// Each constant that the model gives a new value by returning that, with the value.
+    pub updates: Vec<(ValueId, ValueId)>,
+    /// The constants that last from a call of another method to one of this, or the other way.
+    pub shared: Vec<ValueId>,
+    /// Once mutation is removed, so many of the last inputs and outputs are the state before and
+    /// after a call. Such an input's `constant` is the value that it starts at.
+    pub state: usize,
 }
 
 impl Graph {
+    /// ExecuTorch also retrieves a compiled graph by this name.
+    pub fn method(&self) -> &str {
+        self.name.as_deref().unwrap_or(Self::DEFAULT_METHOD)
+    }
+
+    pub const DEFAULT_METHOD: &str = "forward";
+
+    /// The inputs that a caller gives.
+    pub fn arguments(&self) -> &[ValueId] {
+        &self.inputs[..self.inputs.len() - self.state]
+    }
+
+    /// The outputs that a caller gets.
+    pub fn results(&self) -> &[ValueId] {
+        &self.outputs[..self.outputs.len() - self.state]
+    }
+
+    pub fn state_inputs(&self) -> &[ValueId] {
+        &self.inputs[self.arguments().len()..]
+    }
+
+    pub fn output_name(&self, position: usize) -> String {
+        match position.checked_sub(self.results().len()) {
+            Some(at) => format!("state `{}`", self[self.state_inputs()[at]].stored_name()),
+            None => format!("output_{position}"),
+        }
+    }
+
     pub fn add_value(&mut self, value: Value) -> ValueId {
         self.values.push(value);
         ValueId(self.values.len() - 1)
@@ -40,11 +79,32 @@ pub struct Value {
     pub memory: Option<Memory>,
     /// The data of a parameter, a buffer or a lifted constant.
     pub constant: Option<Constant>,
+    pub place: Option<Place>,
+}
+
+/// Where a file stores a constant.
+#[derive(Debug, Clone)]
+pub struct Place {
+    /// Its path in the `nn.Module`, such as `layer1.cache`.
+    pub name: String,
+    pub entry: String,
+    pub bytes: Range<usize>,
+}
+
+impl Place {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.entry == other.entry
+            && self.bytes.start.max(other.bytes.start) < self.bytes.end.min(other.bytes.end)
+    }
 }
 
 impl Value {
     pub fn new(name: impl Into<String>, ty: TensorType) -> Self {
-        Self { name: name.into(), ty, memory: None, constant: None }
+        Self { name: name.into(), ty, memory: None, constant: None, place: None }
+    }
+
+    pub fn stored_name(&self) -> &str {
+        self.place.as_ref().map_or(&self.name, |place| &place.name)
     }
 }
 

@@ -1,6 +1,7 @@
 """Compiles PyTorch models for Qualcomm's HTP, by calling the `qnnspec` program.
 
 `qnnspec.executorch` does so inside ExecuTorch's own flow, and leaves unsupported ops on the CPU.
+`qnnspec.llm` does so for a language model of `transformers`.
 """
 
 from qnnspec._commands import check, compile, debug, inspect, run, try_specs
@@ -10,6 +11,7 @@ from qnnspec._process import find_binary
 from qnnspec._results import (
     Candidate,
     CheckResult,
+    CompiledMethod,
     CompileResult,
     DebugResult,
     Divergence,
@@ -40,6 +42,7 @@ __all__ = [
     "Candidate",
     "CheckResult",
     "CompileResult",
+    "CompiledMethod",
     "DebugResult",
     "Divergence",
     "Error",

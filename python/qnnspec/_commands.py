@@ -1,19 +1,22 @@
 """The commands as functions. Each keyword is the command's flag of that name."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 from qnnspec import _tensors
 from qnnspec._errors import InputError
+from qnnspec._methods import Methods, Shapes, constant_flags, shape_flags
 from qnnspec._process import Reply, call
 from qnnspec._results import (
     CheckResult,
+    CompiledMethod,
     CompileResult,
     DebugResult,
     Divergence,
     InspectResult,
+    Json,
     Latency,
     Layer,
     Method,
@@ -39,6 +42,7 @@ logger = logging.getLogger("qnnspec")
 def check(
     model: "Model | None" = None,
     *,
+    shape: Shapes | None = None,
     soc: Soc | StrPath | None = None,
     sdk: str | None = None,
     executorch: str | None = None,
@@ -56,16 +60,17 @@ def check(
         reply = call("check", json=True, **options)
     else:
         with Workspace.of(model) as files:
-            reply = call("check", files.model, json=True, **options)
+            reply = call("check", files.model, json=True, shape=shape_flags(shape), **options)
     if not reply.is_answer:
         raise reply.error()
     return CheckResult._of(reply.document, problems=reply.problems)
 
 
 def compile(
-    model: Model,
+    model: "Model | Mapping[str, Model]",
     output: StrPath,
     *,
+    shape: Shapes | None = None,
     soc: Soc | StrPath | None = None,
     sdk: str | None = None,
     sdk_root: StrPath | None = None,
@@ -91,19 +96,30 @@ def compile(
     no_estimate: bool = False,
     no_workarounds: bool = False,
     save_reproducers: StrPath | None = None,
+    no_share_weights: bool = False,
+    no_split: bool = False,
+    constant: Mapping[str, int | Sequence[int]] | None = None,
+    fit_on: "Model | None" = None,
 ) -> CompileResult:
     """Writes the whole model as an ExecuTorch program (`.pte`) or a context binary (`.bin`).
 
     The binary is first verified on the emulator or on `device`, on the samples of `input` if
     there are any. With a device, `soc` defaults to its own.
+
+    A dict of models gives a method for each. Samples can then be a dict by method too.
     """
-    with Workspace.of(model) as files:
+    with Methods.of(model, fit_on) as files:
         # A generator may be given for both, and can be read only once.
         samples = files.write_samples(calibration)
         reply = call(
             "compile",
-            files.model,
+            *files.operands,
             json=True,
+            shape=shape_flags(shape),
+            no_share_weights=no_share_weights,
+            no_split=no_split,
+            constant=constant_flags(constant),
+            fit_on=files.stand_in,
             output=output,
             soc=soc,
             sdk=sdk,
@@ -133,25 +149,36 @@ def compile(
         )
     _require_done(reply)
     document = reply.document
-    found, timed = document["verification"], document["device"]
+    methods = (CompiledMethod._of(it, **_figures(it)) for it in document["methods"])
     return CompileResult._of(
         document,
+        **_figures(document),
         output=Path(output),
+        sdk_root=Path(document["sdk_root"]),
         needs=Needs._parse(document["needs"]),
-        inputs=TensorInfo._each_of(document["inputs"]),
-        outputs=TensorInfo._each_of(document["outputs"]),
+        methods=tuple(methods),
         seconds=Seconds._of(document["seconds"]),
-        verification=found and Verification._of(found, repairs=Repair._each_of(found["repairs"])),
-        device=timed and OnDevice._of(timed, latency=Latency._of(timed["latency"])),
         search=Search._parse(document["search"]),
         problems=reply.problems,
     )
 
 
+def _figures(method: Json) -> dict[str, Any]:
+    found, timed = method["verification"], method["device"]
+    return {
+        **{key: TensorInfo._each_of(method[key]) for key in ("inputs", "outputs", "state")},
+        "verification": found
+        and Verification._of(found, repairs=Repair._each_of(found["repairs"])),
+        "device": timed and OnDevice._of(timed, latency=Latency._of(timed["latency"])),
+    }
+
+
 def run(
     model: Model,
-    inputs: Sample,
+    inputs: Sample | Iterable[Sample],
     *,
+    shape: Shapes | None = None,
+    method: str | None = None,
     backend: Literal["htp", "cpu"] = "htp",
     soc: Soc | StrPath | None = None,
     sdk: str | None = None,
@@ -176,23 +203,29 @@ def run(
 ) -> tuple[Any, ...]:
     """The model's outputs for one sample, flattened, from the HTP or the CPU reference.
 
-    The model may also be the path of a compiled file.
+    Several samples are successive calls, and give such a tuple for each. The model may also be
+    the path of a compiled file.
     They are PyTorch's tensors if the model or an input is PyTorch's, and otherwise NumPy's.
     """
     with Workspace.of(model) as files:
         if files.model.suffix.lower() in (".pte", ".bin"):
             methods = inspect(files.model, sdk_root=sdk_root).methods
-            files.signature = Signature.of_methods(methods)
-        tensors = {} if is_path(inputs) else files.signature.bind(inputs)
-        input = Path(inputs) if is_path(inputs) else files.folder / "inputs.npz"
-        if not is_path(inputs):
-            _tensors.write_npz(input, tensors)
-        for_torch = files.program or any(map(_tensors.is_from_torch, tensors.values()))
-        output = files.folder / ("outputs.safetensors" if for_torch else "outputs.npz")
+            files.signature = Signature.of_methods(methods, method)
+        is_one = not Path(inputs).is_dir() if is_path(inputs) else files.signature.is_one(inputs)
+        if is_one:
+            samples = [inputs if is_path(inputs) else files.signature.bind(inputs)]
+        else:
+            samples = list(files.signature.samples(inputs))
+        tensors = (it for own in samples if isinstance(own, dict) for it in own.values())
+        for_torch = files.program or any(map(_tensors.is_from_torch, tensors))
+        paths = _files_of(files.write_samples(iter(samples)))
+        output = str(files.folder / "outputs_{}") + (".safetensors" if for_torch else ".npz")
         reply = call(
             "run",
             files.model,
-            input=input,
+            shape=shape_flags(shape),
+            method=method,
+            input=paths,
             output=output,
             backend=backend,
             soc=soc,
@@ -217,8 +250,11 @@ def run(
             save_reproducers=save_reproducers,
         )
         _require_done(reply)
-        outputs = _tensors.read(output)
-    return tuple(outputs[f"output_{at}"] for at in range(len(outputs)))
+        named = [
+            _tensors.read(Path(str(at).join(output.rsplit("{}", 1)))) for at in range(len(paths))
+        ]
+    calls = tuple(tuple(own[f"output_{at}"] for at in range(len(own))) for own in named)
+    return calls[0] if is_one else calls
 
 
 def inspect(
@@ -242,6 +278,7 @@ def debug(
     model: Model,
     inputs: Sample | Iterable[Sample],
     *,
+    shape: Shapes | None = None,
     soc: Soc | StrPath | None = None,
     sdk: str | None = None,
     sdk_root: StrPath | None = None,
@@ -275,6 +312,7 @@ def debug(
             files.model,
             json=True,
             input=samples,
+            shape=shape_flags(shape),
             reference=_record_references(files, samples),
             soc=soc,
             sdk=sdk,
@@ -362,6 +400,7 @@ def _record_references(files: Workspace, samples: list[Path]) -> list[Path]:
     from qnnspec._eager import intermediates
 
     references = [files.folder / f"reference_{at}.safetensors" for at in range(len(samples))]
-    for sample, path in zip(files.signature.loaded_samples(samples), references, strict=True):
-        save_file(intermediates(files.program, sample), path)
+    calls = intermediates(files.program, files.signature.loaded_samples(samples))
+    for values, path in zip(calls, references, strict=True):
+        save_file(values, path)
     return references

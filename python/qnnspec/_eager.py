@@ -1,6 +1,6 @@
 """Runs an exported graph in PyTorch, and keeps the values of chosen nodes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy
@@ -21,13 +21,28 @@ def weights_of(program: ExportedProgram) -> Tensors:
     return {spec.arg.name: stored[spec.target] for spec in specs if spec.target in stored}
 
 
-def intermediates(program: ExportedProgram, sample: Tensors) -> dict[str, Tensor]:
-    """The result of every node. The program and the sample are left as they were."""
-    weights = weights_of(program)
+def state_updates(program: ExportedProgram) -> dict[str, str]:
+    """For each weight that the model gives a new value by returning it, the node with that."""
+    signature = program.graph_signature
+    writers = signature.buffers_to_mutate | signature.parameters_to_mutate
+    updates = {target: node for node, target in writers.items()}
+    return {it.arg.name: updates[it.target] for it in signature.input_specs if it.target in updates}
+
+
+def intermediates(program: ExportedProgram, samples: Iterable[Tensors]) -> Iterator[Tensors]:
+    """The result of every node, in successive calls. Program and samples stay as they were."""
+    weights, updates = weights_of(program), state_updates(program)
     for spec in program.graph_signature.input_specs:
-        if spec.kind == InputKind.BUFFER:
+        if spec.kind in (InputKind.BUFFER, InputKind.CONSTANT_TENSOR):
             weights[spec.arg.name] = weights[spec.arg.name].clone()
-    return record(program.graph_module, weights, sample, lambda node: node.op == "call_function")
+
+    def is_wanted(node: Node) -> bool:
+        return node.op == "call_function" or node.name in updates.values()
+
+    for sample in samples:
+        values = record(program.graph_module, weights, sample, is_wanted)
+        weights |= {name: values[update] for name, update in updates.items()}
+        yield values
 
 
 def record(

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from qnnspec import _tensors
 from qnnspec._commands import _require_done
 from qnnspec._errors import InputError
+from qnnspec._methods import Shapes, shape_flags
 from qnnspec._process import call
 from qnnspec._results import EvalResult, Latency, MetricScore, OnDevice, OutputScore, Search
 from qnnspec._signature import Sample, StrPath
@@ -21,6 +22,7 @@ def eval(
     model: Model,
     inputs: Sample | Iterable[Sample],
     *,
+    shape: Shapes | None = None,
     metric: Metric | None = None,
     backend: Literal["cpu", "htp"] | None = None,
     soc: Soc | StrPath | None = None,
@@ -64,6 +66,7 @@ def eval(
             "eval",
             files.model,
             json=True,
+            shape=shape_flags(shape),
             input=samples,
             backend=backend,
             soc=soc,

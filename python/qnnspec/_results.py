@@ -170,14 +170,35 @@ class Search(_Document):
 
 
 @dataclass(frozen=True, kw_only=True)
+class CompiledMethod(_Document):
+    name: str
+    inputs: "tuple[TensorInfo, ...]"
+    outputs: "tuple[TensorInfo, ...]"
+    state: "tuple[TensorInfo, ...]"
+    nodes: int
+    parts: int
+    """How many contexts it was split into."""
+    cycles: int | None
+    estimated_on: str | None
+    verification: Verification | None
+    device: OnDevice | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class CompileResult(_Document):
+    """The figures of a method are those of the first."""
+
     output: Path
     sdk: str
     """The version that the library reports."""
+    sdk_root: Path | None = None
     needs: Needs | None = None
     inputs: "tuple[TensorInfo, ...]" = ()
     """As the file has them, with their encodings if they are codes."""
     outputs: "tuple[TensorInfo, ...]" = ()
+    state: "tuple[TensorInfo, ...]" = ()
+    methods: tuple[CompiledMethod, ...] = ()
+    shares_weights: bool = False
     nodes: int
     cycles: int | None
     """The vendor's estimate for one inference."""
@@ -261,10 +282,11 @@ class Method(_Document):
     partitions: int
     """How many graphs it runs on the HTP."""
     other_steps: int
+    state: tuple[TensorInfo, ...] = ()
 
     @classmethod
     def _of(cls, document: Json, **parsed: Any) -> Self:
-        ends = {key: TensorInfo._each_of(document[key]) for key in ("inputs", "outputs")}
+        ends = {key: TensorInfo._each_of(document[key]) for key in ("inputs", "outputs", "state")}
         return super()._of(document, **ends)
 
 

@@ -70,9 +70,13 @@ class Signature:
             raise InputError(f"{path}: it is not a file from torch.export.save") from cause
 
     @classmethod
-    def of_methods(cls, methods: Sequence[Method]) -> Self:
+    def of_methods(cls, methods: Sequence[Method], name: str | None) -> Self:
         """Of the method that `run` calls in a compiled file, whose inputs are flat."""
-        called = (it for it in methods if it.name == "forward" or len(methods) == 1)
+        on_htp = [it for it in methods if it.partitions] or methods
+        called = [it for it in on_htp if it.name == (name or "forward") or len(on_htp) == 1]
+        if not called:
+            known = ", ".join(it.name for it in on_htp)
+            raise InputError(f"there is no method `{name or 'forward'}`; give one of {known}")
         tensors = [tensor for method in called for tensor in method.inputs]
         names = [it.name or f"input_{at}" for at, it in enumerate(tensors)]
         return cls(names, [_Input(name, (name,), is_tensor=True) for name in names])
@@ -97,7 +101,7 @@ class Signature:
     def samples(self, given: Sample | Iterable[Sample]) -> Iterator[Tensors | Path]:
         """Goes through `given` once. It is itself the only sample if it has the form of one."""
         count = 0
-        for count, sample in enumerate([given] if self._is_one(given) else given, 1):
+        for count, sample in enumerate([given] if self.is_one(given) else given, 1):
             try:
                 yield Path(sample) if is_path(sample) else self.bind(sample)
             except InputError as error:
@@ -145,7 +149,7 @@ class Signature:
             raise InputError(f"there are {len(args)} arguments, but the model takes ({taken})")
         return {**dict(zip(self.parameters, args, strict=False)), **kwargs}
 
-    def _is_one(self, given: object) -> bool:
+    def is_one(self, given: object) -> bool:
         if not isinstance(given, tuple | list):
             is_whole = isinstance(given, Mapping) or _tensors.is_tensor(given) or is_path(given)
             return is_whole or not (isinstance(given, Iterable) or hasattr(given, "__getitem__"))

@@ -1,15 +1,16 @@
 fault: tanh_after_convolution
-doc: It fuses a tanh into the convolution before it, and small results are then 3.7% too small.
+doc: It fuses a tanh into the convolution before it, also through a sum, and small results are then 3.7% too small.
 occurs:
   - { precision: fp16, arch: ">=V73" }
 match: qnn.Tanh(x)
-when: |
-  let moves = [qnn.Reshape, qnn.Transpose];
-  follows(x, [qnn.Conv2d, qnn.DepthWiseConv2d], moves)
-    || sources(x, moves).any(|source| computed_by(source, qnn.FullyConnected) && numel(source) == size(source, -1))
+when: follows_layer(x)
 workaround: qnn.Tanh(qnn.Barrier(x))
 reproducers:
   - |
     let filter = constant(randn(3, 3, 16, 3) * 0.1);
     qnn.Tanh(qnn.Conv2d(randn(1, 8, 8, 16) * 0.05, filter, None, [1, 1], [[1, 1], [1, 1]], [1, 1]))
   - qnn.Tanh(qnn.FullyConnected(randn(1, 16) * 0.05, constant(randn(32, 16) * 0.1)))
+  - |
+    let x = randn(1, 16) * 0.05;
+    let gates = qnn.FullyConnected(x, constant(randn(32, 16) * 0.1));
+    qnn.Tanh(qnn.ElementWiseAdd(gates, qnn.FullyConnected(x, constant(randn(32, 16) * 0.1))))

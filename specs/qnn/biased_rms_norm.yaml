@@ -12,6 +12,7 @@ requires:
   - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
   - shape(gamma) == [size(input, -1)] && shape(beta) == shape(gamma)
 allows:
+  normalizing: { inputs: [input] }
   scaling: { inputs: [gamma, beta] }
 support:
   - input: [float, q8, q16, q16]

@@ -25,6 +25,7 @@ quant:
   gamma: symmetric(bits = 16)
   beta: bias(input, gamma)
 allows:
+  normalizing: { inputs: [input] }
   scaling: { inputs: [gamma, beta] }
 support:
   - { input: float }

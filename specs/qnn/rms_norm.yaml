@@ -15,6 +15,7 @@ fallback:
   - sdk: "<2.49"
     decompose: qnn.BiasedRmsNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
 allows:
+  normalizing: { inputs: [input] }
   scaling: { inputs: [gamma] }
 support:
   - { input: [float, q8, q16, q16], gamma: [float, q8, q8, q16], sdk: ">=2.49" }

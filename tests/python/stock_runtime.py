@@ -24,6 +24,8 @@ from models.model import Exported, sqnr_db
 Arrays = list[NDArray[Any]]
 # A file, and the inputs of one call.
 Job = tuple[Path, Sequence[Any]]
+# Which load of a file, the method, and the inputs of one call.
+Step = tuple[int, str, Sequence[Tensor]]
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,9 @@ class StockRuntime:
         """Loads a file from any source, and calls its method once for each of `calls`."""
         return self._execute(soc, sdk, partial(execute, [(path, inputs) for inputs in calls]))
 
+    def script(self, path: Path, soc: str, sdk: str, steps: Sequence[Step]) -> list[list[Tensor]]:
+        return self._execute(soc, sdk, partial(follow, path, steps))
+
     def outlive(
         self, first: Path, second: Path, soc: str, sdk: str, inputs: Arrays
     ) -> list[Tensor]:
@@ -80,6 +85,8 @@ class StockRuntime:
             self._target = (soc, sdk)
         root = self.sdk_root(sdk)
         environment = {"QNN_SDK_ROOT": root, "LD_LIBRARY_PATH": f"{root}/lib/x86_64-linux-clang"}
+        # So that state which nothing has initialized is not zero by luck.
+        environment["MALLOC_PERTURB_"] = "190"
         try:
             with patch.dict(os.environ, environment):
                 results = self._process.submit(work).result()
@@ -116,6 +123,19 @@ def execute(jobs: Sequence[Job]) -> list[Arrays]:
         return [output.numpy().copy() for output in methods[path].execute(arguments)]
 
     return [call(path, inputs) for path, inputs in jobs]
+
+
+def follow(path: Path, steps: Sequence[Step]) -> list[Arrays]:
+    """Runs in the runtime's process. Every method is loaded before the first call."""
+    from executorch.runtime import Runtime, Verification
+
+    load = partial(Runtime.get().load_program, path, verification=Verification.InternalConsistency)
+    programs = {number: load() for number in {number for number, _, _ in steps}}
+    methods = {(number, name): programs[number].load_method(name) for number, name, _ in steps}
+    return [
+        [numpy.array(it) for it in methods[number, name].execute(inputs)]
+        for number, name, inputs in steps
+    ]
 
 
 def outlive(first: Path, second: Path, inputs: Arrays) -> list[Arrays]:

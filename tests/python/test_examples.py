@@ -1,10 +1,14 @@
 """The scripts of examples/python, and their files in the stock runtime."""
 
+import importlib
+import os
 import runpy
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
+import transformers
 from executorch.devtools.etrecord import parse_etrecord
 from executorch.devtools.inspector._inspector_utils import propagate_back_debug_handle
 from executorch.exir._serialize._program import deserialize_pte_binary
@@ -13,6 +17,7 @@ from models.model import as_trained
 from stock_runtime import assert_close
 
 EXAMPLES = Path(__file__).parents[2] / "examples/python"
+LAYERS = {"layers": 2, "attention_heads": 2, "ffn_dim": 64}
 
 
 def assert_is_one_delegate(path):
@@ -51,3 +56,27 @@ def test_deeplab_v3(stock_runtime, sdk, tmp_path):
     assert_is_one_delegate(path)
     (outputs,) = stock_runtime.call(path, "SA8295", sdk, [image])
     assert_close(outputs, model(image), db=40)
+
+
+def test_streaming(tmp_path):
+    assert runpy.run_path(EXAMPLES / "streaming.py")["main"](tmp_path) < 0.02
+
+
+def test_whisper_at_a_small_size(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    example = importlib.import_module("whisper")
+    torch.manual_seed(0)
+    sizes = {"d_model": 48, "vocab_size": 40, "max_source_positions": 20}
+    sizes |= {f"{side}_{key}": it for side in ("encoder", "decoder") for key, it in LAYERS.items()}
+    tokens = dict.fromkeys(["pad_token_id", "bos_token_id", "decoder_start_token_id"], 1)
+    config = transformers.WhisperConfig(**sizes, **tokens, eos_token_id=2)
+    model = as_trained(transformers.WhisperForConditionalGeneration(config)).eval()
+    features, expected = torch.randn(1, 80, 40), [1, 5]
+    for _ in range(6):
+        logits = model(features, decoder_input_ids=torch.tensor([expected])).logits
+        expected.append(int(logits[0, -1].argmax()))
+
+    compiled = example.write_pte(model, features, tmp_path / "whisper.pte")
+    assert [len(it.state) for it in compiled.methods] == [0, 4]
+    with patch.dict(os.environ):
+        assert example.on_emulator(compiled, features, [1, 5], -1)[:6] == expected[2:]

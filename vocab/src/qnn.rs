@@ -66,6 +66,9 @@ named_enum! {
         Blocks = "blocks",
         /// A constant table can be held in 8 bits, with a scale for each row.
         RowScales = "row_scales",
+        /// The result is the same for a row of the input at any size. So small rows need their steps
+        /// as much as large ones, and clipping the largest a little does no harm.
+        Normalizing = "normalizing",
     }
 }
 

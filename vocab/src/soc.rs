@@ -92,11 +92,19 @@ pub struct Arch {
     pub min_sdk: Option<MinSdk>,
     /// The oldest Hexagon SDK that builds custom ops for it.
     pub hexagon_sdk: Option<SdkVersion>,
+    /// How many graphs of one context can share their weights. 0 if it cannot share any.
+    #[serde(default)]
+    pub sharing_graphs: u32,
 }
 
 impl Arch {
     pub fn new(name: HtpArch, min_sdk: Option<MinSdk>, hexagon_sdk: Option<SdkVersion>) -> Self {
-        Self { name, min_sdk, hexagon_sdk }
+        Self { name, min_sdk, hexagon_sdk, sharing_graphs: 0 }
+    }
+
+    #[must_use]
+    pub fn with_sharing_graphs(self, sharing_graphs: u32) -> Self {
+        Self { sharing_graphs, ..self }
     }
 }
 

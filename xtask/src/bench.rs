@@ -34,6 +34,8 @@ enum Part {
     Compile,
     /// Quantized pretrained models, beside AIMET
     Accuracy,
+    /// SmolLM2, Whisper, shared weights and a model of a billion weights. It needs espeak-ng
+    Language,
     /// `check` and `debug` on the zoo
     Commands,
     /// Ten times the specs, and ten times the nodes

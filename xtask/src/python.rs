@@ -51,7 +51,11 @@ impl Python {
     pub fn module(&self, checkout: &Checkout, name: &str) -> Command {
         let mut command = self.command(checkout);
         command.current_dir(checkout.path(FOLDER)).args(["-m", name]);
-        command.env("PYTHONPATH", checkout.path("recorder/python"));
+        command.env(
+            "PYTHONPATH",
+            env::join_paths(["python", "recorder/python"].map(|it| checkout.path(it)))
+                .unwrap_or_default(),
+        );
         command
     }
 

@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
-use qnnspec_compiler::{Compiler, Problem, Product, pt2};
+use itertools::Itertools;
+use qnnspec_compiler::{Compiler, Problem, Product};
 use qnnspec_graph::Registry;
 use serde_json::json;
 
 use crate::failure::{Failure, Result, Status};
+use crate::models::ShapeArgs;
 use crate::quantization::MixedArgs;
 use crate::target::{AppArgs, load_products};
 use crate::{console, problem};
@@ -14,6 +16,8 @@ pub struct Args {
     /// A file from torch.export.save; without one, only the target is checked
     #[arg(value_name = "MODEL.pt2", required_unless_present_any = ["soc", "products"])]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    shape: ShapeArgs,
     #[command(flatten)]
     target: AppArgs,
     /// Check each product of this YAML file
@@ -56,17 +60,23 @@ fn check(args: &Args, registry: &Registry) -> Result<Vec<Verdict>> {
         None => vec![(args.target.product(registry)?, Vec::new())],
     };
     // A model that is sound but not static is one more problem of each product.
-    let (model, refusal) = match args.model.as_deref().map(pt2::read).transpose() {
-        Ok(model) => (model, None),
-        Err(error) if Status::from(error.kind) == Status::No => (None, Some(error)),
-        Err(error) => return Err(error.into()),
-    };
+    let (shapes, refusal) =
+        match args.model.as_deref().map(|it| args.shape.read_each(it)).transpose() {
+            Ok(model) => (model, None),
+            Err(error) if Status::from(error.kind) == Status::No => (None, Some(error)),
+            Err(error) => return Err(error.into()),
+        };
 
     let overrides =
-        model.as_ref().map(|model| args.mixed.overrides(model)).transpose()?.unwrap_or_default();
+        shapes.as_ref().map(|shapes| args.mixed.overrides(shapes)).transpose()?.unwrap_or_default();
     let judge = |(product, mut problems): (Product, Vec<Problem>)| {
         let compiler = Compiler::new(registry, product.clone()).with_overrides(overrides.clone());
-        problems.extend(compiler.check(model.as_ref()));
+        problems.extend(match &shapes {
+            Some(shapes) => (shapes.iter().flat_map(|it| compiler.check(Some(it))))
+                .unique_by(|it| (it.node.clone(), it.message.clone()))
+                .collect(),
+            None => compiler.check(None),
+        });
         problems.extend(refusal.iter().map(|refusal| Problem::error(refusal.kind, refusal)));
         Verdict { problems: problem::of_product(problems, product.name.as_deref()), product }
     };

@@ -2,20 +2,22 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use qnnspec_compiler::{Estimate, Needs, OnDevice, Problem, Product, Verified, Verify, pt2};
-use qnnspec_graph::vocab::{PerformanceMode, SdkVersion};
+use itertools::Itertools;
+use qnnspec_compiler::{Binary, Bundle, Packing, Problem, Product, Sample, Verify, pt2};
+use qnnspec_graph::vocab::PerformanceMode;
 use qnnspec_graph::{Registry, aten};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
-use serde::Serialize;
 use serde_json::json;
 
 use crate::console::{self, Meter};
 use crate::destination::{self, Destination};
-use crate::device::{self, DeviceArgs};
+use crate::device::DeviceArgs;
 use crate::failure::{Failure, Result, Status};
+use crate::models::ShapeArgs;
+use crate::outcome::Outcome;
 use crate::quantization::QuantArgs;
-use crate::search::{Found, SearchArgs};
+use crate::search::SearchArgs;
 use crate::target::{AppArgs, load_products};
 use crate::vendor::SdkArgs;
 use crate::verification::{VerifyArgs, with_reproducer};
@@ -25,9 +27,11 @@ use crate::{problem, samples};
 #[command(mut_arg("soc", |soc| soc.required_unless_present_any(["products", "device"])))]
 #[command(mut_arg("device", |device| device.conflicts_with("products")))]
 pub struct Args {
-    /// A file from torch.export.save
-    #[arg(value_name = "MODEL.pt2")]
-    model: PathBuf,
+    /// A file from torch.export.save, which becomes the method `forward`, or the one of that NAME
+    #[arg(value_name = "[NAME=]MODEL.pt2", required = true)]
+    models: Vec<PathBuf>,
+    #[command(flatten)]
+    shape: ShapeArgs,
     #[command(flatten)]
     target: AppArgs,
     /// How the device trades speed for power: burst, sustained_high_performance, high_performance,
@@ -70,6 +74,35 @@ pub struct Args {
     /// The most that the emulator may do to verify, in billions of multiply-adds
     #[arg(long, value_name = "N", default_value_t = Verify::default().budget)]
     verify_budget: u64,
+    #[command(flatten)]
+    methods: MethodArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Methods")]
+struct MethodArgs {
+    /// Give each method its own copy of the weights, so that the file also runs on x86-64
+    #[arg(long)]
+    no_share_weights: bool,
+    /// Keep a method that is too large for a device's limits in one context
+    #[arg(long)]
+    no_split: bool,
+    /// Add a method that returns these integers, as ExecuTorch's runners ask for
+    #[arg(long, value_name = "NAME=N,…", value_parser = constant)]
+    constant: Vec<(String, Vec<i64>)>,
+    /// Fit the weights in this model, which has them too and takes more data at once, and is not compiled
+    #[arg(long, value_name = "MODEL.pt2", requires = "calibration")]
+    fit_on: Option<PathBuf>,
+}
+
+fn constant(text: &str) -> std::result::Result<(String, Vec<i64>), &'static str> {
+    let parsed = text.split_once('=').and_then(|(name, numbers)| {
+        Some((
+            name.to_owned(),
+            numbers.split(',').map(|it| it.trim().parse().ok()).collect::<Option<_>>()?,
+        ))
+    });
+    parsed.ok_or("it is not NAME=N, or NAME=N,N")
 }
 
 pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
@@ -112,18 +145,18 @@ fn compile_one(args: &Args, registry: &Registry) -> Result<Outcome> {
             Some("write a .pte, or set them in the app that loads the .bin".to_owned()),
         ));
     }
-    compile(&pt2::read(&args.model)?, product, &args.output, started, args, registry)
+    compile(&args.shape.read_methods(&args.models)?, product, &args.output, started, args, registry)
 }
 
 /// Fails only for what concerns all products.
 fn compile_each(args: &Args, path: &Path, registry: &Registry) -> Result<Vec<Outcome>> {
     let products = load_products(path, registry)?;
-    let model = pt2::read(&args.model)?;
+    let models = args.shape.read_methods(&args.models)?;
     destination::create_folder(&args.output)?;
     let build = |(product, warnings): (Product, Vec<Problem>)| {
         let name = product.name.clone().unwrap_or_default();
         let output = args.output.join(format!("{name}.pte"));
-        (name, warnings, compile(&model, product, &output, Instant::now(), args, registry))
+        (name, warnings, compile(&models, product, &output, Instant::now(), args, registry))
     };
     let threads = args.jobs.map_or(0, NonZero::get);
     let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(Failure::bad_input)?;
@@ -136,7 +169,7 @@ fn compile_each(args: &Args, path: &Path, registry: &Registry) -> Result<Vec<Out
 }
 
 fn compile(
-    model: &aten::Graph,
+    models: &[aten::Graph],
     mut product: Product,
     output: &Path,
     started: Instant,
@@ -144,52 +177,87 @@ fn compile(
     registry: &Registry,
 ) -> Result<Outcome> {
     let (format, destination) = (Format::of(output)?, Destination::probe(output)?);
-    let mut verify = Verify::default();
-    (verify.is_enabled, verify.budget) = (!args.verify.no_verify, args.verify_budget);
-    verify.samples = samples::of(&args.input)?;
+    let packing = args.methods.packing(&format, models)?;
     // Calibration can take minutes, so what is quick to refuse is tried first.
-    verify.samples.iter().try_for_each(|sample| sample.load(model).map(drop))?;
+    let verifications = verifications(models, args)?;
+    let stand_in = args.methods.fit_on.as_deref().map(pt2::read).transpose()?;
+    let stand_in = stand_in.map(|it| aten::Graph { name: Some("--fit-on".to_owned()), ..it });
+    let all = models.iter().chain(&stand_in).collect_vec();
+    let mut methods =
+        all.iter().map(|&it| it.clone()).zip(args.quant.ranges(&all, models.len())?).collect_vec();
+    let stand_in = methods.split_off(models.len()).pop();
 
     let device = args.device.attach(&mut product, registry)?;
     let meter = Meter::new();
     let show = |progress| meter.show(progress);
-    let compiler = args.quant.compiler(model, product, registry)?.with_progress(&show);
-    let (compiler, search) = args.search.apply(compiler, model, Some(&args.sdk), Some(output))?;
-    let compiler = compiler.with_borrowed_estimate(!args.no_estimate);
-    let quantized = args.sdk.prepare(compiler, model, device)?;
-    args.quant.save(quantized.encodings())?;
-    let binary = quantized.compile(&verify).map_err(|error| with_reproducer(error, output))?;
-    args.verify.save(binary.repairs(), output)?;
+    let compiler = args.quant.without_ranges(models, product, registry)?.with_progress(&show);
+    let (compiler, search) = match (&methods[..], &stand_in) {
+        ([(model, ranges)], None) => args.search.apply(
+            compiler.with_ranges(ranges.clone()),
+            model,
+            Some(&args.sdk),
+            Some(output),
+        )?,
+        _ if args.search.target_db().is_some() => {
+            let fix = "search on the largest alone, and give its result to --mixed-precision";
+            return Err(Failure::with_fix("--target-db takes one model", Some(fix.to_owned())));
+        }
+        _ => (compiler, None),
+    };
+    let compiler = compiler
+        .with_borrowed_estimate(!args.no_estimate)
+        .with_splitting(!packing.is_bare && !args.methods.no_split);
+    let mut quantized = args.sdk.prepare_methods(&compiler, &methods, stand_in.as_ref(), device)?;
+    args.quant.save(&quantized)?;
+    let sdk_root = quantized[0].parts().2.sdk().root().display().to_string();
+    let bundle = Bundle::compile(quantized.into_iter().zip(verifications).collect(), &packing);
+    let bundle = bundle.map_err(|error| with_reproducer(error, output))?;
+    args.verify
+        .save(&bundle.methods().iter().flat_map(Binary::repairs).cloned().collect_vec(), output)?;
     let needs = match format {
         Format::Pte => {
-            let pte = binary.pte()?;
+            let pte = bundle.pte()?;
             destination.write_with(|file| pte.write_to(file))?;
-            binary.pte_needs()
+            bundle.methods()[0].pte_needs()
         }
         Format::ContextBinary => {
-            destination.write(binary.context_binary())?;
-            binary.context_binary_needs()
+            destination.write(bundle.context_binary())?;
+            bundle.methods()[0].context_binary_needs()
         }
     };
-    let (total, vendor) = (started.elapsed().as_secs_f64(), binary.stats().vendor_seconds);
-    Ok(Outcome {
-        ok: true,
-        product: None,
-        output: Some(output.display().to_string()),
-        sdk: Some(binary.sdk()),
-        needs: Some(needs),
-        inputs: json!(binary.program().inputs()),
-        outputs: json!(binary.program().outputs()),
-        nodes: Some(binary.program().graph().live_nodes().len()),
-        cycles: binary.estimate().map(|it| it.cycles),
-        estimated_on: binary.estimate().map(|it| it.soc.clone()),
-        estimate: binary.estimate().cloned(),
-        seconds: Some(Seconds { total, vendor }),
-        verification: binary.verified().cloned(),
-        device: binary.on_device().cloned(),
-        problems: [&Found::warnings(search.as_ref()), binary.warnings()].concat(),
-        search,
-    })
+    let mut outcome = Outcome::of(&bundle, output, needs, started, search);
+    outcome.sdk_root = Some(sdk_root);
+    Ok(outcome)
+}
+
+fn verifications(models: &[aten::Graph], args: &Args) -> Result<Vec<Verify>> {
+    let each = |(model, samples): (_, Vec<Sample>)| {
+        samples.iter().try_for_each(|sample| sample.load(model).map(drop))?;
+        let mut verify = Verify::default();
+        (verify.is_enabled, verify.budget, verify.samples) =
+            (!args.verify.no_verify, args.verify_budget, samples);
+        Ok(verify)
+    };
+    models
+        .iter()
+        .zip(samples::of_each(&args.input, &models.iter().collect_vec())?)
+        .map(each)
+        .collect()
+}
+
+impl MethodArgs {
+    fn packing(&self, format: &Format, models: &[aten::Graph]) -> Result<Packing> {
+        let constants = self.constant.iter().map(|(name, _)| &name[..]);
+        Bundle::check_names(models.iter().map(aten::Graph::method).chain(constants))?;
+        let mut packing = Packing::default();
+        (packing.shares_weights, packing.is_bare) =
+            (!self.no_share_weights, matches!(format, Format::ContextBinary));
+        packing.constants.clone_from(&self.constant);
+        if packing.is_bare && !self.constant.is_empty() {
+            return Err(Failure::bad_input("a .bin has no place for --constant"));
+        }
+        Ok(packing)
+    }
 }
 
 enum Format {
@@ -207,74 +275,5 @@ impl Format {
                 output.display()
             ))),
         }
-    }
-}
-
-/// What became of one product. Its JSON has the same keys whether or not it was built.
-#[derive(Default, Serialize)]
-struct Outcome {
-    ok: bool,
-    product: Option<String>,
-    output: Option<String>,
-    sdk: Option<SdkVersion>,
-    needs: Option<Needs>,
-    /// As values, so that a scale has the very digits that `inspect` gives.
-    inputs: serde_json::Value,
-    outputs: serde_json::Value,
-    nodes: Option<usize>,
-    cycles: Option<u64>,
-    estimated_on: Option<String>,
-    #[serde(skip)]
-    estimate: Option<Estimate>,
-    seconds: Option<Seconds>,
-    verification: Option<Verified>,
-    device: Option<OnDevice>,
-    search: Option<Found>,
-    problems: Vec<Problem>,
-}
-
-#[derive(Serialize)]
-struct Seconds {
-    total: f64,
-    vendor: f64,
-}
-
-impl Outcome {
-    /// Prints all that is not JSON.
-    fn report(
-        product: Option<String>,
-        warnings: Vec<Problem>,
-        outcome: Result<Self>,
-        json: bool,
-    ) -> Result<Self> {
-        let failed =
-            |failure: Failure| Self { problems: failure.into_problems(), ..Self::default() };
-        let outcome = outcome.unwrap_or_else(failed);
-        let problems =
-            problem::of_product([warnings, outcome.problems].concat(), product.as_deref());
-        let outcome = Self { product, problems, ..outcome };
-
-        problem::note(&outcome.problems);
-        if let Some(summary) = outcome.summary().filter(|_| !json) {
-            console::print(summary)?;
-        }
-        Ok(outcome)
-    }
-
-    fn summary(&self) -> Option<String> {
-        let (output, sdk, seconds) = (self.output.as_ref()?, self.sdk?, self.seconds.as_ref()?);
-        let nodes = console::count(self.nodes?, "node");
-        let cycles = String::from_iter(self.estimate.iter().map(|it| format!(", {it}")));
-        let verdict = match &self.verification {
-            Some(found) => format!("verified at {:.1} dB", found.sqnr_db),
-            None => "not verified".to_owned(),
-        };
-        let (total, needs) = (seconds.total, self.needs.as_ref()?);
-        let latency =
-            String::from_iter(self.device.iter().map(|it| format!("\n  {}", device::summary(it))));
-        let search = String::from_iter(self.search.iter().map(|it| it.summary() + "\n"));
-        Some(format!(
-            "{search}{output}: SDK {sdk}, {nodes}{cycles}, {verdict}, {total:.2} s\n  needs {needs}{latency}"
-        ))
     }
 }

@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::{fs, io};
 
 use itertools::Itertools;
-use qnnspec_compiler::{Problem, pt2, tensors};
+use qnnspec_compiler::{Problem, Unroller, tensors};
 use qnnspec_debugger::{Criterion, Debugger, Error, Layer, Report, Sample, Values};
 use qnnspec_graph::{Registry, aten};
 use serde_json::json;
@@ -11,6 +12,7 @@ use crate::console::{self, ERROR, HEADING, Meter, count};
 use crate::destination::{self, Destination};
 use crate::device::DeviceArgs;
 use crate::failure::{Failure, Result, Status};
+use crate::models::ShapeArgs;
 use crate::quantization::QuantArgs;
 use crate::search::{Found, SearchArgs, finite};
 use crate::target::TargetArgs;
@@ -29,6 +31,8 @@ pub struct Args {
     /// A file from torch.export.save
     #[arg(value_name = "MODEL.pt2")]
     model: PathBuf,
+    #[command(flatten)]
+    shape: ShapeArgs,
     #[command(flatten)]
     target: TargetArgs,
     #[command(flatten)]
@@ -108,7 +112,7 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
 
 fn debug(args: &Args, registry: &Registry) -> Result<Findings> {
     let mut product = args.target.product(registry)?;
-    let model = pt2::read(&args.model)?;
+    let model = args.shape.read_one(&args.model)?;
     let (inputs, references) = (samples::files(&args.input)?, samples::files(&args.reference)?);
     if !references.is_empty() && references.len() != inputs.len() {
         let (given, wanted) = (count(references.len(), "file"), count(inputs.len(), "sample"));
@@ -129,13 +133,14 @@ fn debug(args: &Args, registry: &Registry) -> Result<Findings> {
     let (compiler, search) =
         args.search.apply(compiler, &model, Some(&args.sdk), beside.as_deref())?;
     let mut quantized = args.sdk.prepare(compiler.clone(), &model, device)?;
-    args.quant.save(quantized.encodings())?;
+    args.quant.save(slice::from_ref(&quantized))?;
     let mut problems = [&Found::warnings(search.as_ref()), quantized.warnings()].concat();
     let (program, soc, worker) = quantized.parts();
     let mut debugger = Debugger::new(program, soc, args.criterion()).keeping_values(args.dump);
+    let mut unroller = Unroller::new(program)?;
     for batch in (0..inputs.len()).collect_vec().chunks(debugger.batch_size()) {
         meter.count("debugging", batch[0], inputs.len());
-        let read = |&at: &usize| sample(&model, &inputs[at], references.get(at));
+        let read = |&at: &usize| sample(&model, &mut unroller, &inputs[at], references.get(at));
         let samples: Vec<Sample> = batch.iter().map(read).try_collect()?;
         let values = debugger.observe(worker, &samples).map_err(|error| match error {
             Error::Reference { sample, message } => {
@@ -190,8 +195,13 @@ impl Args {
     }
 }
 
-fn sample(model: &aten::Graph, input: &Path, reference: Option<&PathBuf>) -> Result<Sample> {
-    let mut sample = Sample::new(tensors::read_inputs(input, model)?);
+fn sample(
+    model: &aten::Graph,
+    unroller: &mut Unroller<'_>,
+    input: &Path,
+    reference: Option<&PathBuf>,
+) -> Result<Sample> {
+    let mut sample = Sample::new(unroller.complete(&tensors::read_inputs(input, model)?)?);
     sample.reference =
         reference.map(|path| tensors::read_named(path, &model.values)).transpose()?;
     Ok(sample)

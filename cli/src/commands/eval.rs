@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use itertools::Itertools;
 use qnnspec_compiler::tensors::OutputEncoder;
-use qnnspec_compiler::{Compared, Error, Evaluation, OnDevice, OutputScore, Problem, pt2};
+use qnnspec_compiler::{Compared, Error, Evaluation, OnDevice, OutputScore, Problem};
 use qnnspec_graph::{Array, Registry, aten};
 use serde::Serialize;
 
@@ -10,6 +11,7 @@ use crate::console::{self, Meter, count};
 use crate::destination::{self, Destination};
 use crate::device::{self, DeviceArgs};
 use crate::failure::{Failure, Result, Status};
+use crate::models::ShapeArgs;
 use crate::quantization::QuantArgs;
 use crate::search::{Found, SearchArgs};
 use crate::target::TargetArgs;
@@ -21,6 +23,8 @@ pub struct Args {
     /// A file from torch.export.save
     #[arg(value_name = "MODEL.pt2")]
     model: PathBuf,
+    #[command(flatten)]
+    shape: ShapeArgs,
     /// Test samples: tensor files, or folders of them
     #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
     input: Vec<PathBuf>,
@@ -121,7 +125,7 @@ fn evaluate(args: &Args, registry: &Registry) -> Result<(Evaluation, Option<Foun
         return Err(Failure::bad_input("--device is for --backend htp"));
     }
     let mut product = args.target.product(registry)?;
-    let (model, samples) = (pt2::read(&args.model)?, samples::of(&args.input)?);
+    let (model, samples) = (args.shape.read_one(&args.model)?, samples::of(&args.input)?);
     // Calibration can take minutes, so what is quick to refuse is tried first.
     samples.iter().try_for_each(|sample| sample.load(&model).map(drop))?;
     let folder = args.save_outputs.as_deref();
@@ -141,12 +145,12 @@ fn evaluate(args: &Args, registry: &Registry) -> Result<(Evaluation, Option<Foun
         args.search.apply(compiler, &model, compiles.then_some(&args.sdk), None)?;
     if !compiles {
         let quantized = compiler.lower_for_cpu(&model)?.quantize()?;
-        args.quant.save(quantized.encodings())?;
+        args.quant.save(slice::from_ref(&quantized))?;
         return Ok((quantized.evaluate_simulation(&samples, observe)?, search));
     }
     let compiler = compiler.with_borrowed_estimate(!args.no_estimate);
     let quantized = args.sdk.prepare(compiler, &model, device)?;
-    args.quant.save(quantized.encodings())?;
+    args.quant.save(slice::from_ref(&quantized))?;
     let found = match args.backend() {
         Backend::Cpu => quantized.evaluate_simulation(&samples, observe)?,
         Backend::Htp => quantized.evaluate(&samples, !args.no_verify, observe)?,

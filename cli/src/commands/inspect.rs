@@ -97,6 +97,7 @@ fn method(method: &Method) -> String {
     };
     let inputs = method.inputs.iter().map(|it| row("  input", it));
     let rows = inputs.chain(method.outputs.iter().map(|it| row("  output", it)));
+    let rows = rows.chain(method.state.iter().map(|it| row("  state", it)));
     let (name, graphs) = (method.name.escape_debug(), count(method.partitions, "graph"));
     format!("{name}: {graphs} on the HTP{others}\n{}", console::table(rows))
 }

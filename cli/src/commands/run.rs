@@ -1,26 +1,31 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::slice;
 
+use itertools::Itertools;
 use qnnspec_compiler::artifact::{Artifact, Callable};
 use qnnspec_compiler::tensors::{self, OutputEncoder};
-use qnnspec_compiler::{Compiler, OnDevice, Problem, Product, Program, Verified, pt2};
+use qnnspec_compiler::{Calls, Compiler, Error, OnDevice, Problem, Product, Program, Verified};
 use qnnspec_graph::{Array, Registry, aten};
 
 use crate::console::{self, Meter};
 use crate::destination::Destination;
 use crate::device::{self, DeviceArgs};
 use crate::failure::{Failure, Result, Status};
-use crate::problem;
+use crate::models::ShapeArgs;
 use crate::quantization::QuantArgs;
 use crate::search::{Found, SearchArgs};
 use crate::target::TargetArgs;
 use crate::vendor::SdkArgs;
 use crate::verification::{VerifyArgs, with_reproducer};
+use crate::{problem, samples};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A file from torch.export.save, or a .pte or .bin from `compile`
     #[arg(value_name = "MODEL.pt2")]
     model: PathBuf,
+    #[command(flatten)]
+    shape: ShapeArgs,
     /// Where to run it [default with --device or a compiled file: htp]
     #[arg(long)]
     backend: Option<Backend>,
@@ -31,10 +36,15 @@ pub struct Args {
     #[command(flatten)]
     device: DeviceArgs,
 
-    /// A .safetensors or .npz file keyed by the model's input names, or a .npy for a single input
-    #[arg(long, value_name = "FILE")]
-    input: PathBuf,
-    /// A .safetensors, .npz or .npy file for output_0, output_1, …
+    /// A .safetensors or .npz file keyed by the model's input names, or a .npy for a single input.
+    /// Several, or a folder of them, are successive calls
+    #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
+    input: Vec<PathBuf>,
+    /// In a compiled file, the method to call [default: forward]
+    #[arg(long, value_name = "NAME")]
+    method: Option<String>,
+    /// A .safetensors, .npz or .npy file for output_0, output_1, … of the last call. With {} in its
+    /// name, a file for each call, counted from 0
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// On the CPU, round as the HTP does: in fp16 too, and not inside the kernels that it fuses
@@ -72,32 +82,74 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
     if is_compiled {
         return run_compiled(&product, args, registry);
     }
-    let model = pt2::read(&args.model)?;
-    let inputs = tensors::read_inputs(&args.input, &model)?;
-    let encoder = OutputEncoder::new(&args.output, &model)?;
-    let destination = Destination::probe(&args.output)?;
+    if args.method.is_some() {
+        return Err(Failure::bad_input("--method is for a compiled file"));
+    }
+    let model = args.shape.read_one(&args.model)?;
+    let inputs: Vec<_> = samples::files(&args.input)?
+        .iter()
+        .map(|it| tensors::read_inputs(it, &model))
+        .try_collect()?;
+    let files = OutputFiles::new(&args.output, &model, inputs.len())?;
 
     let (outputs, warnings) = match (backend, args.target.precision) {
         (Backend::Cpu, None) if !args.quant.is_given() && !args.simulate => {
             let program = qnnspec_compiler::lower(&model, registry, product.target(registry));
-            (program.run_cpu(&inputs)?, Vec::new())
+            (call_each(&program, Program::run_cpu, &inputs)?, Vec::new())
         }
         (Backend::Cpu, _) => round(&model, product, &inputs, args, registry)?,
         (Backend::Htp, _) => emulate(&model, product, &inputs, args, registry)?,
     };
     problem::note(&warnings);
-    destination.write(&encoder.encode(&outputs)?)?;
-    Ok(Status::Done)
+    files.write(&outputs)
+}
+
+/// The tensors of each call.
+type Sequence = Vec<Vec<Array>>;
+
+fn call_each(
+    program: &Program,
+    run: fn(&Program, &[Array]) -> std::result::Result<Vec<Array>, Error>,
+    inputs: &Sequence,
+) -> Result<Sequence> {
+    let mut calls = Calls::new(program)?;
+    inputs.iter().map(|own| Ok(calls.call(own, |all| run(program, all))?)).collect()
+}
+
+/// For the last calls, or for all.
+struct OutputFiles {
+    encoder: OutputEncoder,
+    destinations: Vec<Destination>,
+}
+
+impl OutputFiles {
+    fn new(path: &Path, model: &aten::Graph, calls: usize) -> Result<Self> {
+        let paths = match path.to_str().and_then(|it| it.rsplit_once("{}")) {
+            Some((before, after)) => {
+                (0..calls).map(|at| format!("{before}{at}{after}").into()).collect()
+            }
+            None => vec![path.to_owned()],
+        };
+        let encoder = OutputEncoder::new(path, model)?;
+        Ok(Self { encoder, destinations: paths.into_iter().map(Destination::probe).try_collect()? })
+    }
+
+    fn write(&self, outputs: &Sequence) -> Result<Status> {
+        for (destination, own) in self.destinations.iter().rev().zip(outputs.iter().rev()) {
+            destination.write(&self.encoder.encode(own)?)?;
+        }
+        Ok(Status::Done)
+    }
 }
 
 /// Runs the graph that the HTP would get on the CPU.
 fn round(
     model: &aten::Graph,
     product: Product,
-    inputs: &[Array],
+    inputs: &Sequence,
     args: &Args,
     registry: &Registry,
-) -> Result<(Vec<Array>, Vec<Problem>)> {
+) -> Result<(Sequence, Vec<Problem>)> {
     let meter = Meter::new();
     let show = |progress| meter.show(progress);
     let is_searched = args.search.target_db().is_some();
@@ -105,26 +157,26 @@ fn round(
     let compiler = args.quant.compiler(model, product, registry)?.with_progress(&show);
     let compiler = searched(compiler, model, can_compile, args)?;
     let quantized = compiler.lower_for_cpu(model)?.quantize()?;
-    args.quant.save(quantized.encodings())?;
+    args.quant.save(slice::from_ref(&quantized))?;
     let run = if args.simulate { Program::simulate } else { Program::run_legalized };
-    Ok((run(quantized.program(), inputs)?, quantized.warnings().to_vec()))
+    Ok((call_each(quantized.program(), run, inputs)?, quantized.warnings().to_vec()))
 }
 
 fn emulate(
     model: &aten::Graph,
     mut product: Product,
-    inputs: &[Array],
+    inputs: &Sequence,
     args: &Args,
     registry: &Registry,
-) -> Result<(Vec<Array>, Vec<Problem>)> {
+) -> Result<(Sequence, Vec<Problem>)> {
     let device = args.device.attach(&mut product, registry)?;
     product.soc = product.soc.or_else(|| device::default_soc(registry));
     let meter = Meter::new();
     let show = |progress| meter.show(progress);
     let compiler = args.quant.compiler(model, product, registry)?.with_progress(&show);
     let quantized = args.sdk.prepare(searched(compiler, model, true, args)?, model, device)?;
-    args.quant.save(quantized.encodings())?;
-    let run = quantized.run(inputs, !args.verify.no_verify);
+    args.quant.save(slice::from_ref(&quantized))?;
+    let run = quantized.run_calls(&inputs[0], &inputs[1..], !args.verify.no_verify);
     let run = run.map_err(|error| with_reproducer(error, &args.output))?;
     args.verify.save(&run.repairs, &args.output)?;
     if let Some(on_device) = &run.on_device {
@@ -137,7 +189,7 @@ fn emulate(
             "{sqnr_db:.1} dB against f32; the simulation has {simulated_sqnr_db:.1}"
         ))?;
     }
-    Ok((run.outputs, run.warnings))
+    Ok(([run.earlier, vec![run.outputs]].concat(), run.warnings))
 }
 
 /// The compiler with the precisions that `--target-db` finds, which are shown.
@@ -155,14 +207,17 @@ fn searched<'a>(
 }
 
 fn run_compiled(product: &Product, args: &Args, registry: &Registry) -> Result<Status> {
-    if args.target.precision.is_some() || args.quant.is_given() {
+    if args.target.precision.is_some() || args.quant.is_given() || args.shape.is_given() {
         let file = args.model.display();
-        return Err(Failure::bad_input(format!("{file} is compiled, so its precision is fixed")));
+        return Err(Failure::bad_input(format!(
+            "{file} is compiled, so its precision is fixed, and so are its shapes"
+        )));
     }
     let artifact = Artifact::read(&args.model)?;
     let mut emulator = args.sdk.start_worker(product.sdk, None)?;
     let description = artifact.describe(&mut emulator)?;
-    let (built_for, callable) = (description.built_for, artifact.callable(&description)?);
+    let (built_for, callable) =
+        (description.built_for, artifact.callable(&description, args.method.as_deref())?);
     let misfits = product.soc.iter().flat_map(|soc| built_for.on_soc(soc, registry));
     let misfits = misfits.chain(built_for.on_sdk(emulator.version())).collect();
     let misfits = problem::in_file(misfits, &args.model);
@@ -170,9 +225,9 @@ fn run_compiled(product: &Product, args: &Args, registry: &Registry) -> Result<S
         return Err(Failure::Problems(misfits));
     }
     problem::note(&misfits);
-    let inputs = callable.read_inputs(&args.input)?;
-    let encoder = OutputEncoder::new(&args.output, &callable.signature)?;
-    let destination = Destination::probe(&args.output)?;
+    let inputs: Sequence =
+        samples::files(&args.input)?.iter().map(|it| callable.read_inputs(it)).try_collect()?;
+    let files = OutputFiles::new(&args.output, &callable.signature, inputs.len())?;
 
     let outputs = match args.device.connect()? {
         None => callable.run(&mut emulator, &inputs)?,
@@ -180,15 +235,17 @@ fn run_compiled(product: &Product, args: &Args, registry: &Registry) -> Result<S
             let attached = device::attach(device.clone(), &built_for, registry)?;
             let mut remote = args.sdk.start_worker(product.sdk, Some(attached))?;
             let outputs = callable.run(&mut remote, &inputs)?;
-            let latency = callable.time(&mut remote, &inputs)?;
+            let latency = callable.time(&mut remote, &inputs[0])?;
             console::print(device::summary(&OnDevice::new(&device, latency)))?;
             if !args.verify.no_verify {
-                let db = Callable::sqnr_db(&outputs, &callable.run(&mut emulator, &inputs)?);
+                let db = Callable::sqnr_db(
+                    &outputs.concat(),
+                    &callable.run(&mut emulator, &inputs)?.concat(),
+                );
                 console::print(format!("{db:.1} dB against the emulator"))?;
             }
             outputs
         }
     };
-    destination.write(&encoder.encode(&outputs)?)?;
-    Ok(Status::Done)
+    files.write(&outputs)
 }

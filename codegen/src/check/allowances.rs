@@ -25,6 +25,7 @@ pub(super) fn check(spec: &raw::QnnOp, inputs: &[Input], scope: &mut Scope<'_>) 
             Technique::Scaling if written.form.is_some() => (0..=usize::MAX, "any inputs"),
             Technique::Scaling => (1..=usize::MAX, "at least one input, or give a `form`"),
             Technique::Blocks | Technique::RowScales => (1..=1, "the one constant"),
+            Technique::Normalizing => (1..=1, "the one input that it normalizes"),
         };
         if !counts.contains(&inputs.len()) {
             (scope.report.error(key.span, format!("these are not the inputs of `{key}`")))
@@ -37,7 +38,7 @@ pub(super) fn check(spec: &raw::QnnOp, inputs: &[Input], scope: &mut Scope<'_>) 
                 "needs `sizes` above 0, or a `form` that ends in an op that has some",
             ),
             Technique::Scaling => (!has_sizes, "takes no `sizes`"),
-            Technique::Fitting | Technique::RowScales => {
+            Technique::Fitting | Technique::RowScales | Technique::Normalizing => {
                 (!has_sizes && !has_form, "takes no `sizes` and no `form`")
             }
         };

@@ -30,7 +30,10 @@ pub(super) fn archs(written: &[(Home, raw::Arch)], report: &mut Diagnostics) -> 
                     .also(first, "the other is here")
                     .help("keep one of the two");
             }
-            None => archs.push((home.clone(), Arch::new(name, min_sdk, hexagon_sdk))),
+            None => archs.push((
+                home.clone(),
+                Arch::new(name, min_sdk, hexagon_sdk).with_sharing_graphs(spec.sharing_graphs),
+            )),
         }
     }
     archs.sort_by_key(|(_, arch)| arch.name);

@@ -51,7 +51,8 @@ fn facts(soc: &Soc) -> Vec<TokenStream> {
 pub(super) fn arch_value(own: &Arch) -> TokenStream {
     let (name, hexagon_sdk) = (arch(own.name), optional(own.hexagon_sdk.map(version)));
     let min_sdk = optional(own.min_sdk.as_ref().map(min_sdk_value));
-    quote!(Arch::new(#name, #min_sdk, #hexagon_sdk))
+    let graphs = own.sharing_graphs;
+    quote!(Arch::new(#name, #min_sdk, #hexagon_sdk).with_sharing_graphs(#graphs))
 }
 
 fn min_sdk_value(min: &MinSdk) -> TokenStream {

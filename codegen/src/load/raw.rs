@@ -294,7 +294,7 @@ specs! {
         known_from: Vec<KnownFrom>,
         /// The oldest SDK that takes a scale for each channel of a weight. Older ones get one scale.
         per_channel_from: Option<Text>,
-        /// What the quantizer may do with its nodes: `fitting`, `scaling`, `blocks` or `row_scales`.
+        /// What the quantizer may do with its nodes: `fitting`, `scaling`, `blocks`, `row_scales` or `normalizing`.
         #[serde(default)]
         allows: Map<Allowance>,
         /// An expression for the steps that each element of the output takes. By default 1.
@@ -594,6 +594,9 @@ specs! {
         min_sdk: Option<TextOr<MinSdk>>,
         /// The oldest Hexagon SDK that builds custom ops for it.
         hexagon_sdk: Option<Text>,
+        /// How many graphs of one context can share their weights. Leave it out if none can.
+        #[serde(default)]
+        sharing_graphs: u32,
     }
 
     /// A release of ExecuTorch.

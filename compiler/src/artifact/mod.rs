@@ -37,6 +37,10 @@ pub struct Method<'a> {
     pub name: String,
     pub inputs: Vec<End>,
     pub outputs: Vec<End>,
+    /// What the file keeps from call to call.
+    pub state: Vec<End>,
+    #[serde(skip)]
+    first_state: Vec<&'a [u8]>,
     /// How many graphs it runs on the HTP.
     pub partitions: usize,
     /// How many of its steps run elsewhere.
@@ -143,6 +147,8 @@ impl<'a> Method<'a> {
             name: graph.ends().name.clone(),
             inputs: graph.ends().inputs().map(End::of).collect(),
             outputs: graph.ends().outputs().map(End::of).collect(),
+            state: Vec::new(),
+            first_state: Vec::new(),
             partitions: 1,
             other_steps: 0,
             whole: Some((graph.clone(), binary)),
@@ -158,6 +164,7 @@ impl<'a> Method<'a> {
         let bound: HashMap<usize, &htp::Tensor> = (method.calls.iter())
             .filter_map(|call| Some(call.arguments.iter().copied().zip(arguments(graph(call)?))))
             .flatten()
+            .unique_by(|(index, _)| *index)
             .collect();
         let end = |value: &program::Value| End {
             dtype: value.dtype,
@@ -165,10 +172,17 @@ impl<'a> Method<'a> {
             ..bound.get(&value.index).map(|tensor| End::of(tensor)).unwrap_or_default()
         };
         let is_filled = |it: &&program::Value| it.shape.as_ref().is_none_or(|it| !it.contains(&0));
-        let filled =
-            method.inputs.iter().chain(&method.outputs).filter(is_filled).map(|it| it.index);
+        let filled = |values: &[program::Value]| {
+            values.iter().filter(is_filled).map(|it| it.index).collect_vec()
+        };
+        let state = method.state.iter().map(|(it, _)| it.index).collect();
+        let known = [filled(&method.inputs), state, filled(&method.outputs)].concat();
         let whole = match &method.calls[..] {
-            [call] if method.other_steps == 0 && filled.eq(call.arguments.iter().copied()) => {
+            [call]
+                if method.other_steps == 0
+                    && call.arguments.strip_prefix(&known[..]).map(<[_]>::len)
+                        == Some(method.state.len()) =>
+            {
                 graph(call).map(|graph| (graph.clone(), call.binary))
             }
             _ => None,
@@ -177,6 +191,8 @@ impl<'a> Method<'a> {
             name: method.name.clone(),
             inputs: method.inputs.iter().map(end).collect(),
             outputs: method.outputs.iter().map(end).collect(),
+            state: method.state.iter().map(|(it, _)| end(it)).collect(),
+            first_state: method.state.iter().map(|(_, first)| *first).collect(),
             partitions: method.calls.len(),
             other_steps: method.other_steps,
             whole,

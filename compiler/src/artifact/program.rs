@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use itertools::Itertools;
 use qnnspec_graph::vocab::{DType, HtpArch};
 
 use super::table::{self, Broken, Table, Tables, number};
@@ -16,8 +17,10 @@ pub struct Method<'b> {
     pub name: String,
     pub inputs: Vec<Value>,
     pub outputs: Vec<Value>,
+    /// The arguments of its calls that the file has a first value for, with that.
+    pub state: Vec<(Value, &'b [u8])>,
     pub calls: Vec<Call<'b>>,
-    /// The instructions that do not call the HTP.
+    /// The instructions that do not call the HTP, or merely move a value.
     pub other_steps: usize,
 }
 
@@ -61,7 +64,14 @@ pub fn methods(bytes: &[u8]) -> Result<Vec<Method<'_>>, Error> {
     }
     let root = Table::root(bytes)?;
     let (inline, segments) = (root.tables(3)?, root.tables(4)?);
-    let reader = Reader { bytes, inline, segments, segments_start, items: Cell::new(0) };
+    let reader = Reader {
+        bytes,
+        inline,
+        segments,
+        mutable_data: root.tables(6)?,
+        segments_start,
+        items: Cell::new(0),
+    };
     (0..segments.len).try_for_each(|index| reader.segment(index).map(drop))?;
     root.tables(1)?.iter().map(|plan| reader.method(plan?)).collect()
 }
@@ -70,6 +80,7 @@ struct Reader<'b> {
     bytes: &'b [u8],
     inline: Tables<'b>,
     segments: Tables<'b>,
+    mutable_data: Tables<'b>,
     segments_start: u64,
     items: Cell<usize>,
 }
@@ -84,19 +95,44 @@ impl<'b> Reader<'b> {
             self.indices(plan, field)?.into_iter().map(|index| value(values, index)).collect()
         };
         let (inputs, outputs) = (ends(3)?, ends(4)?);
-        let mut method =
-            Method { name: name.into(), inputs, outputs, calls: vec![], other_steps: 0 };
+        let mut method = Method {
+            name: name.into(),
+            inputs,
+            outputs,
+            state: vec![],
+            calls: vec![],
+            other_steps: 0,
+        };
         for chain in plan.tables(5)?.iter() {
             let instructions = chain?.tables(2)?;
             self.count(instructions.len + 1)?;
             for instruction in instructions.iter() {
-                match self.call(instruction?, delegates)? {
+                let instruction = instruction?;
+                match self.call(instruction, delegates)? {
                     Some(call) => method.calls.push(call),
+                    None if member(instruction, INSTRUCTION_MOVE)?.is_some() => {}
                     None => method.other_steps += 1,
                 }
             }
         }
+        for &index in method.calls.iter().flat_map(|it| &it.arguments).unique() {
+            if let Some(first) = self.first_value(values.get(index)?)? {
+                method.state.push((value(values, index)?, first));
+            }
+        }
         Ok(method)
+    }
+
+    /// The data from the start of a planned tensor's first value on, if it has one.
+    fn first_value(&self, value: Table<'b>) -> Result<Option<&'b [u8]>, Error> {
+        let Some(tensor) = member(value, VALUE_TENSOR)? else { return Ok(None) };
+        let position = tensor.number::<4>(5)? as usize;
+        if position == 0 || tensor.table(6)?.is_none() || self.mutable_data.len == 0 {
+            return Ok(None);
+        }
+        let list = self.mutable_data.get(0)?;
+        let start = list.item::<8>(1, position)? as usize;
+        Ok(Some(self.segment(list.number::<4>(0)? as usize)?.get(start..).ok_or(Broken)?))
     }
 
     fn call(

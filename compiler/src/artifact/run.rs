@@ -10,7 +10,7 @@ use qnnspec_htp::{self as htp, Compiled, Latency, SavedGraph, Worker};
 
 use super::{Artifact, Description, End, arguments, stored_as};
 use crate::Error;
-use crate::device::{GRAPH_NAME, codes, reals};
+use crate::device::{codes, reals};
 use crate::execute::require_32_bits;
 use crate::measure::{MAX_DB, Pair, UNLIMITED};
 use crate::tensors::{self, FileError, raw};
@@ -23,15 +23,28 @@ pub struct Callable {
     encodings: Vec<Option<Encoding>>,
     graph: SavedGraph,
     compiled: Compiled,
+    /// The data that each state starts with.
+    state: Vec<Vec<u8>>,
+    /// Its binary holds other graphs too.
+    is_joint: bool,
 }
 
 impl Artifact {
-    /// Its method `forward`, or its only one.
-    pub fn callable(&self, description: &Description) -> Result<Callable, Error> {
+    /// The method of this name, or else `forward` or the only one on the HTP.
+    pub fn callable(
+        &self,
+        description: &Description,
+        name: Option<&str>,
+    ) -> Result<Callable, Error> {
         let refused = |why: String| Error::Target(format!("{}: {why}", self.path.display()));
         let methods = &description.methods;
-        let method = methods.iter().find(|it| it.name == GRAPH_NAME || methods.len() == 1);
-        let method = method.ok_or_else(|| refused(format!("it has no method `{GRAPH_NAME}`")))?;
+        let on_htp = methods.iter().filter(|it| it.partitions > 0 || methods.len() == 1);
+        let wanted = name.unwrap_or(aten::Graph::DEFAULT_METHOD);
+        let only = on_htp.clone().exactly_one().ok().filter(|_| name.is_none());
+        let method = methods.iter().find(|it| it.name == wanted).or(only).ok_or_else(|| {
+            let names = on_htp.map(|it| it.name.escape_debug()).join(", ");
+            refused(format!("it has no method `{wanted}`; give --method with one of {names}"))
+        })?;
         let needs_runtime = || {
             refused(format!(
                 "`{}` is more than one call of the HTP, so it needs ExecuTorch",
@@ -56,14 +69,29 @@ impl Artifact {
         let outputs = method.outputs.iter().enumerate().map(add).try_collect()?;
         (signature.inputs, signature.outputs) = (inputs, outputs);
 
-        let ends = method.inputs.iter().chain(&method.outputs).filter(|end| !end.is_empty());
-        if !ends.map(End::layout).eq(arguments(&graph).map(layout)) {
-            return Err(self.bad("it is damaged: its method and its context binary disagree"));
-        }
+        let ends = [&method.inputs, &method.state, &method.outputs, &method.state];
+        let ends = ends.into_iter().flatten().filter(|end| !end.is_empty());
+        let sizes = arguments(&graph).skip(signature.inputs.len()).map(|it| it.bytes());
+        let state = method
+            .first_state
+            .iter()
+            .zip(sizes)
+            .map(|(it, size)| Some(it.get(..size? as usize)?.to_vec()));
+        let state = state
+            .collect::<Option<_>>()
+            .filter(|_| ends.map(End::layout).eq(arguments(&graph).map(layout)));
+        let state = state
+            .ok_or_else(|| self.bad("it is damaged: its method and its context binary disagree"))?;
         let soc_model = description.built_for.soc_model;
         let soc_model = soc_model.ok_or_else(|| refused("it does not name its SoC".to_owned()))?;
+        let is_joint = methods
+            .iter()
+            .flat_map(|it| &it.whole)
+            .filter(|it| it.1.as_ptr() == binary.as_ptr())
+            .count()
+            > 1;
         let compiled = graph.compiled(binary.to_vec(), soc_model);
-        Ok(Callable { signature, encodings, compiled, graph })
+        Ok(Callable { signature, encodings, compiled, graph, state, is_joint })
     }
 }
 
@@ -81,9 +109,29 @@ impl Callable {
         })
     }
 
-    pub fn run(&self, worker: &mut Worker, inputs: &[Array]) -> Result<Vec<Array>, Error> {
-        let mut data =
-            worker.run_compiled(&self.compiled, &[self.set(inputs)?])?.remove(0).into_iter();
+    /// Each call finds the state that the last one left.
+    pub fn run(&self, worker: &mut Worker, calls: &[Vec<Array>]) -> Result<Vec<Vec<Array>>, Error> {
+        let mut state = self.state.clone();
+        calls.iter().map(|inputs| self.call(worker, inputs, &mut state)).collect()
+    }
+
+    fn call(
+        &self,
+        worker: &mut Worker,
+        inputs: &[Array],
+        state: &mut Vec<Vec<u8>>,
+    ) -> Result<Vec<Array>, Error> {
+        let mut data = match worker.run_compiled(&self.compiled, &[self.set(inputs, state)?]) {
+            Err(error @ (htp::Error::Call { .. } | htp::Error::Crashed { .. }))
+                if self.is_joint =>
+            {
+                let advice = "the emulator cannot load methods that share weights; compile them with --no-share-weights";
+                return Err(Error::Target(format!("{advice}: {error}")));
+            }
+            other => other?.remove(0),
+        };
+        *state = data.split_off(data.len() - state.len());
+        let mut data = data.into_iter();
         let output = |&id: &aten::ValueId| {
             let ty = self.signature[id].ty.clone();
             let (count, bytes) = (ty.numel(), (ty.numel() > 0).then(|| data.next()).flatten());
@@ -96,7 +144,7 @@ impl Callable {
     }
 
     pub fn time(&self, worker: &mut Worker, inputs: &[Array]) -> Result<Latency, Error> {
-        Ok(worker.time(&self.compiled, &self.set(inputs)?)?)
+        Ok(worker.time(&self.compiled, &self.set(inputs, &self.state)?)?)
     }
 
     /// The ratio of signal to error of the worst of `outputs`.
@@ -106,13 +154,13 @@ impl Callable {
     }
 
     /// The data of each input, in the graph's order.
-    fn set(&self, inputs: &[Array]) -> Result<Vec<Vec<u8>>, Error> {
+    fn set(&self, inputs: &[Array], state: &[Vec<u8>]) -> Result<Vec<Vec<u8>>, Error> {
         let named = self.signature.inputs.iter().map(|&id| &self.signature[id].name).zip(inputs);
         named.into_iter().try_for_each(|(name, input)| require_32_bits(name, input))?;
         let encoded = self.signature.inputs.iter().zip(inputs).map(|(id, input)| {
             self.encodings[id.0].as_ref().map_or_else(|| raw::encode(input), |it| codes(input, it))
         });
-        let bound = arguments(&self.graph).zip(encoded).collect_vec();
+        let bound = arguments(&self.graph).zip(encoded.chain(state.to_vec())).collect_vec();
         let data = |own: &htp::Tensor| bound.iter().find(|(it, _)| it.name == own.name);
         Ok(self.graph.ends().inputs().filter_map(data).map(|(_, it)| it.clone()).collect())
     }

@@ -45,6 +45,16 @@ impl<'b> Table<'b> {
         if len > most { Err(Broken) } else { items.map(index).collect() }
     }
 
+    /// One number of a list.
+    pub fn item<const BYTES: usize>(self, field: usize, position: usize) -> Result<u64> {
+        let (start, len) = self.vector(field, BYTES)?;
+        if position < len {
+            number::<BYTES>(self.bytes, start + BYTES * position)
+        } else {
+            Err(Broken)
+        }
+    }
+
     /// Where a list's items start, and their number. An absent list is empty.
     fn vector(self, field: usize, item_bytes: usize) -> Result<(usize, usize)> {
         let Some(at) = self.target(field)? else { return Ok((0, 0)) };

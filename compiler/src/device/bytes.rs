@@ -38,8 +38,15 @@ pub(crate) fn decode_outputs(graph: &Graph, data: Vec<Vec<u8>>) -> Vec<Array> {
     graph.outputs.iter().map(output).collect()
 }
 
+/// The size of an input's or an output's data.
+pub(crate) fn bytes_of(value: &Value) -> u64 {
+    let width =
+        value.encoding.as_ref().map_or(value.ty.dtype.bytes(), |it| it.bits.div_ceil(8).into());
+    value.ty.numel() as u64 * width as u64
+}
+
 /// For a dtype that has a [`device_type`].
-pub(super) fn encode<'a>(value: &Value, array: &'a Array) -> Cow<'a, [u8]> {
+pub(crate) fn encode<'a>(value: &Value, array: &'a Array) -> Cow<'a, [u8]> {
     if let Some(encoding) = &value.encoding {
         return super::fixed_point::codes(array, encoding).into();
     }

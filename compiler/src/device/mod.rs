@@ -13,14 +13,11 @@ use qnnspec_graph::vocab::DType;
 use qnnspec_graph::{Tensor, aten};
 use qnnspec_htp::{self as htp, DeviceGraph, TensorId, TensorKind, Weights};
 
-pub(crate) use self::bytes::{decode_outputs, device_type, encode_inputs};
+pub(crate) use self::bytes::{bytes_of, decode_outputs, device_type, encode, encode_inputs};
 pub(crate) use self::fixed_point::{codes, reals};
 use crate::Error;
 use crate::draft::BOUNDARY;
 use crate::passes::judge::is_narrow_table;
-
-/// ExecuTorch retrieves a graph by the name of its method.
-pub(crate) const GRAPH_NAME: &str = "forward";
 
 /// The library crashes on empty tensors, so inputs and outputs that are empty are left out.
 pub(crate) struct Device {
@@ -32,8 +29,12 @@ pub(crate) struct Device {
 
 impl Device {
     pub fn new(graph: &Graph, model: &aten::Graph) -> Result<Self, Error> {
-        let (weights, origins) = (Weights::new()?, Vec::new());
-        let device = Self { graph: DeviceGraph::new(GRAPH_NAME), weights, origins };
+        Self::after(Weights::new()?, graph, model)
+    }
+
+    /// Its constants follow those that `weights` has.
+    pub fn after(weights: Weights, graph: &Graph, model: &aten::Graph) -> Result<Self, Error> {
+        let device = Self { graph: DeviceGraph::new(model.method()), weights, origins: Vec::new() };
         let (ends, ids) = (reshaped_ends(graph), HashMap::new());
         let mut writer = Writer { graph, model, device, ends, ids };
         writer.add_inputs()?;

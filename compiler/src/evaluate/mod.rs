@@ -5,14 +5,14 @@ mod tally;
 
 use itertools::{Itertools, izip};
 use qnnspec_graph::Array;
-use qnnspec_htp::{Compiled, Worker};
+use qnnspec_htp::Worker;
 use rayon::prelude::*;
 
 pub(crate) use self::runner::Runner;
 use self::tally::Tally;
 pub use self::tally::{OutputScore, SampleScore};
-use crate::device::{decode_outputs, encode_inputs};
-use crate::{Error, Estimate, OnDevice, Problem, Program, Progress, Sample};
+use crate::contexts::Contexts;
+use crate::{Calls, Error, Estimate, OnDevice, Problem, Program, Progress, Sample};
 
 /// The HTP loads the binary once for each batch. These bound what a batch holds.
 const BATCH_SAMPLES: usize = 16;
@@ -47,7 +47,7 @@ pub type Observer<'a> = &'a mut dyn FnMut(Compared<'_>) -> Result<(), Error>;
 /// What computes the outputs that are scored.
 pub(crate) enum Subject<'a> {
     Simulation,
-    Binary(&'a mut Worker, &'a Compiled),
+    Binary(&'a mut Worker, &'a Contexts),
 }
 
 pub(crate) fn run(
@@ -63,12 +63,19 @@ pub(crate) fn run(
     let reference = Runner::exact(program)?;
     let simulated = matches!(subject, Subject::Simulation).then(|| Runner::simulated(program));
     let simulated = simulated.transpose()?;
-    let mut tallies = program.model().outputs.iter().map(|_| Tally::default()).collect_vec();
+    let mut tallies = program.model().results().iter().map(|_| Tally::default()).collect_vec();
     let (mut done, mut first_nan) = (0, None);
+    let (mut exact_calls, mut actual_calls) = (Calls::new(program)?, Calls::new(program)?);
     for batch in samples.chunks(batch_size(program)) {
         progress(Progress::Scoring { done, total: samples.len() });
         let inputs: Vec<_> = batch.iter().map(|it| program.load(it)).try_collect()?;
-        let on_cpu = |runner: &Runner<'_>| {
+        let on_cpu = |runner: &Runner<'_>, calls: &mut Calls| {
+            if program.model().state > 0 {
+                let call = |(own, sample): (&Vec<_>, _)| {
+                    calls.call(own, |all| runner.run(all)).map_err(|it| it.in_file(sample))
+                };
+                return izip!(&inputs, batch).map(call).collect();
+            }
             let each = inputs.par_iter().zip(batch);
             let results =
                 each.map(|(own, sample)| runner.run(own).map_err(|it| it.in_file(sample)));
@@ -77,10 +84,14 @@ pub(crate) fn run(
         let mut exact = Ok(Vec::new());
         // The worker stays on this thread, which only waits for it.
         let actual = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| exact = on_cpu(&reference));
+            scope.spawn(|_| exact = on_cpu(&reference, &mut exact_calls));
             match &mut subject {
-                Subject::Binary(worker, compiled) => on_htp(program, worker, compiled, &inputs),
-                Subject::Simulation => simulated.as_ref().map_or(Ok(Vec::new()), on_cpu),
+                Subject::Binary(worker, compiled) => {
+                    on_htp(program, worker, compiled, &inputs, &mut actual_calls)
+                }
+                Subject::Simulation => {
+                    simulated.as_ref().map_or(Ok(Vec::new()), |it| on_cpu(it, &mut actual_calls))
+                }
             }
         });
         let (exact, actual) = (exact?, actual?);
@@ -114,20 +125,28 @@ fn has_nan(array: &Array) -> bool {
 
 fn batch_size(program: &Program) -> usize {
     let model = program.model();
-    let ends = model.inputs.iter().chain(&model.outputs);
+    let ends = model.arguments().iter().chain(model.results());
     let elements: usize = ends.map(|&id| model[id].ty.numel()).sum();
     (BATCH_ELEMENTS / elements.max(1)).clamp(1, BATCH_SAMPLES)
 }
 
-fn on_htp(
+/// Each sample's outputs in the model's shapes. With state, they are the next of the `calls`.
+pub(crate) fn on_htp(
     program: &Program,
     worker: &mut Worker,
-    compiled: &Compiled,
+    compiled: &Contexts,
     samples: &[Vec<Array>],
+    calls: &mut Calls,
 ) -> Result<Vec<Vec<Array>>, Error> {
-    let graph = &program.graph;
-    let inputs = samples.iter().map(|inputs| program.device_inputs(inputs));
-    let sets: Vec<_> = inputs.map_ok(|inputs| encode_inputs(graph, &inputs)).try_collect()?;
-    let results = worker.run_compiled(compiled, &sets)?.into_iter();
-    Ok(results.map(|result| program.in_model_shapes(&decode_outputs(graph, result))).collect())
+    let mut run = |samples: &[Vec<Array>]| {
+        Ok(compiled
+            .run(program, worker, samples)?
+            .iter()
+            .map(|it| program.in_model_shapes(it))
+            .collect_vec())
+    };
+    if program.model().state == 0 {
+        return run(samples);
+    }
+    samples.iter().map(|own| calls.call(own, |all| Ok(run(&[all.to_vec()])?.remove(0)))).collect()
 }

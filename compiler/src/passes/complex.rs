@@ -47,7 +47,7 @@ pub(crate) fn run(model: &Graph, registry: &Registry) -> Graph {
         _ => vec![node.clone()],
     };
     let nodes = model.nodes.iter().flat_map(each).collect();
-    Graph { nodes, values, inputs: model.inputs.clone(), outputs: model.outputs.clone() }
+    Graph { nodes, values, ..model.clone() }
 }
 
 /// `None` unless the first argument and the results are all that is complex, and are wholly so.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use qnnspec_generated::qnn;
 use qnnspec_graph::aten::{self, Action, ValueId};
-use qnnspec_graph::qnn::Origin;
+use qnnspec_graph::qnn::{Graph, Origin};
 use qnnspec_graph::vocab::schema::{Argument, Schema, Wrapper};
 use qnnspec_graph::vocab::{Override, Target};
 use qnnspec_graph::{Arg, Builder, Call, Error, Form, OpDef, Registry, Result, Tensor, TensorType};
@@ -15,8 +15,9 @@ use crate::Trace;
 use crate::draft::Draft;
 
 /// A node that fails gives refused values of the recorded types, so that the rest is lowered too.
+/// State that turns out to be needless is taken out of `model`.
 pub(crate) fn run(
-    model: &aten::Graph,
+    model: &mut aten::Graph,
     specs: &mut Specs<'_>,
     target: Target,
     overrides: &[Override],
@@ -47,10 +48,38 @@ pub(crate) fn run(
     }
     let output = |id: &ValueId| tensors[id.0].expect("every output is defined");
     b.edit(|graph| graph.outputs = model.outputs.iter().map(output).collect());
+    b.edit(|graph| drop_needless_state(model, graph));
     let traces = tensors.iter().map(|tensor| tensor.map(|it| Trace::of(&b, it))).collect();
-    let mut draft = Draft { builder: b, traces, fired_rewrites: BTreeSet::new() };
+    let mut draft =
+        Draft { builder: b, traces, state: model.state, fired_rewrites: BTreeSet::new() };
     draft.follow(|tensor| tensor);
     draft
+}
+
+/// A buffer that is always overwritten before it is read, or that is never read, need not last.
+fn drop_needless_state(model: &mut aten::Graph, graph: &mut Graph) {
+    let (arguments, results) = (model.arguments().len(), model.results().len());
+    let mut is_needed =
+        Vec::from_iter(model.state_inputs().iter().map(|it| model.shared.contains(it)));
+    while is_needed.contains(&false) {
+        let is_root = |at: usize| at < results || is_needed[at - results];
+        let roots = graph.outputs.iter().enumerate().filter(|(at, _)| is_root(*at));
+        let reached =
+            graph.reachable(&Vec::from_iter(roots.map(|(_, &it)| it)), |it| !it.is_constant);
+        let found =
+            graph.inputs[arguments..].iter().zip(&is_needed).map(|(it, was)| *was || reached[it.0]);
+        let found = Vec::from_iter(found);
+        if std::mem::replace(&mut is_needed, found) == is_needed {
+            break;
+        }
+    }
+    for at in (0..model.state).rev().filter(|&at| !is_needed[at]) {
+        model.inputs.remove(arguments + at);
+        graph.inputs.remove(arguments + at);
+        model.outputs.remove(results + at);
+        graph.outputs.remove(results + at);
+        model.state -= 1;
+    }
 }
 
 /// The tensor of each result that the model names.

@@ -40,8 +40,10 @@ impl Htp {
             borrowed = stand_in.estimate(&built.program);
         }
         built.warnings.extend(built.program.changed_ends_warnings(ends));
-        built.warnings.extend(size::of_binary(&built.compiled.binary, compiler.registry));
-        let estimate = Estimate::own(built.compiled.stats.cycles, soc).or(borrowed);
+        built.warnings.extend(
+            built.compiled.binaries().flat_map(|it| size::of_binary(it, compiler.registry)),
+        );
+        let estimate = Estimate::own(built.compiled.stats().cycles, soc).or(borrowed);
         Ok(Binary { built, soc: soc.clone(), options: Options::of(&compiler.product), estimate })
     }
 }

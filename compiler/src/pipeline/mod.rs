@@ -1,6 +1,8 @@
 //! The way from a model to a file. Each stage is a type, so that none can be skipped.
 
 mod building;
+mod bundle;
+mod methods;
 mod ranges;
 mod scoring;
 mod searching;
@@ -11,15 +13,19 @@ use qnnspec_graph::vocab::{Override, SdkVersion, Soc};
 use qnnspec_graph::{Array, ErrorKind, Registry, aten};
 use qnnspec_htp::{Stats, Worker, WorkerCommand};
 
+pub use self::bundle::{Bundle, Packing};
 pub use self::ranges::{Effort, Ranges};
 use crate::program::{Formats, Pass, run_passes};
-use crate::pte::Options;
-use crate::quantize::blocks;
+use crate::pte::{self, Options};
+use crate::quantize::{Precedents, blocks};
 use crate::verify::{Built, DEFAULT_BUDGET, Plan};
 use crate::{
-    Encodings, Error, Estimate, Needs, OnDevice, Problem, Product, Program, Pte, Repair, Sample,
-    Verified, app, size, target_check,
+    Calls, Encodings, Error, Estimate, Needs, OnDevice, Problem, Product, Program, Pte, Repair,
+    Sample, Verified, app, evaluate, size, target_check,
 };
+
+/// The last of so many calibration samples verifies a model with state, which has filled a little by then.
+const CALLS_BEFORE_VERIFYING: usize = 4;
 
 /// What to build for, and how. See the [crate's example](crate).
 #[derive(Clone)]
@@ -100,6 +106,8 @@ pub struct Binary {
 pub struct Run {
     /// In the model's order, with PyTorch's dtypes and shapes.
     pub outputs: Vec<Array>,
+    /// Those of the calls before the last.
+    pub earlier: Vec<Vec<Array>>,
     pub verified: Option<Verified>,
     pub on_device: Option<OnDevice>,
     pub repairs: Vec<Repair>,
@@ -169,6 +177,13 @@ impl<'a> Compiler<'a> {
     #[must_use]
     pub fn with_quantized_io(self, has_quantized_io: bool) -> Self {
         Self { formats: Formats { has_quantized_io, ..self.formats }, ..self }
+    }
+
+    /// A model that is too large for a device's graph or context becomes several, which only a
+    /// `.pte` can hold.
+    #[must_use]
+    pub fn with_splitting(self, may_split: bool) -> Self {
+        Self { formats: Formats { may_split, ..self.formats }, ..self }
     }
 
     #[must_use]
@@ -257,9 +272,17 @@ impl<'a> Compiler<'a> {
 impl<'a, B> Lowered<'a, B> {
     /// Calibrates, or takes the saved encodings. A model in fp16 stays as it is.
     pub fn quantize(self) -> Result<Quantized<'a, B>, Error> {
+        self.quantize_after(None)
+    }
+
+    fn quantize_after(
+        self,
+        precedents: Option<&mut Precedents>,
+    ) -> Result<Quantized<'a, B>, Error> {
         let Self { compiler, backend, program, mut warnings } = self;
+        let Compiler { ranges, effort, progress, .. } = &compiler;
         let (program, encodings) =
-            compiler.ranges.apply(program, compiler.effort, compiler.progress, &mut warnings)?;
+            ranges.apply(program, *effort, precedents, progress, &mut warnings)?;
         crate::execute::refuse_if_any(program.problems())?;
         let has_fp16 = compiler.product.soc.as_ref().is_none_or(|soc| soc.fp16);
         let program = program.with_wide_joins(encodings.as_ref(), has_fp16, &mut warnings);
@@ -291,30 +314,61 @@ impl Quantized<'_, Htp> {
             return self.build(Plan::Skip);
         }
         let given = &verify.samples;
-        let samples = if given.is_empty() { self.compiler.ranges.first_sample() } else { given };
-        let samples = samples.iter().map(|it| self.program.load(it)).collect::<Result<_, _>>()?;
+        let samples = if given.is_empty() {
+            let most = if self.program.model().state > 0 { CALLS_BEFORE_VERIFYING } else { 1 };
+            let own = self.compiler.ranges.samples();
+            self.program.unrolled(own, own.len().min(most).checked_sub(1))?
+        } else {
+            self.program.unrolled(given, 0..given.len())?
+        };
         self.build(Plan::Compare { samples, budget: verify.budget })
     }
 
     /// Runs the binary on the emulator, or the worker's device. With `verifies`, the outputs are checked as
     /// [`Quantized::compile`] checks them.
-    pub fn run(mut self, inputs: &[Array], verifies: bool) -> Result<Run, Error> {
-        let Htp { worker, soc } = &mut self.backend;
-        if self.program.obstacle_to_compiling().is_some() {
-            let outputs = self.program.run_htp(worker, soc, inputs)?;
-            let (repairs, warnings) = (Vec::new(), self.warnings);
-            return Ok(Run { outputs, verified: None, on_device: None, repairs, warnings });
+    pub fn run(self, inputs: &[Array], verifies: bool) -> Result<Run, Error> {
+        self.run_calls(inputs, &[], verifies)
+    }
+
+    /// As [`Quantized::run`], for a sequence of calls. Only the `first` is checked.
+    pub fn run_calls(
+        self,
+        first: &[Array],
+        later: &[Vec<Array>],
+        verifies: bool,
+    ) -> Result<Run, Error> {
+        let Self { compiler, mut backend, program, mut warnings, .. } = self;
+        let mut calls = Calls::new(&program)?;
+        if program.obstacle_to_compiling().is_some() {
+            let Htp { worker, soc } = &mut backend;
+            let all = [first].into_iter().chain(later.iter().map(Vec::as_slice));
+            let each = all.map(|own| calls.call(own, |all| program.run_htp(worker, soc, all)));
+            let (outputs, earlier) = last_and_earlier(each.collect::<Result<_, _>>()?);
+            return Ok(Run {
+                outputs,
+                earlier,
+                verified: None,
+                on_device: None,
+                repairs: Vec::new(),
+                warnings,
+            });
         }
-        let plan = Plan::Run { sample: inputs.to_vec(), compares: verifies };
-        let Built { program, outputs, verified, on_device, repairs, warnings, .. } =
-            self.build(plan)?.built;
-        Ok(Run {
-            outputs: program.in_model_shapes(&outputs[0]),
-            verified,
-            on_device,
-            repairs,
-            warnings,
-        })
+        let plan = Plan::Run { sample: calls.completed(first), compares: verifies };
+        let built = backend.build(program, plan, &compiler)?.built;
+        let Built { program, compiled, verified, on_device, repairs, .. } = built;
+        let mut each = vec![calls.call(first, |_| Ok(program.in_model_shapes(&built.outputs[0])))?];
+        if !later.is_empty() {
+            each.extend(evaluate::on_htp(
+                &program,
+                &mut backend.worker,
+                &compiled,
+                later,
+                &mut calls,
+            )?);
+        }
+        warnings.extend(built.warnings);
+        let (outputs, earlier) = last_and_earlier(each);
+        Ok(Run { outputs, earlier, verified, on_device, repairs, warnings })
     }
 
     /// What a debugger needs.
@@ -329,10 +383,35 @@ impl Quantized<'_, Htp> {
     }
 }
 
+fn last_and_earlier(mut calls: Vec<Vec<Array>>) -> (Vec<Array>, Vec<Vec<Array>>) {
+    (calls.pop().unwrap_or_default(), calls)
+}
+
 impl Binary {
     /// As a program for ExecuTorch's stock runtime.
     pub fn pte(&self) -> Result<Pte<'_>, Error> {
-        Pte::with_options(&self.built.program, &self.soc, self.options, self.context_binary())
+        Pte::of_methods(
+            &[self.method(self.built.compiled.binaries())],
+            &[],
+            &self.soc,
+            self.options,
+        )
+    }
+
+    /// With one of `binaries` for each part.
+    fn method<'b>(&'b self, binaries: impl Iterator<Item = &'b [u8]>) -> pte::Method<'b, 'b> {
+        let Built { program, compiled, swapped, .. } = &self.built;
+        let parts = compiled.parts.iter().map(|(part, _)| part.clone()).zip(binaries).collect();
+        pte::Method { program, parts, swapped: swapped.clone() }
+    }
+
+    /// More than one only if it was [split](Compiler::with_splitting).
+    pub fn parts(&self) -> usize {
+        self.built.compiled.parts.len()
+    }
+
+    fn size_bytes(&self) -> u64 {
+        self.built.compiled.binaries().map(|it| it.len() as u64).sum()
     }
 
     /// What an app must have to load [`Binary::pte`].
@@ -345,8 +424,9 @@ impl Binary {
         Needs::of_context_binary(self.sdk())
     }
 
+    /// That of its first [part](Binary::parts).
     pub fn context_binary(&self) -> &[u8] {
-        &self.built.compiled.binary
+        &self.built.compiled.parts[0].1.binary
     }
 
     /// The model as it was compiled, with its repairs.
@@ -360,7 +440,7 @@ impl Binary {
     }
 
     pub fn stats(&self) -> Stats {
-        self.built.compiled.stats
+        self.built.compiled.stats()
     }
 
     /// The SoC's own, or one that was [borrowed](Compiler::with_borrowed_estimate).

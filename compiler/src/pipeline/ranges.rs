@@ -7,7 +7,7 @@ use std::str::FromStr;
 use qnnspec_graph::ErrorKind;
 use qnnspec_graph::vocab::{ParseError, Precision};
 
-use crate::quantize::{Screening, full};
+use crate::quantize::{Precedents, Screening, full};
 use crate::{Calibrator, Encodings, Error, Problem, Program, Progress, RangeMethod, Sample};
 
 /// Where the ranges of a quantized model's tensors come from.
@@ -68,6 +68,7 @@ impl Ranges {
         &self,
         program: Program,
         effort: Effort,
+        precedents: Option<&mut Precedents>,
         progress: &dyn Fn(Progress),
         warnings: &mut Vec<Problem>,
     ) -> Result<(Program, Option<Encodings>), Error> {
@@ -94,7 +95,7 @@ impl Ranges {
                         (0..samples.len()).try_for_each(|at| observe(&mut calibrator, at))?;
                         calibrator.encodings(*method)?
                     } else {
-                        full::calibrate(&program, samples, *method, progress, observe)?
+                        full::calibrate(&program, samples, *method, precedents, progress, observe)?
                     };
                 warnings.extend(screening.warnings());
                 encodings
@@ -121,9 +122,9 @@ impl Ranges {
         Ok((program.quantize(&encodings)?, Some(encodings)))
     }
 
-    pub(super) fn first_sample(&self) -> &[Sample] {
+    pub(super) fn samples(&self) -> &[Sample] {
         match self {
-            Self::Calibrate(samples, _) => &samples[..samples.len().min(1)],
+            Self::Calibrate(samples, _) => samples,
             _ => &[],
         }
     }

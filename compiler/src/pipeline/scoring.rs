@@ -3,7 +3,7 @@
 use super::{Binary, Cpu, Htp, Quantized};
 use crate::evaluate::{self, Subject};
 use crate::verify::Plan;
-use crate::{Error, Evaluation, Observer, Problem, Sample};
+use crate::{Calls, Error, Evaluation, Observer, Problem, Sample};
 
 impl<B> Quantized<'_, B> {
     fn simulated(&self, samples: &[Sample], observe: Observer<'_>) -> Result<Evaluation, Error> {
@@ -52,7 +52,10 @@ impl Quantized<'_, Htp> {
     ) -> Result<Evaluation, Error> {
         let Self { compiler, mut backend, program, warnings, .. } = self;
         let plan = match samples.first() {
-            Some(first) => Plan::Run { sample: program.load(first)?, compares: verifies },
+            Some(first) => Plan::Run {
+                sample: Calls::new(&program)?.completed(&program.load(first)?),
+                compares: verifies,
+            },
             None => Plan::Skip,
         };
         let binary = backend.build(program, plan, &compiler)?;
@@ -67,7 +70,7 @@ impl Quantized<'_, Htp> {
 
 impl Evaluation {
     fn add_costs(&mut self, binary: Binary) {
-        self.size_bytes = Some(binary.context_binary().len() as u64);
+        self.size_bytes = Some(binary.size_bytes());
         (self.estimate, self.on_device) = (binary.estimate, binary.built.on_device);
         self.warnings.extend(binary.built.warnings);
     }

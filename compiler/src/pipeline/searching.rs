@@ -7,7 +7,7 @@ use qnnspec_graph::aten;
 use qnnspec_graph::vocab::Override;
 use qnnspec_htp::WorkerCommand;
 
-use super::{Compiler, Effort, Progress, Ranges};
+use super::{Binary, Compiler, Effort, Progress, Ranges};
 use crate::evaluate::{self, Subject};
 use crate::measure::{MAX_DB, Pair, Sums, UNLIMITED};
 use crate::search::Searcher;
@@ -37,7 +37,11 @@ impl Compiler<'_> {
         if !target_db.is_finite() {
             return Err(Error::Input(format!("{target_db} dB is no target")));
         }
-        let (fitted, held_out) = split(samples);
+        let program = self.program(model);
+        let (fitted, held_out) = match program.model().state > 0 && program.problems().is_empty() {
+            true => split_sequence(&program, samples)?,
+            false => split(samples),
+        };
         let compiler = self.clone().with_ranges(Ranges::Calibrate(fitted, *method));
         let compiler = compiler.with_borrowed_estimate(true);
         let measure = |name: String, overrides: Vec<Override>| {
@@ -50,12 +54,12 @@ impl Compiler<'_> {
                 }
                 None => (compiler.lower_for_cpu(model)?.quantize()?.program, None),
             };
-            let size_bytes = binary.as_ref().map(|it| it.context_binary().len() as u64);
+            let size_bytes = binary.as_ref().map(Binary::size_bytes);
             let estimate = binary.and_then(|it| it.estimate);
             let [sqnr_db, error_db] = score(&program, &held_out, self.progress)?;
             Ok((Candidate { name, overrides, sqnr_db, error_db, estimate, size_bytes }, program))
         };
-        let sketch = Ranges::Calibrate(self.ranges.first_sample().to_vec(), *method);
+        let sketch = Ranges::Calibrate(samples.iter().take(1).cloned().collect(), *method);
         let sketcher = self.clone().with_ranges(sketch).with_effort(Effort::Quick);
         let cycles = |overrides| {
             let (command, sdk_root) = htp?;
@@ -93,13 +97,24 @@ fn split(samples: &[Sample]) -> (Vec<Sample>, Vec<Sample>) {
     })
 }
 
+/// A sequence cannot have gaps, so its last calls are held out, each with the state that f32 has.
+fn split_sequence(
+    program: &Program,
+    samples: &[Sample],
+) -> Result<(Vec<Sample>, Vec<Sample>), Error> {
+    let first = samples.len() - split(samples).1.len();
+    let held_out =
+        program.unrolled(samples, first..samples.len())?.into_iter().map(Sample::Tensors);
+    Ok((samples[..first.max(1).min(samples.len())].to_vec(), held_out.collect()))
+}
+
 /// The SQNR of the worst output, and its standard error.
 fn score(
     program: &Program,
     samples: &[Sample],
     show: &dyn Fn(Progress),
 ) -> Result<[f64; 2], Error> {
-    let mut outputs = vec![Vec::new(); program.model().outputs.len()];
+    let mut outputs = vec![Vec::new(); program.model().results().len()];
     evaluate::run(program, Subject::Simulation, samples, show, &mut |sample| {
         for (sums, actual, exact) in izip!(&mut outputs, sample.actual, sample.exact) {
             sums.push(Pair::new(actual, exact, exact, UNLIMITED).sums());

@@ -25,9 +25,14 @@ impl Bytes {
         Self { owner: self.owner.clone(), range: self.range.start + start..self.range.start + end }
     }
 
+    /// For one reading, after which the pages are given back.
+    pub fn viewed(&self) -> impl AsRef<[u8]> + Send + Sync + use<> {
+        Viewed(self.clone())
+    }
+
     /// The same memory as little-endian numbers, if it is aligned for them.
     pub fn view<T: bytemuck::Pod>(&self) -> Option<Buffer<T>> {
-        Buffer::view(Arc::new(Viewed(self.clone())), 0..self.range.len())
+        Buffer::view(Arc::new(self.viewed()), 0..self.range.len())
             .filter(|_| cfg!(target_endian = "little"))
     }
 }

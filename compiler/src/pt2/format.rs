@@ -41,7 +41,19 @@ pub fn parse<T: DeserializeOwned>(what: &str, json: &impl AsRef<[u8]>) -> Result
 #[derive(Deserialize)]
 pub struct Program {
     pub graph_module: GraphModule,
+    /// By an expression of symbols, in Python.
+    #[serde(default)]
+    pub range_constraints: BTreeMap<String, Bounds>,
+    /// What else export assumed of the inputs' sizes, in Python.
+    #[serde(default)]
+    pub guards_code: Vec<String>,
     schema_version: Version,
+}
+
+#[derive(Deserialize)]
+pub struct Bounds {
+    pub min_val: Option<i64>,
+    pub max_val: Option<i64>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -185,7 +197,15 @@ pub enum Symbolic {
     #[serde(rename = "as_name")]
     Name(String),
     #[serde(rename = "as_expr")]
-    Expression(IgnoredAny),
+    Expression(Expression),
+}
+
+#[derive(Deserialize)]
+pub struct Expression {
+    /// As SymPy's `srepr` prints it.
+    pub expr_str: String,
+    /// Its value for the example that was exported.
+    pub hint: Option<Box<Symbolic>>,
 }
 
 impl Symbolic {
@@ -305,9 +325,11 @@ pub enum OutputSpec {
         arg: Argument,
     },
     BufferMutation {
+        arg: Named,
         buffer_name: String,
     },
     ParameterMutation {
+        arg: Named,
         parameter_name: String,
     },
     UserInputMutation {

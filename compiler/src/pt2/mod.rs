@@ -4,7 +4,9 @@ mod archive;
 mod bytes;
 mod convert;
 mod format;
+mod formula;
 mod provenance;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -13,11 +15,21 @@ use std::path::{Path, PathBuf};
 
 use archive::Archive;
 use qnnspec_graph::{ErrorKind, aten};
+pub use shapes::Shape;
 use weights::Weights;
 
 /// Reads a model's graph. Its weights stay in the file, which is mapped, until they are loaded.
 pub fn read(path: &Path) -> Result<aten::Graph, Error> {
-    let graph = Archive::open(path).and_then(|archive| read_archive(&archive));
+    read_file(path, None)
+}
+
+/// As [`read`], for a model with dynamic axes. It is checked against the export's own constraints.
+pub fn read_in_shape(path: &Path, shape: &Shape) -> Result<aten::Graph, Error> {
+    read_file(path, Some(shape))
+}
+
+fn read_file(path: &Path, shape: Option<&Shape>) -> Result<aten::Graph, Error> {
+    let graph = Archive::open(path).and_then(|archive| read_archive(&archive, shape));
     graph.map_err(|cause| Error { path: path.to_owned(), kind: cause.kind, message: cause.message })
 }
 
@@ -32,8 +44,10 @@ pub struct Error {
     pub message: String,
 }
 
-fn read_archive(archive: &Archive) -> qnnspec_graph::Result<aten::Graph> {
+fn read_archive(archive: &Archive, shape: Option<&Shape>) -> qnnspec_graph::Result<aten::Graph> {
     let model = archive.model_name()?;
-    let program = format::parse_program(&archive.metadata(&format!("models/{model}.json"))?)?;
-    convert::convert(&program.graph_module, Weights::open(archive, &model)?)
+    let mut program = format::parse_program(&archive.metadata(&format!("models/{model}.json"))?)?;
+    let is_dynamic = shapes::fix(&mut program, shape)?;
+    let graph = convert::convert(&program.graph_module, Weights::open(archive, &model)?)?;
+    Ok(aten::Graph { name: shape.map(|it| it.name.clone()), is_dynamic, ..graph })
 }

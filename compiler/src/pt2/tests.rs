@@ -137,7 +137,7 @@ fn zip(entries: &[(&str, &[u8])], method: CompressionMethod) -> Vec<u8> {
 }
 
 fn read_bytes(bytes: Vec<u8>) -> Result<aten::Graph> {
-    read_archive(&Archive::new(Path::new("m.pt2"), Bytes::new(bytes))?)
+    read_archive(&Archive::new(Path::new("m.pt2"), Bytes::new(bytes))?, None)
 }
 
 fn weight_of(model: &aten::Graph) -> Result<String> {
@@ -343,9 +343,12 @@ fn what_is_not_static_is_refused_where_it_starts() {
 }
 
 #[test]
-fn a_model_with_state_is_refused() {
+fn an_output_that_is_no_result_or_state_is_refused() {
     for (spec, text) in [
-        (json!({"buffer_mutation": {"buffer_name": "mean"}}), "its buffer `mean`"),
+        (
+            json!({"buffer_mutation": {"arg": {"name": "x"}, "buffer_name": "mean"}}),
+            "update of `mean`",
+        ),
         (json!({"user_input_mutation": {"user_input_name": "x"}}), "its input `x`"),
         (json!({"gradient_to_parameter": {}}), "training"),
     ] {

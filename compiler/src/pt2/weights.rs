@@ -5,6 +5,7 @@ use std::fmt::{self, Debug};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use qnnspec_graph::aten::Place;
 use qnnspec_graph::vocab::DType;
 use qnnspec_graph::{Array, Constant, Elements, Error, Result, Stored, TensorType};
 
@@ -34,7 +35,12 @@ impl Weights {
 
     /// The tensor `name`, which the graph records as having type `ty`.
     /// If it is complex, this is its real `part`, which is 0, or its imaginary one.
-    pub fn get(&mut self, name: &str, ty: &TensorType, part: usize) -> Result<Constant> {
+    pub fn get(
+        &mut self,
+        name: &str,
+        ty: &TensorType,
+        part: usize,
+    ) -> Result<(Constant, Option<Place>)> {
         let malformed = |problem: &str| Error::malformed(format!("weight `{name}` {problem}"));
         let (folder, payload) = self.payloads.get(name).ok_or_else(|| malformed("is missing"))?;
         if payload.use_pickle {
@@ -43,7 +49,9 @@ impl Weights {
         let meta = payload.tensor_meta.as_ref().ok_or_else(|| malformed("has no type"))?;
         let dtype = match meta.complex_part().map_or(meta.dtype(), Ok) {
             Ok(dtype) => dtype,
-            Err(kind) => return Ok(Arc::new(Unreadable(format!("weight `{name}` is {kind}")))),
+            Err(kind) => {
+                return Ok((Arc::new(Unreadable(format!("weight `{name}` is {kind}"))), None));
+            }
         };
         if dtype != ty.dtype || sizes(&meta.sizes).as_ref() != Some(&ty.shape) {
             return Err(malformed(&format!("is not stored as the {ty} that the graph takes")));
@@ -55,10 +63,12 @@ impl Weights {
         }
         let layout = Layout::new(meta, ty, part).filter(|layout| layout.bytes.end <= entry.size);
         let layout = layout.ok_or_else(|| malformed("does not lie within its storage"))?;
+        let place =
+            Place { name: name.into(), entry: entry.name.clone(), bytes: layout.bytes.clone() };
         let storage = self.storages.entry(entry.name.clone()).or_insert_with(|| {
             Arc::new(Storage { archive: self.archive.clone(), entry, contents: OnceLock::new() })
         });
-        Ok(Arc::new(Weight { ty: ty.clone(), layout, storage: storage.clone() }))
+        Ok((Arc::new(Weight { ty: ty.clone(), layout, storage: storage.clone() }), Some(place)))
     }
 }
 
@@ -127,7 +137,7 @@ impl Stored for Weight {
         };
         Ok(match in_place {
             Some(elements) => Array::new(ty.clone(), elements),
-            None => raw::decode(ty.clone(), bytes.as_ref(), 0..ty.numel()),
+            None => raw::decode(ty.clone(), bytes.viewed().as_ref(), 0..ty.numel()),
         })
     }
 }

@@ -7,7 +7,6 @@ use qnnspec_graph::vocab::{DelegateLayout, PerformanceMode, Precision, Soc};
 use super::format::{PRECISION_FP16, PRECISION_QUANTIZED};
 use super::table::{Builder, Field, Table};
 use crate::Product;
-use crate::device::GRAPH_NAME;
 
 const BACKEND_HTP: Field = Field::U32(2);
 const LOG_ERRORS: Field = Field::U32(1);
@@ -31,7 +30,12 @@ impl Options {
 }
 
 /// The runtime reads strings and lists without asking if they are there, so empty ones are written.
-pub(super) fn encode(soc: &Soc, precision: Precision, options: Options) -> Vec<u8> {
+pub(super) fn encode(
+    soc: &Soc,
+    precision: Precision,
+    options: Options,
+    graphs: &[&str],
+) -> Vec<u8> {
     let mut b = Builder::default();
     let (soc_info, backend_options) =
         (soc_info(&mut b, soc), backend_options(&mut b, precision, options));
@@ -52,7 +56,7 @@ pub(super) fn encode(soc: &Soc, precision: Precision, options: Options) -> Vec<u
         op_package_options.into(),
     ];
     if options.layout == DelegateLayout::V1_0 {
-        fields.insert(2, b.strings(&[GRAPH_NAME])); // graph_name
+        fields.insert(2, b.strings(graphs)); // graph_name
     }
     let root = b.table(&fields);
     b.finish(root, None)

@@ -12,9 +12,15 @@ pub const DELEGATE_HEADER_SIZES: [usize; 2] = [4 + 8 + 8, 256];
 /// The runtime's `kTensorDimensionLimit`.
 pub const MAX_RANK: usize = 16;
 
+/// Of each tensor in an arena.
+pub const TENSOR_ALIGNMENT: u64 = 16;
+
 pub const LOCATION_SEGMENT: u8 = 1;
+pub const VALUE_NULL: u8 = 1;
+pub const VALUE_INT: u8 = 2;
 pub const VALUE_TENSOR: u8 = 5;
 pub const INSTRUCTION_DELEGATE_CALL: u8 = 2;
+pub const INSTRUCTION_MOVE: u8 = 3;
 pub const PRECISION_QUANTIZED: u32 = 0;
 pub const PRECISION_FP16: u32 = 1;
 pub const SCALAR_TYPE_U16: u8 = 27;

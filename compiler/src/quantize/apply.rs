@@ -54,7 +54,13 @@ pub(super) fn run(
         }
     }
     let output = |&output: &Tensor| writer.output(output, plan.lowering.formats.has_quantized_io);
-    writer.graph.outputs = plan.graph.outputs.iter().map(output).try_collect()?;
+    let results = &plan.graph.outputs[..plan.lowering.model.results().len()];
+    writer.graph.outputs = results.iter().map(output).try_collect()?;
+    for (input, output) in plan.state() {
+        let encoding = writer.graph[input].encoding.clone();
+        let output = writer.converted(output, encoding.as_ref(), BOUNDARY)?;
+        writer.graph.outputs.push(output);
+    }
     Ok(writer.graph)
 }
 

@@ -12,7 +12,7 @@ use super::histogram::{Histogram, RangeMethod};
 use super::reach::Reach;
 use super::{Encodings, Plan, classes};
 use crate::problem::Finding;
-use crate::{Error, Program};
+use crate::{Calls, Error, Program};
 
 const QUEUED_TENSORS: usize = 4;
 
@@ -23,6 +23,7 @@ pub struct Calibrator<'p> {
     constants: Constants<'p>,
     histograms: HashMap<Tensor, Histogram>,
     samples: usize,
+    calls: Calls,
 }
 
 impl<'p> Calibrator<'p> {
@@ -37,11 +38,19 @@ impl<'p> Calibrator<'p> {
             constants: Constants::new(&program.graph),
             histograms,
             samples: 0,
+            calls: Calls::new(program)?,
         })
     }
 
-    /// `inputs` are in the model's order.
+    /// `inputs` are in the model's order. Each call finds the state that the last one left.
     pub fn observe(&mut self, inputs: &[Array]) -> Result<(), Error> {
+        let mut calls = std::mem::take(&mut self.calls);
+        let outputs = calls.call(inputs, |all| self.observe_with_state(all));
+        self.calls = calls;
+        outputs.map(drop)
+    }
+
+    fn observe_with_state(&mut self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
         let (model, on_device) =
             (&self.program.lowering.model, self.program.device_inputs(inputs)?);
         for (&id, input) in model.inputs.iter().zip(inputs) {
@@ -53,15 +62,15 @@ impl<'p> Calibrator<'p> {
                 )));
             }
         }
-        self.count(&on_device)
+        Ok(self.program.in_model_shapes(&self.count(&on_device)?))
     }
 
     /// `inputs` are in the shapes that the graph takes.
-    pub(super) fn count(&mut self, inputs: &[Array]) -> Result<(), Error> {
+    pub(super) fn count(&mut self, inputs: &[Array]) -> Result<Vec<Array>, Error> {
         // Another thread counts each tensor's values while the next tensors are computed.
         let (sender, receiver) = mpsc::sync_channel::<(Tensor, Array)>(QUEUED_TENSORS);
         let Self { constants, histograms, .. } = self;
-        thread::scope(|scope| {
+        let outputs = thread::scope(|scope| {
             scope.spawn(|| {
                 for (tensor, array) in receiver {
                     if let (Some(histogram), Elements::Floats(floats)) =
@@ -76,7 +85,7 @@ impl<'p> Calibrator<'p> {
             })
         })?;
         self.samples += 1;
-        Ok(())
+        Ok(outputs)
     }
 
     pub fn encodings(&self, method: RangeMethod) -> Result<Encodings, Error> {
@@ -104,7 +113,7 @@ impl<'p> Calibrator<'p> {
             (tensor, self.histograms[&tensor].range(method, reach.cost(tensor), activation.bits))
         };
         let mut ranges = self.plan.activations.iter().map(range).collect();
-        reach.widen(&mut ranges);
+        reach.widen(&mut ranges, |tensor| self.histograms[&tensor].typical());
         Ok(classes::run(&self.plan, &ranges)?)
     }
 

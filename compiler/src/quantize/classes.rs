@@ -60,6 +60,7 @@ pub(super) fn run(
             _ => classes.constrain(*tensor, constraint),
         }
     }
+    plan.carriers().iter().for_each(|carriers| classes.join(carriers));
     let encodings = classes.classes.into_iter().flat_map(|class| {
         let encoding =
             class.fixed.unwrap_or_else(|| class.range.encoding(class.bits, class.is_symmetric));
@@ -176,6 +177,19 @@ impl Classes {
         let has_several_inputs = computed.len() > 2;
         computed.into_iter().for_each(|input| self.share(input, output, has_several_inputs));
         Ok(())
+    }
+
+    /// One class for all, whatever that costs, but for those whose encodings are fixed.
+    fn join(&mut self, tensors: &[Tensor]) {
+        let ranges = tensors.iter().filter_map(|&it| Some(self.get(it)?.range)).collect_vec();
+        let all = ranges.into_iter().fold(Range::EMPTY, Range::hull);
+        for &tensor in tensors {
+            self.get(tensor)
+                .into_iter()
+                .filter(|it| it.fixed.is_none())
+                .for_each(|it| it.range = all);
+        }
+        tensors.iter().for_each(|&it| self.share(tensors[0], it, false));
     }
 
     /// Merges the classes of two tensors, unless that harms the first, or with `spares_both` either.

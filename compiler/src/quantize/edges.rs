@@ -20,7 +20,8 @@ impl Program {
             let message = "no tensor is quantized, so --quantized-io changes nothing";
             return Some(Problem::warning(message).with_fix("give a quantized --precision"));
         }
-        let values = self.graph.inputs.iter().chain(&self.graph.outputs).map(|&it| &self.graph[it]);
+        let arguments = &self.graph.inputs[..self.model().arguments().len()];
+        let values = arguments.iter().chain(&self.graph.outputs).map(|&it| &self.graph[it]);
         let ends = self.inputs().into_iter().chain(self.outputs());
         let floats = values.zip(ends).filter(|(value, _)| {
             value.ty.dtype.is_float() && value.ty.numel() > 0 && value.encoding.is_none()
@@ -46,26 +47,30 @@ impl Program {
     }
 }
 
-/// The inputs that arrive as codes. One that some node reads in floats would lose by that.
+/// The inputs that arrive as codes, as state always does. One that some node reads in floats would lose by that.
 pub(super) fn coded_inputs(
     plan: &Plan<'_>,
     chosen: &HashMap<Tensor, Encoding>,
 ) -> Vec<(Tensor, Encoding)> {
-    if !plan.lowering.formats.has_quantized_io {
-        return Vec::new();
-    }
     let in_floats = plan.steps.iter().flat_map(|step| {
         judge::tensors(step.node).filter(|(port, _)| !step.bits.contains_key(port))
     });
     let in_floats: HashSet<Tensor> = in_floats.map(|(_, tensor)| tensor).collect();
     let bits = plan.lowering.target.precision.activations().quantized_bits();
-    let coded = |&input: &Tensor| {
-        let ty = &plan.graph[input].ty;
-        // An input that nothing reads has no range, and any encoding serves.
-        let encoding =
-            chosen.get(&input).cloned().or(bits.map(|it| Encoding::unsigned(it, 1.0, 0)));
+    let coded = |(input, unread): (Tensor, Option<Encoding>)| {
+        let (ty, encoding) = (&plan.graph[input].ty, chosen.get(&input).cloned().or(unread));
         (ty.dtype.is_float() && ty.numel() > 0 && !in_floats.contains(&input))
             .then_some((input, encoding?))
     };
-    plan.graph.inputs.iter().filter_map(coded).collect()
+    let count = if plan.lowering.formats.has_quantized_io {
+        plan.lowering.model.arguments().len()
+    } else {
+        0
+    };
+    // An input that nothing reads has no range, and any encoding serves.
+    let arguments = plan.graph.inputs[..count]
+        .iter()
+        .map(|&it| (it, bits.map(|it| Encoding::unsigned(it, 1.0, 0))));
+    let state = plan.state().map(|(input, output)| (input, chosen.get(&output).cloned()));
+    arguments.chain(state).filter_map(coded).collect()
 }

@@ -33,10 +33,12 @@ pub(super) struct Fitted {
     pub errors: Vec<Sums>,
 }
 
-/// `program` has its encodings, and `samples` the shapes that its graph takes.
+/// `program` has its encodings, and `samples` the shapes that its graph takes. The layers of these
+/// names are `settled`, and stay as they are.
 pub(super) fn run(
     program: &Program,
     samples: &[Vec<Array>],
+    settled: &HashMap<String, FittedLayer>,
     progress: &dyn Fn(Progress),
 ) -> Result<Fitted> {
     let (graph, plan) = (&program.graph, Plan::of(program.unquantized()));
@@ -63,20 +65,28 @@ pub(super) fn run(
             let at = |port: usize| node.inputs[port].tensors().pop();
             let (input, weight) = (at(layer.ports.input), at(layer.ports.weight));
             let (input, weight) = input.zip(weight).expect("quantizing keeps a node's inputs");
-            let rows = rows(graph, node, layer, &rounded.values[&input], &exact.values[&output]);
-            let (values, encoding) = (evaluate(graph, weight)?, graph[weight].encoding.as_ref());
-            let bias = layer.bias.map(|bias| evaluate(plan.graph, bias)).transpose()?;
-            let found =
-                encoding.filter(|it| it.scales.len() == layer.outputs).and_then(|encoding| {
-                    let bias = bias.as_ref().map_or(&[][..], floats);
-                    let fit = feedback::fit(layer, floats(&values), bias, encoding, rows)?;
-                    Some((
-                        FittedLayer::new(&plan.activations[&output].name, encoding, fit),
-                        encoding,
-                    ))
-                });
+            let (name, usual) = (&plan.activations[&output].name, graph[weight].encoding.as_ref());
+            let known = settled.get(name).and_then(|own| {
+                Some((
+                    own.clone(),
+                    own.encoding(layer, usual?.axis, plan.lowering.formats.block_size)?,
+                ))
+            });
+            let found = match usual.filter(|it| known.is_none() && it.scales.len() == layer.outputs)
+            {
+                Some(encoding) => {
+                    let rows =
+                        rows(graph, node, layer, &rounded.values[&input], &exact.values[&output]);
+                    let bias = layer.bias.map(|bias| evaluate(plan.graph, bias)).transpose()?;
+                    let (values, bias) =
+                        (evaluate(graph, weight)?, bias.as_ref().map_or(&[][..], floats));
+                    let fit = feedback::fit(layer, floats(&values), bias, encoding, rows);
+                    fit.map(|fit| (FittedLayer::new(name, encoding, fit), encoding.clone()))
+                }
+                None => known,
+            };
             if let Some((own, encoding)) = found {
-                constants.insert(weight, own.weight(values.ty(), encoding));
+                constants.insert(weight, own.weight(&graph[weight].ty, &encoding));
                 let own_bias =
                     |it: Tensor| (it, Array::new(graph[it].ty.clone(), own.bias.clone()));
                 constants.extend(layer.ports.bias.and_then(at).map(own_bias));

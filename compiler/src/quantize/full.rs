@@ -1,10 +1,13 @@
 //! Calibration at full effort: equalize, choose ranges, fit the weights, and narrow the tables.
 
+use std::collections::BTreeMap;
+
 use itertools::{Itertools, izip};
 use qnnspec_graph::Array;
 use qnnspec_graph::qnn::{Graph, Port};
 use qnnspec_graph::vocab::Technique;
 
+use super::precedents::{Following, Precedents};
 use super::reach::Reach;
 use super::trials::{Trials, errors_of};
 use super::{
@@ -32,23 +35,36 @@ pub(crate) fn calibrate(
     program: &Program,
     samples: &[Sample],
     method: RangeMethod,
+    mut precedents: Option<&mut Precedents>,
     progress: &dyn Fn(Progress),
     mut observe: impl FnMut(&mut Calibrator<'_>, usize) -> Result<(), Error>,
 ) -> Result<Encodings, Error> {
     program.check_is_quantizable()?;
-    let load = |sample: &Sample| {
-        program.device_inputs(&sample.load(program.model())?).map_err(|it| it.in_file(sample))
+    let load = |positions: Vec<usize>| -> Result<Vec<_>, Error> {
+        program.unrolled(samples, positions)?.iter().map(|it| program.device_inputs(it)).collect()
     };
-    let room =
-        (MOST_BYTES / 2 / fitting::bytes_per_sample(&program.graph).max(1)).clamp(1, MOST_SAMPLES);
+    let is_settled = match &mut precedents {
+        Some(known) => known.cover(&Plan::of(program))?,
+        None => false,
+    };
+    let most = if is_settled { 1 } else { MOST_SAMPLES };
+    let room = (MOST_BYTES / 2 / fitting::bytes_per_sample(&program.graph).max(1)).clamp(1, most);
     let count = samples.len().min(room);
-    let kept: Vec<_> =
-        (0..count).map(|at| load(&samples[at * samples.len() / count])).try_collect()?;
+    let kept = load((0..count).map(|at| at * samples.len() / count).collect())?;
 
     progress(Progress::Equalizing);
-    let restated = restating::choose(program, &kept)?;
+    let restated = match &precedents {
+        Some(known) if is_settled => {
+            program.restated(&known.restated).map(|_| known.restated.clone()).unwrap_or_default()
+        }
+        _ => restating::choose(program, &kept)?,
+    };
     let unscaled = program.restated(&restated)?;
-    let gains = equalize::choose(&Plan::of(&unscaled), &kept)?;
+    let mut gains =
+        if is_settled { BTreeMap::new() } else { equalize::choose(&Plan::of(&unscaled), &kept)? };
+    let mut following =
+        precedents.map(|it| Following::new(it, &Plan::of(&unscaled), &restated)).transpose()?;
+    following.iter_mut().try_for_each(|it| it.settle_gains(&Plan::of(&unscaled), &mut gains))?;
     let scaled = unscaled.scaled(&gains)?;
     if !gains.is_empty() {
         require_unchanged(&program.graph, &scaled.graph, &kept[0])?;
@@ -63,7 +79,7 @@ pub(crate) fn calibrate(
         if method == RangeMethod::Mse { Reach::at_full_effort(&plan)? } else { Reach::default() };
     for at in 0..samples.len() {
         if at + trials == samples.len() {
-            let unseen: Vec<_> = samples[at..].iter().map(load).try_collect()?;
+            let unseen = load((at..samples.len()).collect())?;
             reach = clipping::choose(&plan, &calibrator, reach, &unseen, work_of(&scaled)?)?;
         }
         observe(&mut calibrator, at)?;
@@ -73,11 +89,18 @@ pub(crate) fn calibrate(
     drop(calibrator);
 
     let quantized = scaled.clone().with_encodings(activations.clone(), Default::default())?;
-    let fitted = fitting::run(&quantized, &kept, progress)?;
+    let settled = following.as_mut().map(|it| it.fitted(&plan)).transpose()?.unwrap_or_default();
+    let fitted = fitting::run(&quantized, &kept, &settled, progress)?;
+    following.iter_mut().for_each(|it| it.settle_layers(&fitted.layers));
     let constants = refined::Constants {
         block_size: program.lowering.formats.block_size,
         fitted_from: refined::checksum(&program.lowering.source)?,
-        narrow_tables: narrow_tables(&plan, &kept[..count.min(MOST_TRIALS)], &fitted.errors)?,
+        narrow_tables: narrow_tables(
+            &plan,
+            &kept[..count.min(MOST_TRIALS)],
+            &fitted.errors,
+            following,
+        )?,
         restated,
         gains,
         layers: fitted.layers,
@@ -103,6 +126,7 @@ fn narrow_tables(
     plan: &Plan<'_>,
     samples: &[Vec<Array>],
     errors: &[Sums],
+    mut following: Option<Following<'_>>,
 ) -> Result<Vec<String>, Error> {
     let tables = plan.allowing(Technique::RowScales)?.into_iter().filter_map(|(step, own)| {
         let (port, output) = (Port::Input(own.inputs[0]), step.node.outputs[0]);
@@ -118,20 +142,25 @@ fn narrow_tables(
         return Ok(Vec::new());
     }
     let (trials, mut narrowed) = (Trials::new(plan.graph, samples)?, Vec::new());
-    for (_, output) in tables {
-        narrowed.push(output);
-        // A layer may read the same constant, so the rows are rounded once they are picked.
-        let added = trials.errors(samples.len(), |tensor, rows| {
-            if narrowed.contains(&tensor) {
-                *rows = weights::of_table(rows).round(rows);
-            }
-        })?;
-        let is_harmed = |(added, own): (&Sums, &Sums)| {
-            added.relative_noise() > TABLE_NOISE * own.relative_noise()
+    for (table, output) in tables {
+        let is_harmless = || {
+            // A layer may read the same constant, so the rows are rounded once they are picked.
+            let added = trials.errors(samples.len(), |tensor, rows| {
+                if tensor == output || narrowed.contains(&tensor) {
+                    *rows = weights::of_table(rows).round(rows);
+                }
+            })?;
+            let is_harmed = |(added, own): (&Sums, &Sums)| {
+                added.relative_noise() > TABLE_NOISE * own.relative_noise()
+            };
+            // The first layer's state holds little but the table's own rows.
+            Ok(!izip!(&added, errors).take(plan.lowering.model.results().len()).any(is_harmed))
         };
-        if izip!(&added, errors).any(is_harmed) {
-            narrowed.pop();
-        }
+        let is_narrow = match &mut following {
+            Some(following) => following.is_narrow(plan.graph, table, is_harmless)?,
+            None => is_harmless()?,
+        };
+        narrowed.extend(is_narrow.then_some(output));
     }
     Ok(narrowed.iter().map(|it| plan.activations[it].name.clone()).collect())
 }

@@ -98,6 +98,13 @@ impl Histogram {
         self.extent.with_room_for_fills(Range { min: -low, max: high }, bits)
     }
 
+    /// About the median magnitude of the values that are not zero, on the side where that is larger.
+    pub fn typical(&self) -> f32 {
+        let real = self.extent.real().with_zero();
+        let median = |side: Side| side.end_without(side.count() / 2.0);
+        median(self.side(real.min)).max(median(self.side(real.max)))
+    }
+
     /// The values between zero and `end`.
     fn side(&self, end: f32) -> Side {
         let last = (end.to_bits() >> SHIFT) as usize;

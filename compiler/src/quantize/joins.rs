@@ -77,7 +77,8 @@ impl Program {
 }
 
 fn harmful_joins(plan: &Plan<'_>, encodings: &HashMap<Tensor, Encoding>) -> Vec<Join> {
-    let mut returned: HashSet<Tensor> = plan.graph.outputs.iter().copied().collect();
+    let results = &plan.graph.outputs[..plan.lowering.model.results().len()];
+    let mut returned: HashSet<Tensor> = results.iter().copied().collect();
     let mut moves = Vec::new();
     for step in plan.steps.iter().rev() {
         if returned.contains(&step.node.outputs[0]) && !passed_on(step).is_empty() {

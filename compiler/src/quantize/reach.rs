@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use qnnspec_graph::qnn::Port;
-use qnnspec_graph::vocab::Constraint;
+use qnnspec_graph::vocab::{Constraint, Technique};
 use qnnspec_graph::{Result, Tensor};
 
 use super::histogram::CLIPPING_COST;
@@ -17,6 +17,9 @@ use crate::simulate::is_fused;
 pub(super) const ROOM: f32 = 2.0;
 /// A part of a join that is so many times narrower would have fewer steps with room than fp16 has.
 const UNEVEN: f32 = 16.0;
+/// A norm's input has outliers if half of its values are below this share of its range, which with
+/// room is 64 steps. A language model's first token is thousands of times the size of the others.
+const TYPICAL_BESIDE_OUTLIERS: f32 = 1.0 / 512.0;
 
 /// The default is that of quick effort.
 #[derive(Clone)]
@@ -29,6 +32,7 @@ pub(super) struct Reach {
     /// Those of 16 bits, which have room unless it costs a bit that is needed.
     fine: HashSet<Tensor>,
     read_coarsely: HashSet<Tensor>,
+    normalized: HashSet<Tensor>,
     /// For each node that only moves values, its inputs and then its result.
     moves: Vec<Vec<Tensor>>,
     /// What no value of a tensor can pass, so that it needs no room beyond.
@@ -39,13 +43,15 @@ pub(super) struct Reach {
 
 impl Default for Reach {
     fn default() -> Self {
-        let (own_costs, roomy, fine, read_coarsely, moves, limits, inner) = Default::default();
+        let (own_costs, roomy, fine, read_coarsely, normalized, moves, limits, inner) =
+            Default::default();
         Self {
             usual_cost: CLIPPING_COST,
             own_costs,
             roomy,
             fine,
             read_coarsely,
+            normalized,
             moves,
             limits,
             inner,
@@ -63,7 +69,11 @@ impl Reach {
             |step: &Step<'_>| moved_inputs(step).chain([step.node.outputs[0]]).collect_vec();
         let reads = plan.steps.iter().flat_map(Step::quantized);
         let fine = plan.activations.iter().filter(|(_, own)| own.bits > 8);
+        let norms = plan.allowing(Technique::Normalizing)?.into_iter();
         Ok(Self {
+            normalized: norms
+                .flat_map(|(step, own)| step.node.tensors_at(Port::Input(own.inputs[0])))
+                .collect(),
             limits: limits(plan)?,
             inner,
             moves: plan.steps.iter().map(alike).filter(|it| it.len() > 1).collect(),
@@ -100,8 +110,9 @@ impl Reach {
         self.inner.iter().any(|(operand, _)| *operand == tensor)
     }
 
-    pub fn widen(&self, ranges: &mut HashMap<Tensor, Range>) {
-        let roomy = &self.roomy | &(&self.fine - &self.short_of_steps(ranges));
+    /// `typical` is the median magnitude of a tensor's values.
+    pub fn widen(&self, ranges: &mut HashMap<Tensor, Range>, typical: impl Fn(Tensor) -> f32) {
+        let roomy = &self.roomy | &(&self.fine - &self.short_of_steps(ranges, typical));
         for (tensor, range) in ranges.iter_mut().filter(|it| roomy.contains(it.0)) {
             let limits = self.limits.get(tensor).copied().unwrap_or(Range::ALL);
             *range = range.hull(range.times(ROOM).clamped(limits));
@@ -113,9 +124,18 @@ impl Reach {
         }
     }
 
-    /// The values that are converted to 8 bits in the same range, or joined with far smaller ones.
-    fn short_of_steps(&self, ranges: &HashMap<Tensor, Range>) -> HashSet<Tensor> {
+    /// The values that are converted to 8 bits in the same range, joined with far smaller ones, or
+    /// normalized beside outliers.
+    fn short_of_steps(
+        &self,
+        ranges: &HashMap<Tensor, Range>,
+        typical: impl Fn(Tensor) -> f32,
+    ) -> HashSet<Tensor> {
         let mut found = self.read_coarsely.clone();
+        let has_outliers = |it: &&Tensor| {
+            ranges.get(it).is_some_and(|own| typical(**it) < TYPICAL_BESIDE_OUTLIERS * own.width())
+        };
+        found.extend(self.normalized.iter().filter(has_outliers));
         for alike in self.moves.iter().rev().chain(&self.moves) {
             let widths = alike.iter().filter_map(|it| Some(ranges.get(it)?.width()));
             let is_uneven = (widths.filter(|&it| it > 0.0).minmax().into_option())

@@ -34,7 +34,7 @@ pub(super) struct Constants {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct FittedLayer {
-    name: String,
+    pub name: String,
     bits: u8,
     scales: Vec<f32>,
     /// Empty without blocks.
@@ -133,13 +133,17 @@ impl FittedLayer {
         }
     }
 
+    pub fn named(&self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self.clone() }
+    }
+
     pub fn weight(&self, ty: &TensorType, encoding: &Encoding) -> Array {
         let real = |code: u8, scale: f32| f32::from(code.cast_signed()) * scale;
         Array::new(ty.clone(), encoding.map_with_scales(&ty.shape, &self.codes.0, real))
     }
 
     /// `None` if anything in it is not what this layer can have.
-    fn encoding(
+    pub fn encoding(
         &self,
         layer: &Layer,
         axis: Option<usize>,

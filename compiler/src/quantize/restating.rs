@@ -60,7 +60,7 @@ fn noises(
         return Ok(Vec::new());
     }
     let mut calibrator = Calibrator::new(program)?;
-    samples.iter().try_for_each(|sample| calibrator.count(sample))?;
+    samples.iter().try_for_each(|sample| calibrator.count(sample).map(drop))?;
     let encodings = calibrator.choose(RangeMethod::Mse, &Reach::default())?;
     let trials = Trials::new(&program.graph, &samples[..samples.len().min(TRIALS)])?;
     let noise = |set: Vec<Tensor>| trials.noise(TRIALS, &encodings, |it| set.contains(it));

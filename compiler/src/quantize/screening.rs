@@ -32,7 +32,7 @@ struct Seen {
 
 impl<'m> Screening<'m> {
     pub fn new(model: &'m aten::Graph) -> Self {
-        Self { model, inputs: model.inputs.iter().map(|_| Vec::new()).collect() }
+        Self { model, inputs: model.arguments().iter().map(|_| Vec::new()).collect() }
     }
 
     pub fn add(&mut self, sample: &str, inputs: &[Array]) {

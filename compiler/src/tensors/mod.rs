@@ -28,11 +28,18 @@ pub(crate) fn read_inputs_with(
     model: &aten::Graph,
     prepare: impl Fn(usize, Array) -> Array,
 ) -> Result<Vec<Array>, FileError> {
-    let inputs: Vec<_> = model.inputs.iter().map(|&id| &model[id]).collect();
+    let inputs: Vec<_> = model.arguments().iter().map(|&id| &model[id]).collect();
     let arrays = open(path).and_then(|(format, bytes)| {
-        let stored = format.stored(&bytes, &inputs)?.into_iter().enumerate();
+        let stored = format.stored(&bytes, &inputs, require_shape)?.into_iter().enumerate();
         stored.map(|(at, array)| convert(&prepare(at, array), inputs[at])).collect()
     });
+    arrays.map_err(|cause| cause.in_file(path))
+}
+
+/// As [`read_inputs`], where each axis may have another size than the model's.
+pub(crate) fn read_in_any_size(path: &Path, model: &aten::Graph) -> Result<Vec<Array>, FileError> {
+    let inputs: Vec<_> = model.arguments().iter().map(|&id| &model[id]).collect();
+    let arrays = open(path).and_then(|(format, bytes)| format.read(&bytes, &inputs, require_rank));
     arrays.map_err(|cause| cause.in_file(path))
 }
 
@@ -51,7 +58,7 @@ pub fn read_named(
             }
         };
         let held = values.iter().filter(|value| names.contains(&value.name)).collect_vec();
-        let arrays = format.read(&bytes, &held)?;
+        let arrays = format.read(&bytes, &held, require_shape)?;
         Ok(held.iter().map(|value| value.name.clone()).zip(arrays).collect())
     };
     read().map_err(|cause| cause.in_file(path))
@@ -74,7 +81,7 @@ pub struct OutputEncoder {
 impl OutputEncoder {
     /// Fails, before anything has run, if the format of `path` cannot hold the model's outputs.
     pub fn new(path: &Path, model: &aten::Graph) -> Result<Self, FileError> {
-        let types: Vec<_> = model.outputs.iter().map(|&id| &model[id].ty).collect();
+        let types: Vec<_> = model.results().iter().map(|&id| &model[id].ty).collect();
         let format = Format::of(path).and_then(|format| format.holding(&types));
         Ok(Self { path: path.to_owned(), format: format.map_err(|cause| cause.in_file(path))? })
     }
@@ -155,16 +162,26 @@ impl Format {
         }
     }
 
-    fn read(self, bytes: &[u8], values: &[&aten::Value]) -> Result<Vec<Array>, Error> {
-        let arrays = self.stored(bytes, values)?;
+    fn read(
+        self,
+        bytes: &[u8],
+        values: &[&aten::Value],
+        check: Check,
+    ) -> Result<Vec<Array>, Error> {
+        let arrays = self.stored(bytes, values, check)?;
         arrays.iter().zip(values).map(|(array, value)| convert(array, value)).collect()
     }
 
-    fn stored(self, bytes: &[u8], values: &[&aten::Value]) -> Result<Vec<Array>, Error> {
+    fn stored(
+        self,
+        bytes: &[u8],
+        values: &[&aten::Value],
+        check: Check,
+    ) -> Result<Vec<Array>, Error> {
         Ok(match (self, values) {
-            (Self::Safetensors, _) => safetensors::read(bytes, values)?,
-            (Self::Npz, _) => numpy::read_npz(bytes, values)?,
-            (Self::Npy, [only]) => vec![numpy::read_npy(bytes, only)?],
+            (Self::Safetensors, _) => safetensors::read(bytes, values, check)?,
+            (Self::Npz, _) => numpy::read_npz(bytes, values, check)?,
+            (Self::Npy, [only]) => vec![numpy::read_npy(bytes, only, check)?],
             (Self::Npy, _) => return Err(Error::not_single(values.len(), "inputs")),
         })
     }
@@ -178,6 +195,20 @@ impl Format {
         }
         Ok(self)
     }
+}
+
+/// Refuses a stored tensor's shape, before its data is read.
+type Check = fn(&[usize], &aten::Value) -> Result<(), Error>;
+
+fn require_rank(shape: &[usize], input: &aten::Value) -> Result<(), Error> {
+    const MOST_TIMES: usize = 1 << 10;
+
+    let most = input.ty.numel().saturating_mul(MOST_TIMES);
+    let count = shape.iter().try_fold(1_usize, |all, &size| all.checked_mul(size));
+    if shape.len() == input.ty.rank() && count.is_some_and(|it| (1..=most).contains(&it)) {
+        return Ok(());
+    }
+    require_shape(shape, input)
 }
 
 fn require_shape(shape: &[usize], input: &aten::Value) -> Result<(), Error> {

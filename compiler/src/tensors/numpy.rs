@@ -12,7 +12,7 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{Error, raw, require_shape};
+use super::{Check, Error, raw};
 
 pub fn names(bytes: &[u8]) -> Result<HashSet<String>, Error> {
     let zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -23,7 +23,7 @@ fn damaged(cause: ZipError) -> Error {
     Error(format!("not a .npz file, or cut short: {cause}"))
 }
 
-pub fn read_npz(bytes: &[u8], inputs: &[&aten::Value]) -> Result<Vec<Array>, Error> {
+pub fn read_npz(bytes: &[u8], inputs: &[&aten::Value], check: Check) -> Result<Vec<Array>, Error> {
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let read = |input: &&aten::Value| {
         let Some(index) = zip.index_for_name(&format!("{}.npy", input.name)) else {
@@ -31,7 +31,7 @@ pub fn read_npz(bytes: &[u8], inputs: &[&aten::Value]) -> Result<Vec<Array>, Err
             return Err(Error::missing(input, held));
         };
         let mut entry = BufReader::new(zip.by_index(index).map_err(damaged)?);
-        let array = read_npy(&mut entry, input)?;
+        let array = read_npy(&mut entry, input, check)?;
         // An entry's checksum is compared only by a read that meets its end.
         entry.fill_buf().map_err(|cause| damaged(cause.into()))?;
         Ok(array)
@@ -40,12 +40,12 @@ pub fn read_npz(bytes: &[u8], inputs: &[&aten::Value]) -> Result<Vec<Array>, Err
 }
 
 /// The shape is checked first, so a header cannot make this read more than the model takes.
-pub fn read_npy(reader: impl Read, input: &aten::Value) -> Result<Array, Error> {
+pub fn read_npy(reader: impl Read, input: &aten::Value, check: Check) -> Result<Array, Error> {
     let name = &input.name;
     let damaged = |cause| Error(format!("tensor `{name}` is not a whole NumPy array: {cause}"));
     let file = NpyFile::new(reader).map_err(damaged)?;
     let shape: Vec<_> = file.shape().iter().map(|&size| size as usize).collect();
-    require_shape(&shape, input)?;
+    check(&shape, input)?;
 
     let dtype = dtype_of(&file.dtype());
     let dtype = dtype.ok_or_else(|| Error::foreign_dtype(name, &file.dtype().descr()))?;

@@ -7,7 +7,7 @@ use qnnspec_graph::{Array, TensorType, aten};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 
-use super::{Error, raw, require_shape};
+use super::{Check, Error, raw};
 
 /// Every tensor of a `.safetensors` file, by name.
 pub fn from_safetensors(bytes: &[u8]) -> Result<BTreeMap<String, Array>, Error> {
@@ -29,11 +29,15 @@ pub fn to_safetensors<'a>(
         .map_err(|cause| Error(format!("cannot be encoded: {cause}")))
 }
 
-pub(super) fn read(bytes: &[u8], inputs: &[&aten::Value]) -> Result<Vec<Array>, Error> {
+pub(super) fn read(
+    bytes: &[u8],
+    inputs: &[&aten::Value],
+    check: Check,
+) -> Result<Vec<Array>, Error> {
     let file = parse(bytes)?;
     let read = |input: &&aten::Value| {
         let view = file.tensor(&input.name).map_err(|_| Error::missing(input, file.names()))?;
-        require_shape(view.shape(), input)?;
+        check(view.shape(), input)?;
         decode(&input.name, &view)
     };
     inputs.iter().map(read).collect()

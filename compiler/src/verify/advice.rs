@@ -36,10 +36,9 @@ pub(crate) fn warning(
         Some(count) => format!("{count} of its {} elements differ", error.count),
         None => format!("{:.1} dB", error.sqnr_db()),
     };
-    let precision = program.target().precision;
-    let message = format!(
-        "at {precision}, output_{at} is far from f32 ({figure}), most likely because {cause}"
-    );
+    let (precision, name) = (program.target().precision, program.model().output_name(at));
+    let message =
+        format!("at {precision}, {name} is far from f32 ({figure}), most likely because {cause}");
     Ok(Problem::warning(message).with_fix(format!("{fix}; {DEBUG}")))
 }
 

@@ -16,7 +16,7 @@ pub(crate) mod work;
 use itertools::Itertools;
 use qnnspec_graph::Array;
 use qnnspec_graph::vocab::Soc;
-use qnnspec_htp::{Compiled, Latency, Worker};
+use qnnspec_htp::{Latency, Worker};
 use serde::Serialize;
 
 use self::bench::Bench;
@@ -25,6 +25,7 @@ pub use self::judge::Errors;
 use self::repair::{Depth, Sound, Workshop};
 pub use self::reproducer::Reproducer;
 pub(crate) use self::work::of as work_of;
+use crate::contexts::Contexts;
 use crate::measure::{MAX_DB, Sums};
 use crate::seeded::{self, Floats};
 use crate::{Error, Problem, Program, Progress};
@@ -105,7 +106,9 @@ pub(crate) enum Plan {
 /// A binary, with all that was learned on the way to it.
 pub(crate) struct Built {
     pub program: Program,
-    pub compiled: Compiled,
+    pub compiled: Contexts,
+    /// For each state, whether it has two buffers that take turns.
+    pub swapped: Vec<bool>,
     /// The emulator's, for each sample that it ran.
     pub outputs: Vec<Vec<Array>>,
     pub verified: Option<Verified>,
@@ -122,6 +125,7 @@ pub(crate) fn build(
     progress: &dyn Fn(Progress),
 ) -> Result<Built, Error> {
     let (mut warnings, mut expected) = (Vec::new(), Vec::new());
+    let is_shipped = matches!(plan, Plan::Compare { .. });
     let (samples, compares, is_seeded) = match plan {
         Plan::Skip => (Vec::new(), false, false),
         Plan::Run { sample, compares } => {
@@ -144,16 +148,19 @@ pub(crate) fn build(
     let mut workshop = Workshop { bench: Bench { worker, soc }, depth, expected, progress };
     let (program, Sound { compiled, outputs, errors }, repairs) = workshop.mend(program)?;
 
+    let trial = samples.last().zip(outputs.last()).filter(|_| is_shipped);
+    let swapped = compiled.swapped_state(&program, worker, trial)?;
+
     let device = worker.device(soc.soc_model).cloned();
     let timed = device.zip(samples.first()).map(|(device, sample)| {
-        program.time(worker, &compiled, sample).map(|latency| OnDevice::new(&device, latency))
+        compiled.time(&program, worker, sample).map(|latency| OnDevice::new(&device, latency))
     });
     let on_device = timed.transpose()?;
 
     warnings.extend(repairs.iter().map(Repair::warning));
     warnings.extend(judge_quality(&program, &samples, &errors, is_seeded)?);
     let verified = (!errors.is_empty()).then(|| {
-        let totals = totals(&errors);
+        let totals = &totals(&errors)[..shown(&program)];
         let worst = |side: fn(&Errors) -> &Sums| {
             totals.iter().map(|it| side(it).sqnr_db()).fold(MAX_DB, f64::min)
         };
@@ -164,7 +171,7 @@ pub(crate) fn build(
             repairs: repairs.clone(),
         }
     });
-    Ok(Built { program, compiled, outputs, verified, on_device, repairs, warnings })
+    Ok(Built { program, compiled, swapped, outputs, verified, on_device, repairs, warnings })
 }
 
 /// The problems of the nodes that the library gets wrong on `sample`, if there are any.
@@ -285,7 +292,8 @@ fn judge_quality(
         .enumerate()
         .sorted_by(|(_, a), (_, b)| by_error(a, b))
         .collect_vec();
-    let poor = totals.iter().find(|(_, it)| advice::is_poor(&it.emulated, precision) && !is_seeded);
+    let mut shown = totals.iter().filter(|(at, _)| *at < shown(program) && !is_seeded);
+    let poor = shown.find(|(_, it)| advice::is_poor(&it.emulated, precision));
     if let Some((at, total)) = poor {
         let worst = errors.iter().position_min_by(|a, b| by_error(&a[*at], &b[*at])).unwrap_or(0);
         warnings.push(advice::warning(program, &samples[worst], *at, &total.emulated)?);
@@ -293,11 +301,17 @@ fn judge_quality(
     if let Some((at, total)) = totals.iter().find(|(_, it)| !it.are_explained(precision)) {
         let message = format!(
             "{}, though no node is at fault: the small errors of the HTP's kernels add up",
-            gap(*at, total)
+            gap(program, *at, total)
         );
         warnings.push(Problem::warning(message).with_fix("`qnnspec debug` shows where"));
     }
     Ok(warnings)
+}
+
+/// How many of the first outputs the figures are of. State is checked for faults too, but its rounding
+/// matters only where it reaches a result.
+fn shown(program: &Program) -> usize {
+    Some(program.model().results().len()).filter(|&it| it > 0).unwrap_or(program.model().state)
 }
 
 /// For each output, over all samples.
@@ -312,17 +326,18 @@ fn totals(errors: &[Vec<Errors>]) -> Vec<Errors> {
 }
 
 /// The errors of output number `at`, in words.
-fn gap(at: usize, Errors { emulated, simulated, .. }: &Errors) -> String {
+fn gap(program: &Program, at: usize, Errors { emulated, simulated, .. }: &Errors) -> String {
+    let name = program.model().output_name(at);
     match emulated.mismatches.zip(simulated.mismatches) {
         Some((emulated, simulated)) => {
             format!(
-                "output_{at} has {emulated} wrong elements on the emulator, and {simulated} in simulation"
+                "{name} has {emulated} wrong elements on the emulator, and {simulated} in simulation"
             )
         }
         None => {
             let [emulated, simulated] = [emulated, simulated].map(Sums::sqnr_db);
             format!(
-                "output_{at} has {emulated:.1} dB on the emulator, and {simulated:.1} dB in simulation"
+                "{name} has {emulated:.1} dB on the emulator, and {simulated:.1} dB in simulation"
             )
         }
     }

@@ -4,7 +4,7 @@ use std::thread;
 
 use itertools::{Itertools, iproduct};
 use qnnspec_graph::{Array, EquivalentForm, Tensor};
-use qnnspec_htp::{self as htp, Compiled};
+use qnnspec_htp as htp;
 
 use super::bench::{self, Bench, Expected, Trial, given_up};
 use super::judge::Errors;
@@ -12,6 +12,7 @@ use super::locate::Suspects;
 use super::region::Region;
 use super::reproducer::Reproducer;
 use super::{Repair, Unrepaired};
+use crate::contexts::Contexts;
 use crate::passes::legalize::Workaround;
 use crate::problem::Finding;
 use crate::program::Reworked;
@@ -32,7 +33,7 @@ pub(crate) enum Depth<'s> {
 
 /// A binary that passed.
 pub(crate) struct Sound {
-    pub compiled: Compiled,
+    pub compiled: Contexts,
     /// For each sample that was run.
     pub outputs: Vec<Vec<Array>>,
     /// For each sample that was compared, and each output.
@@ -49,7 +50,7 @@ pub(crate) struct Failure<'s> {
 
 type Outcome<'s> = Result<Sound, Failure<'s>>;
 /// The binary and each sample's outputs, or the library's error and the step that gave it.
-type Emulated<'s> = Result<(Compiled, Vec<Vec<Array>>), (htp::Error, Trial<'s>)>;
+type Emulated<'s> = Result<(Contexts, Vec<Vec<Array>>), (htp::Error, Trial<'s>)>;
 
 pub(crate) struct Workshop<'w, 's> {
     pub bench: Bench<'w>,
@@ -125,7 +126,8 @@ impl<'s> Workshop<'_, 's> {
                 if let Some(suspects) =
                     self.bench.locate_mismatch(program, sample, expected, emulated)?
                 {
-                    let symptom = format!("computes it wrongly: {}", super::gap(at, worst));
+                    let symptom =
+                        format!("computes it wrongly: {}", super::gap(program, at, worst));
                     return Ok(Err(Failure { symptom, trial: Trial::IsRight(sample), suspects }));
                 }
             }
@@ -141,15 +143,15 @@ impl<'s> Workshop<'_, 's> {
     ) -> Result<Emulated<'s>, Error> {
         (self.progress)(Progress::Compiling);
         let Bench { worker, soc } = &mut self.bench;
-        let compiled = match given_up(program.compile_unblamed(worker, soc))? {
+        let compiled = match given_up(Contexts::new(program, worker, soc))? {
             Ok(compiled) => compiled,
             Err(error) => return Ok(Err((error, Trial::Compiles))),
         };
         let mut outputs = Vec::new();
         for (done, sample) in samples.iter().enumerate() {
             (self.progress)(Progress::Emulating { done, total: samples.len() });
-            match given_up(program.run_compiled(worker, &compiled, sample))? {
-                Ok(own) => outputs.push(own),
+            match given_up(compiled.run(program, worker, std::slice::from_ref(sample)))? {
+                Ok(own) => outputs.extend(own),
                 Err(error) => return Ok(Err((error, Trial::Runs(sample)))),
             }
         }

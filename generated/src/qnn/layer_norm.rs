@@ -68,7 +68,10 @@ impl<'b> QnnOp<'b> for LayerNorm<'b> {
             ],
             known_from: &[],
             per_channel_from: None,
-            allows: &[graph::qnn::Allowance::of(graph::vocab::Technique::Scaling, &[1, 2])],
+            allows: &[
+                graph::qnn::Allowance::of(graph::vocab::Technique::Normalizing, &[0]),
+                graph::qnn::Allowance::of(graph::vocab::Technique::Scaling, &[1, 2]),
+            ],
             work: None,
             index_limits: None,
             fuses_after: &[],

@@ -61,7 +61,10 @@ impl<'b> QnnOp<'b> for RmsNorm<'b> {
             ],
             known_from: &[],
             per_channel_from: None,
-            allows: &[graph::qnn::Allowance::of(graph::vocab::Technique::Scaling, &[1])],
+            allows: &[
+                graph::qnn::Allowance::of(graph::vocab::Technique::Normalizing, &[0]),
+                graph::qnn::Allowance::of(graph::vocab::Technique::Scaling, &[1]),
+            ],
             work: None,
             index_limits: None,
             fuses_after: &[],

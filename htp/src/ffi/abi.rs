@@ -240,6 +240,11 @@ impl CustomOption {
         Self::new(&[1, 0, 3, 3f32.to_bits()])
     }
 
+    /// Of a context: its graphs keep one copy of equal constants.
+    pub fn shared_weights() -> Self {
+        Self::new(&[1, 0, 1])
+    }
+
     pub fn fp16() -> Self {
         Self::new(&[2, 0, 1])
     }

@@ -8,7 +8,7 @@ use memmap2::{Mmap, UncheckedAdvice};
 use super::abi::{self, CustomOption, Handle};
 use super::describe::Arena;
 use super::{IS_EMULATOR, Library, call, items};
-use crate::worker::protocol::{Failure, Interface};
+use crate::worker::protocol::{Failure, InPlace, Interface};
 use crate::{DeviceGraph, Encoding, Node, Options, ParamValue, TensorKind};
 
 /// A graph with its own device and context. A handle is null until it is created.
@@ -33,20 +33,39 @@ impl<'a> Graph<'a> {
         source: &'a DeviceGraph,
         weights: &File,
         options: &Options,
+        shares_weights: bool,
     ) -> Result<Self, Failure> {
         // SAFETY: the file has no name, and its owner lends it, unchanging, until we answer.
         let weights = unsafe { Mmap::map(weights) }
             .map_err(|error| Failure::Malformed(format!("cannot map its weights: {error}")))?;
-        source.check(weights.len() as u64).map_err(Failure::Malformed)?;
-
         let mut graph = Self::on_device(library, source, options)?;
         graph.weights = Some(weights);
-        graph.create(options)?;
-        graph.add_tensors()?;
-        for (index, node) in source.nodes.iter().enumerate() {
-            graph.add_node(index, node)?;
-        }
+        let sharing = [CustomOption::shared_weights()];
+        let sharing = if shares_weights { graph.arena.configs(sharing) } else { null() };
+        // SAFETY: the device is live, and the arena outlives the context.
+        unsafe {
+            call!(
+                library,
+                context_create(library.backend, graph.device, sharing, &mut graph.context)
+            )
+        }?;
+        graph.go_on_with(source, options)?;
         Ok(graph)
+    }
+
+    /// Becomes another graph of the same context, with the same weights.
+    pub fn go_on_with(
+        &mut self,
+        source: &'a DeviceGraph,
+        options: &Options,
+    ) -> Result<(), Failure> {
+        source
+            .check(self.weights.as_ref().map_or(0, |it| it.len() as u64))
+            .map_err(Failure::Malformed)?;
+        (self.source, self.tensors) = (source, Vec::new());
+        self.create(options)?;
+        self.add_tensors()?;
+        source.nodes.iter().enumerate().try_for_each(|(index, node)| self.add_node(index, node))
     }
 
     /// The graph of a context binary.
@@ -131,15 +150,8 @@ impl<'a> Graph<'a> {
             Some(CustomOption::vtcm_mb(options.vtcm_mb.unwrap_or(0))),
         ];
         let settings = self.arena.configs(settings.into_iter().flatten());
-        // SAFETY: each handle is created before it is used, and the arena outlives the context.
-        unsafe {
-            call!(
-                library,
-                context_create(library.backend, self.device, null(), &mut self.context)
-            )?;
-            call!(library, graph_create(self.context, name, settings, &mut self.graph))?;
-        }
-        Ok(())
+        // SAFETY: the context is live, and the arena outlives it.
+        Ok(unsafe { call!(library, graph_create(self.context, name, settings, &mut self.graph)) }?)
     }
 
     fn add_tensors(&mut self) -> Result<(), Failure> {
@@ -220,7 +232,12 @@ impl<'a> Graph<'a> {
         let (mut events, mut count) = (null(), 0);
         // SAFETY: the handles are live, and the profile keeps its list of events.
         let events = unsafe {
-            call!(library, profile_create(library.backend, abi::PROFILE_BASIC, &mut self.profile))?;
+            if self.profile.is_null() {
+                call!(
+                    library,
+                    profile_create(library.backend, abi::PROFILE_BASIC, &mut self.profile)
+                )?;
+            }
             call!(library, graph_finalize(self.graph, self.profile, null_mut()))
                 .map_err(|refusal| Failure::Finalize { code: refusal.code })?;
             call!(library, profile_get_events(self.profile, &mut events, &mut count))?;
@@ -257,12 +274,27 @@ impl<'a> Graph<'a> {
     }
 
     /// Runs the finalized graph, and adds its time to the library's.
-    pub fn execute(&self, inputs: &mut [Vec<u8>]) -> Result<Vec<Vec<u8>>, Failure> {
+    pub fn execute(
+        &self,
+        inputs: &mut [Vec<u8>],
+        in_place: &InPlace,
+    ) -> Result<Vec<Vec<u8>>, Failure> {
         self.source.check_inputs(inputs).map_err(Failure::Malformed)?;
         let sizes = self.source.outputs().filter_map(|tensor| tensor.bytes());
         let mut results: Vec<_> = sizes.map(|size| vec![0; size as usize]).collect();
-        let inputs = self.bind(abi::TENSOR_INPUT, inputs);
         let mut outputs = self.bind(abi::TENSOR_OUTPUT, &mut results);
+        let mut bound = self.bind(abi::TENSOR_INPUT, inputs);
+        for &(input, output) in in_place {
+            // A graph that reads no input has none bound.
+            let Some(tensor) = bound.get_mut(input) else { continue };
+            let buffer = results.get_mut(output).filter(|it| it.len() == inputs[input].len());
+            let buffer = buffer
+                .ok_or_else(|| Failure::Malformed("an output does not fit its input".into()))?;
+            buffer.copy_from_slice(&inputs[input]);
+            let data = buffer.as_mut_ptr();
+            (tensor.data, outputs[output].data) = (data, data);
+        }
+        let inputs = bound;
         let (reads, writes) = (inputs.len() as u32, outputs.len() as u32);
         let (inputs, outputs, none) = (inputs.as_ptr(), outputs.as_mut_ptr(), null_mut());
         // SAFETY: each tensor points to a buffer of the size that its dims imply.

@@ -124,6 +124,23 @@ impl Worker {
         self.compile_here(graph, weights, options)
     }
 
+    /// One context binary for several graphs of one SoC, and the seconds that the library took.
+    /// The emulator cannot load it if it `shares_weights`.
+    #[doc(hidden)]
+    pub fn compile_all(
+        &mut self,
+        graphs: &[(DeviceGraph, Options)],
+        weights: &Weights,
+        shares_weights: bool,
+    ) -> Result<(Vec<u8>, f64), Error> {
+        if !self.pristine {
+            self.restart_compiler()?;
+        }
+        let request = Request::Graphs { graphs: Cow::Borrowed(graphs), shares_weights };
+        let (seconds, mut blobs) = self.ask(&request, &[], Some(weights))?;
+        Ok((blobs.pop().unwrap_or_default(), seconds))
+    }
+
     /// Loads a context binary as a runtime would, and runs it for each of `sets`. Gives the data of
     /// each output, for each set.
     pub fn run_compiled(
@@ -131,11 +148,23 @@ impl Worker {
         compiled: &Compiled,
         sets: &[Vec<Vec<u8>>],
     ) -> Result<Vec<Vec<Vec<u8>>>, Error> {
+        self.run_in_place(compiled, sets, &[])
+    }
+
+    /// As [`Worker::run_compiled`], with one buffer for the input and the output at each pair of positions.
+    #[doc(hidden)]
+    pub fn run_in_place(
+        &mut self,
+        compiled: &Compiled,
+        sets: &[Vec<Vec<u8>>],
+        in_place: &[(usize, usize)],
+    ) -> Result<Vec<Vec<Vec<u8>>>, Error> {
         let Compiled { interface, options, .. } = compiled;
         let request = Request::Saved {
             interface: Cow::Borrowed(interface),
             options: *options,
             sets: sets.len(),
+            in_place: Cow::Borrowed(in_place),
         };
         let ((), blobs) = self.call(&request, compiled, sets)?;
         Ok(by_set(blobs, &interface.graph, sets.len()))

@@ -33,8 +33,15 @@ pub enum Request<'a> {
     SupportedOps,
     /// Comes with the weights' file. Answered by `Stats`, and the graph's `Interface`.
     Graph { graph: Cow<'a, DeviceGraph>, options: Options, job: Job },
+    /// Comes with the weights' file. The answer's blob is one context binary for all.
+    Graphs { graphs: Cow<'a, [(DeviceGraph, Options)]>, shares_weights: bool },
     /// The blobs are a context binary and then the inputs of each set. The answer's are the outputs.
-    Saved { interface: Cow<'a, Interface>, options: Options, sets: usize },
+    Saved {
+        interface: Cow<'a, Interface>,
+        options: Options,
+        sets: usize,
+        in_place: Cow<'a, InPlace>,
+    },
     /// The blobs are a context binary and one set of inputs. Answered by a `Latency`.
     Timed { interface: Cow<'a, Interface>, options: Options },
     /// The blob is a context binary, which this other library reads. Answered by its `Contents`.
@@ -78,6 +85,9 @@ pub enum Failure {
     Finalize { code: u64 },
     Call { call: String, code: u64 },
 }
+
+/// The positions of each input and output that are one buffer.
+pub type InPlace = [(usize, usize)];
 
 /// Bulk data that travels beside a message, unencoded.
 pub type Blobs = Vec<Vec<u8>>;

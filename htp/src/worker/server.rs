@@ -12,7 +12,7 @@ use rustix::process::{Resource, Rlimit, Signal, getpid, kill_process, setrlimit}
 use serde::Serialize;
 
 use super::channel::{Received, receive, receive_with_file, send};
-use super::protocol::{self, Blobs, Failure, Interface, Job, Request};
+use super::protocol::{self, Blobs, Failure, InPlace, Interface, Job, Request};
 use crate::ffi::{self, Graph, Library};
 use crate::{DeviceGraph, Error, Latency, Options, Stats};
 
@@ -88,10 +88,16 @@ fn answer_requests() -> io::Result<()> {
                 let done = done.map(|(cycles, own)| (Stats { cycles, vendor_seconds }, own));
                 client.answer(done, &blobs)?;
             }
-            (Request::Saved { interface, options, sets }, None) if !blobs.is_empty() => {
+            (Request::Graphs { graphs, shares_weights }, Some(weights)) => {
+                let done = compile_all(&library, &graphs, &weights, shares_weights);
+                let vendor_seconds = library.take_time().as_secs_f64();
+                client.answer(done.map(|it| blobs.push(it)).map(|()| vendor_seconds), &blobs)?;
+            }
+            (Request::Saved { interface, options, sets, in_place }, None) if !blobs.is_empty() => {
                 let binary = blobs.remove(0);
-                let done = Graph::load(&library, &interface, &binary, &options)
-                    .and_then(|graph| execute(&graph, &interface.graph, sets, &mut blobs));
+                let done = Graph::load(&library, &interface, &binary, &options).and_then(|graph| {
+                    execute(&graph, &interface.graph, sets, &in_place, &mut blobs)
+                });
                 library.take_time();
                 client.answer(done, &blobs)?;
             }
@@ -131,7 +137,7 @@ fn work(
     job: Job,
     blobs: &mut Blobs,
 ) -> Result<(Option<u64>, Interface), Failure> {
-    let mut graph = Graph::build(library, source, weights, options)?;
+    let mut graph = Graph::build(library, source, weights, options, false)?;
     let cycles = match job {
         Job::Validate => None,
         _ => super::watchdog::watching(source, || graph.finalize())?,
@@ -139,9 +145,26 @@ fn work(
     match job {
         Job::Validate => {}
         Job::Compile => blobs.push(graph.context_binary()?),
-        Job::Run { sets } => execute(&graph, source, sets, blobs)?,
+        Job::Run { sets } => execute(&graph, source, sets, &[], blobs)?,
     }
     Ok((cycles, graph.interface()))
+}
+
+fn compile_all(
+    library: &Library,
+    graphs: &[(DeviceGraph, Options)],
+    weights: &File,
+    shares_weights: bool,
+) -> Result<Vec<u8>, Failure> {
+    let ((first, options), rest) =
+        graphs.split_first().ok_or_else(|| Failure::Malformed("there is no graph".into()))?;
+    let mut graph = Graph::build(library, first, weights, options, shares_weights)?;
+    super::watchdog::watching(first, || graph.finalize())?;
+    for (source, options) in rest {
+        graph.go_on_with(source, options)?;
+        super::watchdog::watching(source, || graph.finalize())?;
+    }
+    graph.context_binary()
 }
 
 /// Replaces the inputs of each set in `blobs` with its outputs.
@@ -149,19 +172,20 @@ fn execute(
     graph: &Graph<'_>,
     source: &DeviceGraph,
     sets: usize,
+    in_place: &InPlace,
     blobs: &mut Blobs,
 ) -> Result<(), Failure> {
     let mut inputs = std::mem::take(blobs).into_iter();
     for _ in 0..sets {
         let mut set: Blobs = inputs.by_ref().take(source.inputs().count()).collect();
-        blobs.extend(graph.execute(&mut set)?);
+        blobs.extend(graph.execute(&mut set, in_place)?);
     }
     Ok(())
 }
 
 fn time(library: &Library, graph: &Graph<'_>, inputs: &mut Blobs) -> Result<Latency, Failure> {
     let is_burst = library.raise_clocks();
-    let mut run = || graph.execute(inputs).map(|_| library.take_time());
+    let mut run = || graph.execute(inputs, &[]).map(|_| library.take_time());
     // The first run also pays for waking the HTP, and for mapping the buffers.
     run()?;
     let mut times = Vec::new();

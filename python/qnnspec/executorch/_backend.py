@@ -14,12 +14,14 @@ from torch import nn
 from torch.export import ExportedProgram
 from torch.fx import Node
 
+from qnnspec._eager import state_updates
 from qnnspec._errors import InputError, UnsupportedError
 from qnnspec._workspace import scratch_folder
 from qnnspec.executorch import _weights
 from qnnspec.executorch._fragment import Fragment
 from qnnspec.executorch._samples import Samples
 from qnnspec.executorch._signatures import signed_together
+from qnnspec.executorch._state import carrying
 from qnnspec.executorch._target import Target
 
 # The runtime asks a context binary for the graph that is named after the method.
@@ -104,16 +106,22 @@ def _variable_inputs(partition: ExportedProgram) -> list[Node]:
 
 
 def _fragment(partition: ExportedProgram) -> Fragment:
-    graph = partition.graph
+    graph, updates = partition.graph, state_updates(partition)
     calls = [node for node in graph.nodes if node.op == "call_function"]
-    inputs, outputs = graph.find_nodes(op="placeholder"), graph.output_node().all_input_nodes
-    return Fragment(calls, inputs, outputs, _weights.constants(partition))
+    results = {it.name: it for it in graph.output_node().all_input_nodes}
+    outputs = [it for name, it in results.items() if name not in updates.values()]
+    state = {name: results[update] for name, update in updates.items()}
+    stored = _weights.real_weights(partition)
+    return Fragment(calls, graph.find_nodes(op="placeholder"), outputs, stored, state)
 
 
 def _delegate_in(pte: bytes, partition: ExportedProgram) -> PreprocessResult:
     """The compiler alone knows the delegate's id and options."""
-    program = deserialize_pte_binary(pte).program
+    compiled = deserialize_pte_binary(pte)
+    program = compiled.program
     (delegate,) = program.execution_plan[0].delegates
+    if compiled.mutable_data:
+        delegate.compile_specs.append(carrying(compiled))
     return PreprocessResult(
         processed_bytes=program.backend_delegate_data[delegate.processed.index].data,
         debug_handle_map=_debug_handles(partition),

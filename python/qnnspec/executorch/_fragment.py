@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import torch
@@ -39,7 +40,10 @@ class Fragment:
         inputs: Sequence[Node],
         outputs: Sequence[Node],
         constants: Mapping[str, Tensor],
+        state: Mapping[str, Node] | None = None,
     ) -> None:
+        """`state` has the next value of each of the `constants` that has one."""
+        self._state = state or {}
         self._nodes, self._outputs = nodes, outputs
         self._graph = Graph()
         # For the name of each node here, the given nodes that it is there for.
@@ -57,19 +61,27 @@ class Fragment:
                 copies[input] = self._from_memory(copies[input], self._readers(input))
         for node in nodes:
             copies[node] = self._add_call(node, copies)
-        self._graph.output(tuple(self._to_memory(copies[it], [owner(it)]) for it in outputs))
+        results = (self._to_memory(copies[it], [owner(it)]) for it in outputs)
+        self._graph.output((*(copies[it] for it in self._state.values()), *results))
 
     def program(self) -> ExportedProgram:
         def input_spec(name: str) -> InputSpec:
+            if name in self._state:
+                return InputSpec(InputKind.BUFFER, TensorArgument(name), name, persistent=False)
             if name in self._constants:
                 return InputSpec(InputKind.CONSTANT_TENSOR, TensorArgument(name), name)
             return InputSpec(InputKind.USER_INPUT, TensorArgument(name), None)
 
-        (results,) = self._graph.output_node().args
-        assert isinstance(results, tuple)
+        def output_spec(result: object, state: str | None) -> OutputSpec:
+            kind = OutputKind.BUFFER_MUTATION if state else OutputKind.USER_OUTPUT
+            return OutputSpec(kind, TensorArgument(str(result)), state)
+
+        (outputs,) = self._graph.output_node().args
+        assert isinstance(outputs, tuple)
+        results = outputs[len(self._state) :]
         signature = ExportGraphSignature(
             [input_spec(node.name) for node in self._graph.find_nodes(op="placeholder")],
-            [OutputSpec(OutputKind.USER_OUTPUT, TensorArgument(str(it)), None) for it in results],
+            [output_spec(*it) for it in zip_longest(outputs, self._state)],
         )
         in_spec = tree_structure((tuple(self.input_names), {}))
         call = ModuleCallSignature([], [], in_spec, tree_structure(results), self.input_names)

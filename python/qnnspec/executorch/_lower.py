@@ -18,13 +18,14 @@ from executorch.exir.passes.init_mutable_pass import InitializedMutableBufferPas
 from torch._ops import OpOverload
 from torch.export import ExportedProgram
 
+from qnnspec._eager import state_updates
 from qnnspec._errors import InputError
 from qnnspec._signature import Sample, StrPath
 from qnnspec._socs import Soc
+from qnnspec.executorch import _state
 from qnnspec.executorch._choices import Op
 from qnnspec.executorch._partitioner import QnnspecPartitioner
 from qnnspec.executorch._prepare import ops_to_keep_whole
-from qnnspec.executorch._weights import state_updates
 
 
 def lower(
@@ -83,6 +84,7 @@ def lower(
         cpu_ops=cpu_ops,
         cpu_modules=cpu_modules,
     )
+    partitioner._keeps_state = True
     with nullcontext() if etrecord is None else _staged(Path(etrecord)) as record:
         edge = to_edge_transform_and_lower(
             program,
@@ -91,13 +93,14 @@ def lower(
             compile_config=EdgeCompileConfig(_check_ir_validity=False),
             generate_etrecord=record is not None,
         )
-        # By default, a buffer that the model writes to would start with undefined contents.
+        # By default, a written buffer that no delegate keeps would start with undefined contents.
         state = InitializedMutableBufferPass(list(state_updates(edge.exported_program())))
         # The runtime would copy a shared buffer into its own memory, if it had planned any for it.
         is_planned = not shared_buffers
         memory = MemoryPlanningPass(alloc_graph_input=is_planned, alloc_graph_output=is_planned)
         config = ExecutorchBackendConfig(passes=[state], memory_planning_pass=memory)
         lowered = edge.to_executorch(config)
+        _state.put_into(lowered, config)
         if record is not None:
             lowered.get_etrecord().save(record)
     return lowered

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from executorch.exir.backend.partitioner import Partitioner, PartitionResult
-from executorch.exir.backend.utils import tag_constant_data
+from executorch.exir.backend.utils import tag_constant_data, tag_mutated_buffer
 from torch._ops import OpOverload
 from torch.export import ExportedProgram
 
@@ -32,6 +32,8 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
 
     fallbacks: tuple[Fallback, ...]
     """What the last lowering left to the CPU, or to a later partitioner."""
+    # Only `lower` can finish a delegate that has state.
+    _keeps_state = False
 
     def __init__(
         self,
@@ -111,6 +113,8 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
             for node in partition:
                 node.meta["delegation_tag"] = tag
         tag_constant_data(program)
+        if self._keeps_state:
+            tag_mutated_buffer(program)
         spec = delegation_spec(self._target, calibration, input, fingerprint(program))
         return PartitionResult(program, dict.fromkeys(tags, spec))
 

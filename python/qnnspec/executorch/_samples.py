@@ -24,7 +24,7 @@ class Samples:
         self._samples = samples
         self._signature = Signature.of_program(program)
         self._weights = _weights.real_weights(program)
-        self._state_updates = _weights.state_updates(program)
+        self._state_updates = _eager.state_updates(program)
         self._module = GraphModule(program.graph_module, copy.deepcopy(program.graph))
 
     def write(self, inputs: Sequence[Sequence[Node]], folder: Path) -> list[Path]:

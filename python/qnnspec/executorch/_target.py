@@ -66,6 +66,7 @@ class Target:
                 no_verify=self.no_verify,
                 verify_budget=self.verify_budget,
                 no_estimate=True,
+                no_split=True,
                 extra_specs=self.extra_specs,
             )
             return result.output.read_bytes()

@@ -4,7 +4,7 @@ from torch import Tensor
 from torch._subclasses.fake_tensor import FakeTensor
 from torch.export import ExportedProgram
 
-from qnnspec._eager import weights_of
+from qnnspec._eager import state_updates, weights_of
 from qnnspec._signature import Tensors
 
 
@@ -29,11 +29,3 @@ def constants(program: ExportedProgram) -> dict[str, Tensor]:
     state = state_updates(program)
     weights = real_weights(program).items()
     return {name: it for name, it in weights if isinstance(it, Tensor) and name not in state}
-
-
-def state_updates(program: ExportedProgram) -> dict[str, str]:
-    """For each weight that the model writes to, the node with its next value."""
-    signature = program.graph_signature
-    writers = signature.buffers_to_mutate | signature.parameters_to_mutate
-    updates = {target: node for node, target in writers.items()}
-    return {it.arg.name: updates[it.target] for it in signature.input_specs if it.target in updates}

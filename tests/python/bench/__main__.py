@@ -1,11 +1,12 @@
 """Run by `cargo xtask bench`, which builds the tools."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from bench import accuracy, commands, compiling, cycles, measure, pretrained, scaling, zoo
+from bench import accuracy, commands, compiling, cycles, language, measure, pretrained, scaling, zoo
 
 
 def main() -> None:
@@ -33,6 +34,9 @@ def main() -> None:
         folders = exported(pretrained.MODELS, pretrained.export, options.folder / "accuracy")
         accuracy.run(folders, options.binary, options.sdk, targets)
         cycles.run(folders, options.binary, options.sdk, targets)
+    if "language" in options.part:
+        os.environ["QNNSPEC_BINARY"] = str(options.binary)
+        language.run(options.folder / "language", targets)
     if "commands" in options.part:
         commands.run(exported(zoo.ZOO, zoo.export, options.folder), options.binary, targets)
     if "scaling" in options.part:

@@ -1,5 +1,5 @@
 //! The model's inputs and outputs. A runtime binds their bytes as PyTorch lays them out, so they
-//! keep their dtypes, while their shapes may change.
+//! keep their dtypes, while their shapes may change. State is no caller's, and has the device's dtypes.
 
 use qnnspec_graph::qnn::Source;
 use qnnspec_graph::{Error, Result, Tensor, TensorType};
@@ -10,8 +10,8 @@ use crate::draft::BOUNDARY;
 
 impl Legalizer<'_> {
     /// A new input that stands for `input`, and from which its carrier is computed.
-    pub(super) fn device_input(&mut self, input: Tensor) -> Tensor {
-        let (b, ty) = (self.b, self.b.ty(input));
+    pub(super) fn device_input(&mut self, input: Tensor, is_state: bool) -> Tensor {
+        let (b, ty) = (self.b, held(self.b.ty(input), is_state));
         let Source::Input(name) = b.graph()[input].source.clone() else { return input };
         let device = b.input(&name, TensorType { shape: ranks::on_device(&ty), ..ty });
         let carrier = check_dtype(&format!("input `{name}`"), &ty)
@@ -21,8 +21,13 @@ impl Legalizer<'_> {
         device
     }
 
-    pub(super) fn device_output(&mut self, position: usize, output: Tensor) -> Tensor {
-        let (b, ty) = (self.b, self.b.ty(output));
+    pub(super) fn device_output(
+        &mut self,
+        position: usize,
+        output: Tensor,
+        is_state: bool,
+    ) -> Tensor {
+        let (b, ty) = (self.b, held(self.b.ty(output), is_state));
         if ty.numel() == 0 {
             return output;
         }
@@ -35,6 +40,10 @@ impl Legalizer<'_> {
             .and_then(|inner| dtypes::cast(b, inner, ty.dtype))
             .unwrap_or_else(|error| b.refused(ty, error, vec![self.carrier(output)]))
     }
+}
+
+fn held(ty: TensorType, is_state: bool) -> TensorType {
+    if is_state { TensorType { dtype: dtypes::on_device(ty.dtype), ..ty } } else { ty }
 }
 
 fn check_dtype(what: &str, ty: &TensorType) -> Result<()> {

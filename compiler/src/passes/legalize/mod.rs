@@ -38,10 +38,14 @@ pub(crate) fn run(
     let known = Workaround::of_faults(registry);
     let mut pass = Legalizer::new(b, workarounds, &known);
     b.set_origin(BOUNDARY);
-    let inputs = inputs.into_iter().map(|input| pass.device_input(input)).collect();
+    let (arguments, results) = (inputs.len() - draft.state, outputs.len() - draft.state);
+    let inputs = (0..).zip(inputs).map(|(at, it)| pass.device_input(it, at >= arguments)).collect();
     pass.legalize(&outputs);
-    let outputs =
-        outputs.into_iter().enumerate().map(|(at, it)| pass.device_output(at, it)).collect();
+    let outputs = outputs
+        .into_iter()
+        .enumerate()
+        .map(|(at, it)| pass.device_output(at, it, at >= results))
+        .collect();
     b.edit(|graph| (graph.inputs, graph.outputs) = (inputs, outputs));
     let Legalizer { carriers, mut fired, .. } = pass;
     draft.fired_rewrites.append(&mut fired);

@@ -2,7 +2,8 @@
 //!
 //! An op that writes to a tensor gives a new value, which later reads of that tensor get. If the
 //! tensor is a view, the write is carried up to its base, and the base's other views are derived
-//! again when they are next read.
+//! again when they are next read. A constant that is written becomes state: an input, whose last
+//! value is an output.
 
 mod aliasing;
 
@@ -20,10 +21,9 @@ use crate::problem::Finding;
 
 /// Values keep their ids. The findings are problems whether or not their nodes are live.
 pub(crate) fn run(model: &Graph, specs: &mut Specs<'_>, target: Target) -> (Graph, Vec<Finding>) {
-    let (values, inputs) = (model.values.clone(), model.inputs.clone());
     let mut pass = Pass {
         model,
-        graph: Graph { values, inputs, ..Graph::default() },
+        graph: Graph { nodes: Vec::new(), updates: Vec::new(), ..model.clone() },
         scratch: Builder::new(target, qnnspec_cpu::evaluate),
         tensors: (0..model.values.len()).map(ValueId).map(State::fresh).collect(),
         same_as: HashMap::new(),
@@ -31,8 +31,14 @@ pub(crate) fn run(model: &Graph, specs: &mut Specs<'_>, target: Target) -> (Grap
         complex: HashSet::new(),
         findings: Vec::new(),
     };
-    let used: HashSet<ValueId> =
-        model.nodes.iter().flat_map(Node::operands).chain(model.outputs.clone()).collect();
+    let updates = model.updates.iter().map(|&(_, update)| update);
+    let used: HashSet<ValueId> = model
+        .nodes
+        .iter()
+        .flat_map(Node::operands)
+        .chain(model.outputs.clone())
+        .chain(updates)
+        .collect();
     for node in &model.nodes {
         let read = |(name, arg): &(String, Arg<_>)| {
             (name.clone(), arg.map_tensors(&mut |&id| pass.read(id)))
@@ -46,6 +52,7 @@ pub(crate) fn run(model: &Graph, specs: &mut Specs<'_>, target: Target) -> (Grap
         }
     }
     pass.graph.outputs = model.outputs.iter().map(|&output| pass.read(output)).collect();
+    pass.add_state(&used);
     (pass.graph, pass.findings)
 }
 
@@ -167,15 +174,44 @@ impl Pass<'_> {
         if let Some(maker) = self.unknown.remove(&base) {
             self.refuse(maker, no_spec(&self.graph[maker]));
         }
-        let Value { name, constant, .. } = &self.model[base];
-        let what = match constant {
-            Some(_) => "weight or buffer",
-            None if self.model.inputs.contains(&base) => "input",
-            None => return,
-        };
-        let error = Error::unsupported(format!("it writes to the model's {what} `{name}`"));
-        let fix = Some("write to a clone of it, and return that if it is needed".to_owned());
-        self.findings.push(Finding { fix, ..Finding::new(origin(writer), error) });
+        if self.model.inputs.contains(&base) {
+            let name = &self.model[base].name;
+            let error = Error::unsupported(format!("it writes to the model's input `{name}`"));
+            let fix = Some("write to a clone of it, and return that if it is needed".to_owned());
+            self.findings.push(Finding { fix, ..Finding::new(origin(writer), error) });
+        }
+    }
+
+    fn add_state(&mut self, used: &HashSet<ValueId>) {
+        let model = self.model;
+        for (stored, value) in (0..).map(ValueId).zip(&model.values) {
+            let update = model.updates.iter().find(|it| it.0 == stored).map(|it| it.1);
+            let is_written = self.tensors[stored.0].writes > 0 || update.is_some();
+            if value.constant.is_none()
+                || value.ty.numel() == 0
+                || !(is_written || model.shared.contains(&stored))
+            {
+                continue;
+            }
+            let overlaps = |other: &&ValueId| {
+                let places = value.place.as_ref().zip(model[**other].place.as_ref());
+                **other != stored && places.is_some_and(|(own, other)| own.overlaps(other))
+            };
+            if let Some(&other) = used.iter().filter(overlaps).min() {
+                let (own, other) = (value.stored_name(), model[other].stored_name());
+                let message =
+                    format!("the model writes to `{own}`, which shares its memory with `{other}`");
+                let fix = Some("give each a clone, or use one name for it".to_owned());
+                self.findings.push(Finding {
+                    fix,
+                    ..Finding::new(Origin::default(), Error::unsupported(message))
+                });
+            }
+            let last = self.read(update.unwrap_or(stored));
+            self.graph.inputs.push(stored);
+            self.graph.outputs.push(last);
+            self.graph.state += 1;
+        }
     }
 
     /// Gives `tensor` a new value, and each tensor on the way up to its base.

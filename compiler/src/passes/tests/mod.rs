@@ -39,7 +39,7 @@ fn draft(build: impl FnOnce(&Builder) -> Vec<Tensor>) -> Draft {
     let builder = Builder::new(TARGET, qnnspec_cpu::evaluate);
     let outputs = build(&builder);
     builder.edit(|graph| graph.outputs = outputs);
-    Draft { builder, traces: Vec::new(), fired_rewrites: BTreeSet::new() }
+    Draft { builder, traces: Vec::new(), state: 0, fired_rewrites: BTreeSet::new() }
 }
 
 fn legalize(draft: &mut Draft) {

@@ -6,7 +6,7 @@ mod scope;
 use std::sync::Arc;
 
 use qnnspec_graph::aten::{self, ValueId};
-use qnnspec_graph::{Arg, Array, Error, Result, TensorType};
+use qnnspec_graph::{Arg, Array, Error, Result, Scalar, TensorType};
 use scope::{Binding, Operands, Scope};
 
 use super::format::{self, Argument, GraphModule, InputSpec, OutputSpec, Symbolic};
@@ -58,7 +58,8 @@ impl Converter {
                 let parts = scope.define(&mut self.model, &arg.name, || dynamic_input(name))?;
                 for (part, id) in parts.all().enumerate() {
                     let value = &mut self.model.values[id.0];
-                    value.constant = Some(self.weights.get(name, &value.ty, part)?);
+                    let (constant, place) = self.weights.get(name, &value.ty, part)?;
+                    (value.constant, value.place) = (Some(constant), place);
                 }
             }
             InputSpec::CustomObj { custom_obj_name } => {
@@ -72,14 +73,12 @@ impl Converter {
     fn output(&mut self, scope: &Scope, spec: &OutputSpec) -> Result<()> {
         let arg = match spec {
             OutputSpec::UserOutput { arg } => arg,
-            OutputSpec::BufferMutation { buffer_name } => {
-                return Err(mutation("buffer", buffer_name));
-            }
-            OutputSpec::ParameterMutation { parameter_name } => {
-                return Err(mutation("parameter", parameter_name));
+            OutputSpec::BufferMutation { arg, buffer_name: name }
+            | OutputSpec::ParameterMutation { arg, parameter_name: name } => {
+                return self.update(scope, name, &arg.name);
             }
             OutputSpec::UserInputMutation { user_input_name } => {
-                return Err(mutation("input", user_input_name));
+                return Err(written_input(user_input_name));
             }
             OutputSpec::Training(_) => {
                 return Err(Error::unsupported("it is a training graph; export the forward pass"));
@@ -112,6 +111,27 @@ impl Converter {
         };
         self.model.outputs.push(id);
         Ok(())
+    }
+
+    /// The stored tensor `name` takes the value of `update` after each call.
+    fn update(&mut self, scope: &Scope, name: &str, update: &str) -> Result<()> {
+        let user = format!("the update of `{name}`");
+        let stored =
+            self.model.values.iter().position(|it| it.place.is_some() && it.stored_name() == name);
+        match (stored.map(ValueId), scope.lookup(update, &user)?) {
+            (_, Binding::Tensor { parts, .. }) if parts.imaginary.is_some() => {
+                Err(complex_boundary("state", name))
+            }
+            (Some(stored), Binding::Tensor { parts, .. })
+                if self.model[stored].ty == self.model[parts.real].ty =>
+            {
+                self.model.updates.push((stored, parts.real));
+                Ok(())
+            }
+            _ => Err(Error::unsupported(format!(
+                "{user} does not have that tensor's dtype and shape"
+            ))),
+        }
     }
 
     fn body<'f>(&mut self, scope: &mut Scope<'f>) -> Result<()> {
@@ -172,7 +192,14 @@ impl Converter {
         }
         // Arithmetic on Python numbers, and assertions about them, leave nothing to run.
         if is_arithmetic {
-            return Ok(());
+            let is_asserted = node.outputs.is_empty()
+                && node.inputs.first().is_some_and(|it| it.arg.symbol().is_some());
+            return match args.first() {
+                Some((_, Arg::Number(Scalar::Bool(false)))) if is_asserted => {
+                    Err(Error::unsupported(format!("{user} asserts what these shapes do not meet")))
+                }
+                _ => Ok(()),
+            };
         }
 
         let mut results: Vec<Option<ValueId>> = Vec::new();
@@ -245,7 +272,7 @@ fn describe(node: &format::Node) -> String {
 fn dynamic_input(name: &str) -> Error {
     Error::unsupported(format!(
         "input `{name}` is dynamic, and the HTP needs static shapes; \
-         call torch.export.export without `dynamic_shapes`, once for each shape that you need"
+         call torch.export.export without `dynamic_shapes`"
     ))
 }
 
@@ -268,10 +295,9 @@ fn complex_boundary(role: &str, name: &str) -> Error {
     ))
 }
 
-fn mutation(role: &str, name: &str) -> Error {
+fn written_input(name: &str) -> Error {
     Error::unsupported(format!(
-        "the model writes to its {role} `{name}`, and a compiled graph keeps no state; \
-         return the new value as an output, and export in eval() mode"
+        "the model writes to its input `{name}`; return the new value, or keep it in a buffer"
     ))
 }
 
