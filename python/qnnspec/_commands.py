@@ -211,7 +211,8 @@ def run(
         if files.model.suffix.lower() in (".pte", ".bin"):
             methods = inspect(files.model, sdk_root=sdk_root).methods
             files.signature = Signature.of_methods(methods, method)
-        is_one = not Path(inputs).is_dir() if is_path(inputs) else files.signature.is_one(inputs)
+        is_one = is_path(inputs) or isinstance(inputs, tuple) or files.signature.is_one(inputs)
+        is_one &= not (is_path(inputs) and Path(inputs).is_dir())
         if is_one:
             samples = [inputs if is_path(inputs) else files.signature.bind(inputs)]
         else:

@@ -1,5 +1,6 @@
 """Runs an exported graph in PyTorch, and keeps the values of chosen nodes."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -7,7 +8,6 @@ import numpy
 import torch
 from torch import Tensor
 from torch.export import ExportedProgram
-from torch.export.graph_signature import InputKind
 from torch.fx import GraphModule, Interpreter, Node
 
 from qnnspec._errors import InputError
@@ -31,10 +31,8 @@ def state_updates(program: ExportedProgram) -> dict[str, str]:
 
 def intermediates(program: ExportedProgram, samples: Iterable[Tensors]) -> Iterator[Tensors]:
     """The result of every node, in successive calls. Program and samples stay as they were."""
-    weights, updates = weights_of(program), state_updates(program)
-    for spec in program.graph_signature.input_specs:
-        if spec.kind in (InputKind.BUFFER, InputKind.CONSTANT_TENSOR):
-            weights[spec.arg.name] = weights[spec.arg.name].clone()
+    weights = {name: copy.deepcopy(it) for name, it in weights_of(program).items()}
+    updates = state_updates(program)
 
     def is_wanted(node: Node) -> bool:
         return node.op == "call_function" or node.name in updates.values()

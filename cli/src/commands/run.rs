@@ -23,7 +23,7 @@ use crate::{problem, samples};
 pub struct Args {
     /// A file from torch.export.save, or a .pte or .bin from `compile`
     #[arg(value_name = "MODEL.pt2")]
-    model: PathBuf,
+    model: Option<PathBuf>,
     #[command(flatten)]
     shape: ShapeArgs,
     /// Where to run it [default with --device or a compiled file: htp]
@@ -66,9 +66,22 @@ enum Backend {
     Htp,
 }
 
+impl Args {
+    /// The model, and the samples. `--input` takes all that follows it, which may end in the model.
+    fn files(&self) -> Result<(&Path, Vec<PathBuf>)> {
+        match (&self.model, &self.input[..]) {
+            (Some(model), inputs) | (None, [inputs @ .., model]) if !inputs.is_empty() => {
+                Ok((model, samples::files(inputs)?))
+            }
+            _ => Err(Failure::bad_input("give the MODEL.pt2 to run")),
+        }
+    }
+}
+
 pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
+    let (path, samples) = args.files()?;
     let product = args.target.product(registry)?;
-    let is_compiled = Artifact::is_at(&args.model);
+    let is_compiled = Artifact::is_at(path);
     let backend = match (args.backend, is_compiled || args.device.is_given()) {
         (Some(Backend::Cpu), true) => {
             return Err(Failure::bad_input("--device and compiled files are for --backend htp"));
@@ -85,11 +98,8 @@ pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
     if args.method.is_some() {
         return Err(Failure::bad_input("--method is for a compiled file"));
     }
-    let model = args.shape.read_one(&args.model)?;
-    let inputs: Vec<_> = samples::files(&args.input)?
-        .iter()
-        .map(|it| tensors::read_inputs(it, &model))
-        .try_collect()?;
+    let model = args.shape.read_one(path)?;
+    let inputs: Vec<_> = samples.iter().map(|it| tensors::read_inputs(it, &model)).try_collect()?;
     let files = OutputFiles::new(&args.output, &model, inputs.len())?;
 
     let (outputs, warnings) = match (backend, args.target.precision) {
@@ -207,26 +217,26 @@ fn searched<'a>(
 }
 
 fn run_compiled(product: &Product, args: &Args, registry: &Registry) -> Result<Status> {
+    let (path, samples) = args.files()?;
     if args.target.precision.is_some() || args.quant.is_given() || args.shape.is_given() {
-        let file = args.model.display();
+        let file = path.display();
         return Err(Failure::bad_input(format!(
             "{file} is compiled, so its precision is fixed, and so are its shapes"
         )));
     }
-    let artifact = Artifact::read(&args.model)?;
+    let artifact = Artifact::read(path)?;
     let mut emulator = args.sdk.start_worker(product.sdk, None)?;
     let description = artifact.describe(&mut emulator)?;
     let (built_for, callable) =
         (description.built_for, artifact.callable(&description, args.method.as_deref())?);
     let misfits = product.soc.iter().flat_map(|soc| built_for.on_soc(soc, registry));
     let misfits = misfits.chain(built_for.on_sdk(emulator.version())).collect();
-    let misfits = problem::in_file(misfits, &args.model);
+    let misfits = problem::in_file(misfits, path);
     if misfits.iter().any(Problem::is_error) {
         return Err(Failure::Problems(misfits));
     }
     problem::note(&misfits);
-    let inputs: Sequence =
-        samples::files(&args.input)?.iter().map(|it| callable.read_inputs(it)).try_collect()?;
+    let inputs: Sequence = samples.iter().map(|it| callable.read_inputs(it)).try_collect()?;
     let files = OutputFiles::new(&args.output, &callable.signature, inputs.len())?;
 
     let outputs = match args.device.connect()? {

@@ -2,6 +2,7 @@
 //! keep their dtypes, while their shapes may change. State is no caller's, and has the device's dtypes.
 
 use qnnspec_graph::qnn::Source;
+use qnnspec_graph::vocab::DType;
 use qnnspec_graph::{Error, Result, Tensor, TensorType};
 
 use super::{Legalizer, dtypes, ranks};
@@ -11,7 +12,7 @@ use crate::draft::BOUNDARY;
 impl Legalizer<'_> {
     /// A new input that stands for `input`, and from which its carrier is computed.
     pub(super) fn device_input(&mut self, input: Tensor, is_state: bool) -> Tensor {
-        let (b, ty) = (self.b, held(self.b.ty(input), is_state));
+        let (b, ty) = (self.b, self.held(input, is_state));
         let Source::Input(name) = b.graph()[input].source.clone() else { return input };
         let device = b.input(&name, TensorType { shape: ranks::on_device(&ty), ..ty });
         let carrier = check_dtype(&format!("input `{name}`"), &ty)
@@ -27,7 +28,7 @@ impl Legalizer<'_> {
         output: Tensor,
         is_state: bool,
     ) -> Tensor {
-        let (b, ty) = (self.b, held(self.b.ty(output), is_state));
+        let (b, ty) = (self.b, self.held(output, is_state));
         if ty.numel() == 0 {
             return output;
         }
@@ -40,10 +41,16 @@ impl Legalizer<'_> {
             .and_then(|inner| dtypes::cast(b, inner, ty.dtype))
             .unwrap_or_else(|error| b.refused(ty, error, vec![self.carrier(output)]))
     }
-}
 
-fn held(ty: TensorType, is_state: bool) -> TensorType {
-    if is_state { TensorType { dtype: dtypes::on_device(ty.dtype), ..ty } } else { ty }
+    /// In fp16, a wider state would be converted both ways in each call, and gain nothing.
+    fn held(&self, end: Tensor, is_state: bool) -> TensorType {
+        let ty = self.b.ty(end);
+        match is_state {
+            true if ty.dtype.is_float() && self.is_fp16 => TensorType { dtype: DType::F16, ..ty },
+            true => TensorType { dtype: dtypes::on_device(ty.dtype), ..ty },
+            false => ty,
+        }
+    }
 }
 
 fn check_dtype(what: &str, ty: &TensorType) -> Result<()> {

@@ -36,8 +36,8 @@ pub(crate) fn run(
     let b = &draft.builder;
     let (inputs, outputs) = b.edit(|graph| (graph.inputs.clone(), graph.outputs.clone()));
     let known = Workaround::of_faults(registry);
-    let mut pass = Legalizer::new(b, workarounds, &known);
     b.set_origin(BOUNDARY);
+    let mut pass = Legalizer::new(b, workarounds, &known);
     let (arguments, results) = (inputs.len() - draft.state, outputs.len() - draft.state);
     let inputs = (0..).zip(inputs).map(|(at, it)| pass.device_input(it, at >= arguments)).collect();
     pass.legalize(&outputs);
@@ -83,11 +83,22 @@ struct Legalizer<'b> {
     /// The nodes that are being restated, one inside another, each with the workaround that asked.
     open: Vec<(Tensor, Option<&'static str>)>,
     fired: BTreeSet<FiredRule>,
+    /// Of the model, whatever some of its nodes are.
+    is_fp16: bool,
 }
 
 impl<'b> Legalizer<'b> {
     fn new(b: &'b Builder, outer: &'b [Workaround], inner: &'b [Workaround]) -> Self {
-        Self { b, outer, inner, carriers: HashMap::new(), open: Vec::new(), fired: BTreeSet::new() }
+        let is_fp16 = !b.target().precision.is_quantized();
+        Self {
+            b,
+            outer,
+            inner,
+            carriers: HashMap::new(),
+            open: Vec::new(),
+            fired: BTreeSet::new(),
+            is_fp16,
+        }
     }
 
     /// The carriers of `roots`.
