@@ -5,6 +5,7 @@ import sys
 
 import pytest
 import torch
+from transformers.integrations.executorch import TorchExportableModuleForDecoderOnlyLM
 
 import qnnspec
 from models import language
@@ -85,3 +86,30 @@ def test_a_mistake_is_refused_before_the_work(tmp_path, options, message):
     with pytest.raises(qnnspec.InputError, match=message):
         export(**{"model": language.small("gpt2")} | options, output=tmp_path / "m.pte", soc=SOC)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_exports_of_transformers_itself_are_taken(tmp_path):
+    """They are strict, and their methods share a cache."""
+    model, tokens = language.small("llama"), torch.arange(6)[None]
+    model.generation_config.cache_implementation = "static"
+    length = torch.export.Dim("length", min=1, max=15)
+    program = TorchExportableModuleForDecoderOnlyLM(model, 1, 16).export(
+        input_ids=tokens[:, :3].clone(),
+        cache_position=torch.arange(3),
+        dynamic_shapes={"input_ids": {1: length}, "cache_position": {0: length}},
+    )
+    result = qnnspec.compile(
+        program,
+        tmp_path / "m.pte",
+        soc=SOC,
+        shape=["prefill:input_ids=1x4", "decode:input_ids=1x1"],
+        precision="w8a16",
+        calibration=[{"input_ids": tokens + at, "cache_position": tokens[0]} for at in range(8)],
+        no_share_weights=True,
+        no_estimate=True,
+    )
+    assert result.methods[0].state == result.methods[1].state
+    assert any("share_memory_arenas" in it.fix for it in result.problems)
+    steps = [(tokens[:, at, None], tokens[0, at, None]) for at in range(6)]
+    logits = torch.cat([it for (it,) in qnnspec.run(result.output, steps, method="decode")], 1)
+    assert sqnr_db(logits, model(tokens, use_cache=False).logits.detach()) > 28

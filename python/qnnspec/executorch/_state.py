@@ -49,8 +49,10 @@ def _graft(
     plan: schema.ExecutionPlan,
     call: schema.DelegateCall,
 ) -> None:
-    inner, start = state.plan, -(-plan.non_const_buffer_sizes[1] // _ALIGNMENT) * _ALIGNMENT
-    plan.non_const_buffer_sizes[1] = start + inner.non_const_buffer_sizes[-1]
+    inner = state.plan
+    # With shared buffers, a method may have no arena yet.
+    start = -(-sum(plan.non_const_buffer_sizes[1:2]) // _ALIGNMENT) * _ALIGNMENT
+    plan.non_const_buffer_sizes[1:2] = [start + inner.non_const_buffer_sizes[-1]]
     indices = dict(zip(inner.inputs + inner.outputs, call.args, strict=True))
     for index in range(len(indices), len(inner.values)):
         value = inner.values[index].val

@@ -17,6 +17,8 @@ _RUNNER = Path(__file__).with_name("_runner.py")
 
 def generate(compiled: CompileResult, prompts: Sequence[str], tokens: int = 8) -> list[list[str]]:
     """The greedy tokens that follow each prompt. The emulator takes seconds for each token."""
+    if isinstance(prompts, str):
+        raise TypeError("`prompts` must be a list of strings")
     tokenizer = tokenizer_of(compiled.output)
     if not tokenizer.exists():
         raise InputError(f"{tokenizer} is missing, since the model came with no tokenizer")

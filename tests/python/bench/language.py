@@ -19,7 +19,8 @@ from qnnspec.llm import _graphs, export, generate
 from qnnspec.llm._export import recipe
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-PROMPTS = ["One, two, three, four,", "Monday, Tuesday, Wednesday,"]
+# In PyTorch, each of their next eight tokens leads by a logit of 0.8 or more.
+PROMPTS = ["One, two, three, four,", "A B C D E", "1, 2, 3,"]
 MOST_PERPLEXITY = {"w8a16": 1.05, "w4a16": 1.25}
 ROWS, CACHE = 16, 128
 LLAMA_1B: dict[str, Any] = {
@@ -63,10 +64,16 @@ def smol(folder: Path, precision: str, targets: measure.Targets) -> None:
         ratio = perplexity_over_f32(model, tokenizer, result.output, precision)
         targets.at_most("Its perplexity over f32's", ratio, MOST_PERPLEXITY[precision])
     if precision != "w4a16":
-        for prompt, answer in zip(PROMPTS, generate(result, PROMPTS), strict=True):
-            tokens, _ = language.greedy(model.float(), torch.tensor([tokenizer.encode(prompt)]), 8)
-            same = sum(a == tokenizer.decode(b) for a, b in zip(answer, tokens[0], strict=False))
-            targets.at_least(f"Its greedy tokens that are PyTorch's, after {prompt!r}", same, 8)
+        compare_tokens(model, tokenizer, result, targets)
+
+
+def compare_tokens(
+    model: Any, tokenizer: Any, result: qnnspec.CompileResult, targets: measure.Targets
+) -> None:
+    for prompt, answer in zip(PROMPTS, generate(result, PROMPTS), strict=True):
+        tokens, _ = language.greedy(model.float(), torch.tensor([tokenizer.encode(prompt)]), 8)
+        same = sum(a == tokenizer.decode(b) for a, b in zip(answer, tokens[0], strict=False))
+        targets.at_least(f"Its greedy tokens that are PyTorch's, after {prompt!r}", same, 8)
 
 
 def perplexity_over_f32(model: Any, tokenizer: Any, pte: Path, precision: str) -> float:

@@ -48,6 +48,18 @@ class Delay(nn.Module):
         return oldest
 
 
+class Echo(Delay):
+    def __init__(self) -> None:
+        super().__init__()
+        self.first, self.second = nn.Buffer(self.first), nn.Buffer(self.second)
+
+    def forward(self, x: Tensor) -> Tensor:
+        output = self.second * 0.5 + x
+        self.second.copy_(self.first * 2)
+        self.first.copy_(x.tanh())
+        return output
+
+
 class Views(nn.Module):
     """It writes through a view, and has a flag, a half, and a buffer that need not last."""
 
