@@ -127,7 +127,8 @@ fn cut(graph: &Graph, most_bytes: u64) -> Vec<Part> {
     parts
 }
 
-/// Each node's position. The conversions of an output go with its writer, and those of an input with its reader.
+/// Each node's position. An output's conversions go with its writer, and what only prepares inputs
+/// goes with its first reader.
 fn places(graph: &Graph, nodes: &[&Node]) -> Vec<usize> {
     let index: HashMap<Tensor, usize> = nodes
         .iter()
@@ -139,10 +140,9 @@ fn places(graph: &Graph, nodes: &[&Node]) -> Vec<usize> {
     let mut places: Vec<Option<usize>> = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         let earlier = writers(node).into_iter().filter_map(|it| places[it]).max();
-        let is_unary =
-            node.operands().filter(|&it| !graph[it].is_constant).count() == node.operands().count();
+        let has_constants = node.operands().any(|it| graph[it].is_constant);
         places.push(match node.origin.node {
-            Some(_) if earlier.is_some() || !is_unary => Some(at),
+            Some(_) if earlier.is_some() || has_constants => Some(at),
             _ => earlier,
         });
     }

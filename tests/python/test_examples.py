@@ -13,6 +13,7 @@ from executorch.devtools.etrecord import parse_etrecord
 from executorch.devtools.inspector._inspector_utils import propagate_back_debug_handle
 from executorch.exir._serialize._program import deserialize_pte_binary
 
+from models import language
 from models.model import as_trained
 from stock_runtime import assert_close
 
@@ -60,6 +61,16 @@ def test_deeplab_v3(stock_runtime, sdk, tmp_path):
 
 def test_streaming(tmp_path):
     assert runpy.run_path(EXAMPLES / "streaming.py")["main"](tmp_path) < 0.02
+
+
+def test_chat_with_a_small_model(tmp_path):
+    model, tokenizer = language.small("llama"), language.tokenizer()
+    tokenizer.chat_template = "{% for it in messages %}{{ it.content[:2] }}{% endfor %}"
+    model.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    answer = runpy.run_path(EXAMPLES / "chat.py")["main"](tmp_path, "Why?", str(tmp_path))
+    (expected,), _ = language.greedy(model, torch.tensor([tokenizer.encode("BeWh")]), 2)
+    assert answer.startswith("".join(language.LETTERS[it] for it in expected))
 
 
 def test_whisper_at_a_small_size(tmp_path, monkeypatch):
