@@ -169,9 +169,9 @@ def test_a_frame_takes_no_arithmetic(stock_runtime, tmp_path, frame, precision, 
 @pytest.mark.parametrize("frame", FRAMES)
 def test_a_frame_keeps_its_accuracy_in_fp16(stock_runtime, tmp_path, frame):
     exported = on_frames(*FRAMES[frame]).export(tmp_path)
-    result = build(exported, precision="fp16")
+    result = build(exported, soc="SM8750")
     assert not result.verification.repairs
-    assert worst_db(in_the_runtime(stock_runtime, result, exported), exported) > 58
+    assert worst_db(in_the_runtime(stock_runtime, result, exported, "SM8750"), exported) > 58
 
 
 def test_a_shift_for_each_pixel_is_not_taken_for_a_channels(tmp_path):
