@@ -37,6 +37,9 @@ def small(family: str) -> Any:
     for layer in model.modules():
         if isinstance(layer, transformers.Conv1D):
             layer.weight.data.normal_(std=layer.nx**-0.5)
+    # So would Gemma, whose embeddings are scaled up to outweigh random layers.
+    embeddings = model.get_input_embeddings()
+    embeddings.weight.data /= getattr(embeddings, "embed_scale", 1)
     return model
 
 

@@ -48,10 +48,11 @@ class Delay(nn.Module):
         return oldest
 
 
-class Echo(Delay):
+class Echo(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.first, self.second = nn.Buffer(self.first), nn.Buffer(self.second)
+        self.first = nn.Buffer(torch.randn(1, WIDTH))
+        self.second = nn.Buffer(torch.randn(1, WIDTH))
 
     def forward(self, x: Tensor) -> Tensor:
         output = self.second * 0.5 + x
