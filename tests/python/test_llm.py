@@ -98,13 +98,19 @@ def test_the_exports_of_transformers_itself_are_taken(tmp_path):
         cache_position=torch.arange(3),
         dynamic_shapes={"input_ids": {1: length}, "cache_position": {0: length}},
     )
+    # A sample is cut to its first tokens, so `decode` sees only the positions where one starts.
+    samples = [
+        {"input_ids": tokens + 7 * text + start, "cache_position": tokens[0] + start}
+        for text in range(4)
+        for start in range(8)
+    ]
     result = qnnspec.compile(
         program,
         tmp_path / "m.pte",
         soc=SOC,
         shape=["prefill:input_ids=1x4", "decode:input_ids=1x1"],
         precision="w8a16",
-        calibration=[{"input_ids": tokens + at, "cache_position": tokens[0]} for at in range(8)],
+        calibration=samples,
         no_share_weights=True,
         no_estimate=True,
     )
