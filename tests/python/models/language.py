@@ -32,7 +32,7 @@ FAMILIES: dict[str, dict[str, Any]] = {
 def small(family: str) -> Any:
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(family, **_SIZES, **FAMILIES.get(family, _GROUPED))
-    model = as_trained(transformers.AutoModelForCausalLM.from_config(config)).eval()
+    model: Any = as_trained(transformers.AutoModelForCausalLM.from_config(config)).eval()
     # GPT-2's layers are no `nn.Linear`, and would stay so small that it repeats its input.
     for layer in model.modules():
         if isinstance(layer, transformers.Conv1D):
