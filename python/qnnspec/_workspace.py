@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from qnnspec import _tensors
+from qnnspec._errors import InputError
 from qnnspec._signature import Sample, Signature, StrPath, is_path
 
 if TYPE_CHECKING:
@@ -20,6 +21,21 @@ Model: TypeAlias = "ExportedProgram | StrPath"
 def scratch_folder() -> Iterator[Path]:
     with TemporaryDirectory(prefix="qnnspec-") as folder:
         yield Path(folder).absolute()
+
+
+@contextmanager
+def staged_file(path: Path) -> Iterator[Path]:
+    """A file that replaces `path` if the block succeeds. Its folder is tried before the block."""
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    try:
+        folder = TemporaryDirectory(prefix=".qnnspec-", dir=path.parent)
+    except OSError as cause:
+        raise InputError(f"cannot write {path}: {cause.strerror}") from cause
+    with folder:
+        staged = Path(folder.name, path.name)
+        yield staged
+        staged.replace(path)
 
 
 class Workspace:

@@ -1,9 +1,8 @@
 """ExecuTorch's whole flow in one call."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 from executorch.exir import (
@@ -19,9 +18,9 @@ from torch._ops import OpOverload
 from torch.export import ExportedProgram
 
 from qnnspec._eager import state_updates
-from qnnspec._errors import InputError
 from qnnspec._signature import Sample, StrPath
 from qnnspec._socs import Soc
+from qnnspec._workspace import staged_file
 from qnnspec.executorch import _state
 from qnnspec.executorch._choices import Op
 from qnnspec.executorch._partitioner import QnnspecPartitioner
@@ -85,7 +84,7 @@ def lower(
         cpu_modules=cpu_modules,
     )
     partitioner._keeps_state = True
-    with nullcontext() if etrecord is None else _staged(Path(etrecord)) as record:
+    with nullcontext() if etrecord is None else staged_file(Path(etrecord)) as record:
         edge = to_edge_transform_and_lower(
             program,
             partitioner=[partitioner, *map(_Follower, cpu_partitioners)],
@@ -118,18 +117,3 @@ class _Follower(Partitioner):  # type: ignore[misc]
 
     def partition(self, exported_program: ExportedProgram) -> PartitionResult:
         return self._inner.partition(exported_program)
-
-
-@contextmanager
-def _staged(path: Path) -> Iterator[Path]:
-    """A file that replaces `path` if the block succeeds. Its folder is tried before the block."""
-    if path.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
-    try:
-        folder = TemporaryDirectory(prefix=".qnnspec-", dir=path.parent)
-    except OSError as cause:
-        raise InputError(f"cannot write {path}: {cause.strerror}") from cause
-    with folder:
-        staged = Path(folder.name, path.name)
-        yield staged
-        staged.replace(path)

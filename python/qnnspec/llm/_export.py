@@ -14,7 +14,7 @@ from qnnspec._errors import InputError, UnsupportedError
 from qnnspec._results import CompileResult
 from qnnspec._signature import StrPath, is_path
 from qnnspec._socs import Soc
-from qnnspec._workspace import scratch_folder
+from qnnspec._workspace import scratch_folder, staged_file
 from qnnspec.llm import _graphs, _samples
 from qnnspec.llm._generate import tokenizer_of
 from qnnspec.llm._samples import Text
@@ -71,9 +71,8 @@ def export(
             **options,
         )
     if backend := getattr(tokenizer, "backend_tokenizer", None):
-        staged = output.with_name(f".{output.name}.tokenizer")
-        staged.write_text(backend.to_str(), encoding="utf-8")
-        staged.replace(tokenizer_of(output))
+        with staged_file(tokenizer_of(output)) as staged:
+            staged.write_text(backend.to_str(), encoding="utf-8")
     return result
 
 
