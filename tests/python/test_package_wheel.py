@@ -50,8 +50,10 @@ def environment(tmp_path_factory):
 def test_the_wheel_has_the_package_its_types_and_the_licences(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
-    sources = {str(file.relative_to(ROOT / "python")) for file in ROOT.glob("python/**/*.py")}
-    assert {name for name in names if name.startswith("qnnspec/")} == {*sources, "qnnspec/py.typed"}
+    files = (it for it in ROOT.glob("python/qnnspec/**/*.*") if "__pycache__" not in it.parts)
+    sources = {str(file.relative_to(ROOT / "python")) for file in files}
+    assert {name for name in names if name.startswith("qnnspec/")} == sources
+    assert "qnnspec/py.typed" in names
     assert {"LICENSE-APACHE", "LICENSE-MIT"} <= {Path(name).name for name in names}
 
 
