@@ -34,139 +34,46 @@ faults/helpers.yaml:
 forms/axes.yaml:
 - form: at_rank_4
   doc: The node with its axes merged, or with more added, until it has four.
-  rank: '4'
 - form: at_rank_2
   doc: The node on matrices.
-  rank: '2'
 - form: at_rank_1
   doc: The node on vectors.
-  cost: '1'
-  rank: '1'
+- form: rows_in_eights
+  doc: A node that works on each row by itself, with its rows on two axes. The HTP's tiles are 8 by 8 rows.
 - form: broadcast_before
   doc: An elementwise node whose operands all have its shape.
-  cost: '2'
-  when: computed_by(matched, "elementwise") && operands(matched).any(|operand| shape(operand) != shape(matched))
-  replace: with_operands(matched, operands(matched).map(|operand| expand(operand, shape(matched))))
 forms/barrier.yaml:
 - form: barrier_after
   doc: The node and then a barrier, so that the library does not fuse it with the next.
-  cost: '2'
-  when: dtype(matched) != bool
-  replace: qnn.Barrier(matched)
 forms/convolutions.yaml:
 - form: depthwise_multiplier_as_copies
   doc: A depthwise convolution with several filters for each channel, on copies of the channels.
-  cost: '1'
-  match: qnn.DepthWiseConv2d(x, filter, bias, stride, pads, dilation)
-  let:
-    multiplier: size(filter, 3) / size(x, 3)
-  when: multiplier > 1
-  replace: |-
-    let copies = qnn.Gather(x, vector((0..size(filter, 3)).map(|at| at / multiplier)), 3);
-    qnn.DepthWiseConv2d(copies, filter, bias, stride, pads, dilation)
 - form: depthwise_as_dense
   doc: A depthwise convolution as a dense one, whose filter is zero between channels.
-  cost: '3'
-  match: qnn.DepthWiseConv2d(x, filter, bias, stride, pads, dilation)
-  replace: qnn.Conv2d(x, dense_filter(filter, size(x, 3)), bias, stride, pads, dilation)
 - form: grouped_convolution_in_parts
   doc: A convolution of a few groups as one for each, and a concatenation.
-  cost: '1'
-  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
-  when: groups > 1 && groups <= 8
-  replace: |-
-    let parts = (0..groups).map(|at| {
-      let own_bias = bias.map(|given| group_part(given, at, groups));
-      qnn.Conv2d(group_part(x, at, groups), group_part(filter, at, groups), own_bias, stride, pads, dilation)
-    });
-    qnn.Concat(parts, 3)
 - form: grouped_convolution_as_dense
   doc: A grouped convolution as a dense one, whose filter is zero between groups.
-  cost: '3'
-  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
-  when: groups > 1
-  replace: qnn.Conv2d(x, dense_filter(filter, groups), bias, stride, pads, dilation)
 - form: convolution_padded_before
   doc: A convolution with its padding as a node of its own.
-  cost: '2'
-  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
-  when: '!padded_axes(pads).is_empty()'
-  replace: qnn.Conv2d(qnn.Barrier(zero_padded(x, pads)), filter, bias, stride, repeat([0, 0], 2), dilation, groups)
 - form: convolution_strided_after
   doc: A strided convolution as a dense one, of whose results some are kept.
-  cost: '4'
-  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
-  when: stride != [1, 1]
-  replace: every_nth(qnn.Conv2d(x, filter, bias, [1, 1], pads, dilation, groups), stride)
 - form: convolution_by_taps
   doc: A convolution as a sum of 1×1 convolutions, one for each tap of its filter.
-  cost: '4'
-  match: qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
-  when: shape(filter)[..2] != [1, 1] || dilation != [1, 1]
-  replace: |-
-    let padded = zero_padded(x, pads);
-    let spans = window_spans(shape(filter)[..2], dilation);
-    sum_of((0..size(filter, 0) * size(filter, 1)).map(|at| {
-      let place = [at / size(filter, 1), at % size(filter, 1)];
-      let (read, tap) = enumerate(place).fold((padded, filter), |(read, tap), (axis, index)| {
-        let start = index * dilation[axis];
-        let range = [start, start + size(padded, axis + 1) - spans[axis] + 1, stride[axis]];
-        (slice_one_axis(read, axis + 1, range), slice_one_axis(tap, axis, [index, index + 1, 1]))
-      });
-      qnn.Conv2d(read, tap, if at == 0 { bias } else { None }, [1, 1], repeat([0, 0], 2), [1, 1], groups)
-    }))
 - form: convolution_3d_by_planes
   doc: A 3-D convolution as a 2-D one, whose channels are those of all the planes that it reads.
-  cost: '3'
-  match: qnn.Conv3d(x, filter, bias, stride, pads, [1, 1, 1])
-  let:
-    depth: size(filter, 0)
-    planes: size(matched, 1)
-  replace: |-
-    let padded = zero_padded(x, [pads[0], [0, 0], [0, 0]]);
-    let reads = (0..depth).map(|at| {
-      let read = slice_one_axis(padded, 1, [at, at + (planes - 1) * stride[0] + 1, stride[0]]);
-      reshape(read, [-1] + shape(x)[2..])
-    });
-    let taps = reshape(move_axis(filter, 0, 2), shape(filter)[1..3] + [-1, size(filter, 4)]);
-    qnn.Reshape(qnn.Conv2d(qnn.Concat(reads, 3), taps, bias, stride[1..], pads[1..], [1, 1]), shape(matched))
 - form: transposed_convolution_cut_after
   doc: A transposed convolution with no padding, whose edges are then cut off.
-  cost: '1'
-  match: qnn.TransposeConv2d(x, filter, bias, stride, pads, extra, groups)
-  when: '!padded_axes(pads).is_empty() && zip(pads, extra).all(|(pad, more)| more <= pad[1])'
-  replace: |-
-    let whole = qnn.TransposeConv2d(x, filter, bias, stride, repeat([0, 0], 2), [0, 0], groups);
-    let starts = [0, pads[0][0], pads[1][0], 0];
-    qnn.StridedSlice(whole, zip(starts, shape(matched)).map(|(start, length)| [start, start + length, 1]))
 - form: transposed_convolution_as_convolution
   doc: A transposed convolution as a plain one, on an input with zeros between its pixels.
-  cost: '3'
-  match: qnn.TransposeConv2d(x, filter, bias, stride, pads, extra, groups)
-  replace: |-
-    let by_group = reshape(filter, shape(filter)[..2] + [groups, -1, size(filter, 3)]);
-    let taps = reshape(move_axis(by_group, 2, 3), shape(filter)[..2] + [size(x, 3) / groups, -1]);
-    let flipped = (0..2).fold(taps, |own, axis| qnn.Gather(own, vector((0..size(own, axis)).reversed()), axis));
-    let reach = zip(shape(filter)[..2], extra).map(|(length, more)| [length - 1, length - 1 + more]);
-    let whole = qnn.Conv2d(dilated_filter(x, [1] + stride), flipped, bias, [1, 1], reach, [1, 1], groups);
-    let cuts = zip([[0, 0]] + pads + [[0, 0]], shape(whole));
-    qnn.StridedSlice(whole, cuts.map(|(cut, length)| [cut[0], length - cut[1], 1]))
-- fn: 'group_part(x: Tensor, group: int, groups: int) -> Tensor'
-  doc: One of so many equal parts of the last axis.
-  body: let width = size(x, -1) / groups; part(x, rank(x) - 1, group * width, (group + 1) * width)
-- fn: 'dense_filter(filter: Tensor, groups: int) -> Tensor'
-  doc: The filter of a grouped convolution, with zeros for the channels of the other groups.
-  body: |-
-    let (inputs, outputs) = (size(filter, 2), size(filter, 3) / groups);
-    let of_input = reshape(vector((0..inputs * groups).map(|at| at / inputs)), [-1, 1]);
-    let of_output = vector((0..size(filter, 3)).map(|at| at / outputs));
-    choose(of_input == of_output, qnn.Tile(filter, [1, 1, groups, 1]), 0.0)
-- fn: 'every_nth(x: Tensor, stride: [int]) -> Tensor'
-  doc: A channels-last tensor with a stride on each inner axis.
-  body: qnn.StridedSlice(x, zip(shape(x), [1] + stride + [1]).map(|(length, step)| [0, length, step]))
+- form: convolution_on_blocks_by_rows
+  doc: A strided convolution of an image as a plain one, with each square of pixels as channels.
+- form: convolution_on_blocks_by_planes
+  doc: The same, with the pixels moved in another order.
+- form: row_convolution_as_linear
+  doc: A convolution of a single row as a linear layer on its windows. The matrix unit takes 8 rows at a time.
 forms/helpers.yaml:
 - fn: 'pointwise(x: Tensor, filter: Tensor, bias: Tensor?) -> Tensor'
-  doc: A convolution with no stride, padding or dilation.
   local: 'true'
   body: qnn.Conv2d(x, filter, bias, [1, 1], repeat([0, 0], 2), [1, 1])
 - fn: 'linear_by_convolution(x: Tensor, weights: Tensor, bias: Tensor?) -> Tensor'
@@ -184,170 +91,91 @@ forms/helpers.yaml:
       let sides = pads[axis].map(|amount| full(shape(inner).replace(axis, amount), value, dtype(x)));
       qnn.Concat([sides[0], inner, sides[1]], axis)
     })
+- fn: 'splits_into_blocks(planes: Tensor, stride: [int]) -> bool'
+  doc: Whether an image with a few channels, which come first, divides into squares of a stride.
+  body: |-
+    stride[0] > 1 && stride[0] == stride[1] && size(planes, 1) <= 4 && numel(planes) > 0
+      && shape(planes)[2..].all(|length| length % stride[0] == 0)
+- fn: 'convolution_of_blocks(planes: Tensor, filter: Tensor, bias: Tensor?, side: int, pads: [[int]], by_planes: bool) -> Tensor'
+  doc: |-
+    A convolution with a stride of `side` as one with none, whose channels are the squares of an image
+    that `splits_into_blocks`. Whole rows are moved first, or with `by_planes`, strips of `side` rows.
+  body: |-
+    let (batch, channels, strips, width) = (size(planes, 0), size(planes, 1), size(planes, 2) / side, size(planes, 3));
+    let rows = if by_planes { reshape(planes, [batch, channels, strips, -1]) } else { planes };
+    let stacked = reshape(swap_axes(rows, 1, 2), [batch, strips, -1, width]);
+    let blocks = reshape(swap_axes(stacked, 2, 3), [batch, strips, width / side, -1]);
+    // Zero taps align the filter with the squares.
+    let zeros = (0..2).map(|axis| [-pads[axis][0] % side, (pads[axis][0] - size(filter, axis)) % side]);
+    let aligned = qnn.Pad(filter, zeros + repeat([0, 0], 2));
+    let taps = shape(aligned)[..2].map(|length| length / side);
+    let split = reshape(aligned, [taps[0], side, taps[1], side, channels, -1]);
+    let order = if by_planes { [0, 2, 3, 4, 1, 5] } else { [0, 2, 3, 1, 4, 5] };
+    let block_pads = (0..2).map(|axis| [pads[axis][0] + zeros[axis][0], pads[axis][1] + zeros[axis][1]].map(|pad| pad / side));
+    qnn.Conv2d(blocks, reshape(qnn.Transpose(split, order), taps + [size(blocks, 3), -1]), bias, [1, 1], block_pads, [1, 1])
+- fn: 'gathered_in_pieces(table: Tensor, indices: Tensor) -> Tensor'
+  doc: Rows of a matrix, which is read in pieces of 32 elements. The HTP then leaves it in main memory.
+  body: reshape(qnn.Gather(reshape(table, [size(table, 0), -1, 32]), indices, 0), [-1, size(table, 1)])
 forms/layers.yaml:
 - form: linear_as_convolution
   doc: A linear layer as a 1×1 convolution over its rows.
-  match: qnn.FullyConnected(x, weights, bias)
-  when: is_float(dtype(x))
-  replace: qnn.Reshape(linear_by_convolution(x, weights, bias), shape(matched))
 - form: linear_as_matmul
   doc: A linear layer as a matrix product, and then its bias.
-  cost: '1'
-  match: qnn.FullyConnected(x, weights, bias)
-  replace: plus_bias(qnn.MatMul(x, weights, transpose_in1 = true), bias)
 - form: pointwise_convolution_as_linear
   doc: A 1×1 convolution as a linear layer on each pixel.
-  match: qnn.Conv2d(x, filter, bias, [1, 1], [[0, 0], [0, 0]], _)
-  when: shape(filter)[..2] == [1, 1]
-  replace: qnn.FullyConnected(x, transposed_matrices(as_rows(filter)), bias)
 - form: matmul_transposed
   doc: A matrix product as the transpose of the product of the transposes.
-  cost: '2'
-  match: qnn.MatMul(lhs, rhs, transpose_in0, transpose_in1)
-  when: '!is_constant(rhs)'
-  replace: transposed_matrices(qnn.MatMul(rhs, lhs, !transpose_in1, !transpose_in0))
 - form: matmul_as_sum_of_products
   doc: A matrix product with a short inner axis as a sum of broadcast products.
-  cost: '2'
-  match: qnn.MatMul(lhs, rhs, transpose_in0, transpose_in1)
-  let:
-    left: if transpose_in0 { transposed_matrices(lhs) } else { lhs }
-    right: if transpose_in1 { transposed_matrices(rhs) } else { rhs }
-  when: matrix_sizes(lhs, transpose_in0)[1] <= 4
-  replace: |-
-    sum_of((0..size(left, -1)).map(|at| {
-      part(left, rank(left) - 1, at, at + 1) * part(right, rank(right) - 2, at, at + 1)
-    }))
+- form: matmul_by_heads
+  doc: A product of up to 16 heads as one for each.
 forms/movement.yaml:
 - form: pad_as_concatenation
   doc: Padding as a concatenation with constants.
-  match: qnn.Pad(x, pads, value)
-  replace: padded_by_joining(x, pads, value)
 - form: concatenation_reversed
   doc: A concatenation of the parts in the other order, which a gather then restores.
-  cost: '2'
-  match: qnn.Concat(parts, axis)
-  let:
-    total: size(matched, axis)
-  replace: |-
-    let places = enumerate(parts).map(|(at, own)| {
-      let end = total - parts[..at].map(|earlier| size(earlier, axis)).sum();
-      (end - size(own, axis))..end
-    });
-    qnn.Gather(qnn.Concat(parts.reversed(), axis), vector(flatten(places)), axis)
 - form: slice_as_gather
   doc: A slice as a gather along each axis.
-  cost: '1'
-  match: qnn.StridedSlice(x, ranges)
-  replace: slice_by_gathering(x, ranges, sliced_axes(x, ranges)[-1])
 - form: transpose_as_gather
   doc: A transpose of up to a million elements as a gather of each.
-  cost: '3'
-  match: qnn.Transpose(x, perm)
-  when: numel(x) <= 1000000
-  replace: transposed_by_gathering(x, perm)
 - form: gather_from_longer_table
   doc: A gather from a table with one more row, which is never read.
-  match: qnn.Gather(table, indices, axis)
-  when: is_constant(table)
-  replace: qnn.Gather(qnn.Concat([table, part(table, axis, 0, 1)], axis), indices, axis)
+- form: gather_in_pieces
+  doc: A gather from a table whose rows are in pieces, which the library then leaves in main memory.
+- form: transpose_as_matrices
+  doc: A move of the channels to the last axis as the transpose of a matrix.
 - form: gather_on_transposed
   doc: A gather along the other end of a matrix.
-  cost: '2'
-  match: qnn.Gather(data, indices, axis)
-  when: rank(data) > 1
-  replace: |-
-    let to = if axis == 0 { rank(data) - 1 } else { 0 };
-    move_axis(qnn.Gather(move_axis(data, axis, to), indices, to), to, axis)
-- fn: 'transposed_by_gathering(x: Tensor, perm: [int]) -> Tensor'
-  doc: A Transpose, as a gather of each element.
-  body: |-
-    let places = qnn.Transpose(qnn.Reshape(vector(0..numel(x)), shape(x)), perm);
-    qnn.Reshape(qnn.Gather(reshape(x, [-1]), reshape(places, [-1]), 0), shape(places))
 forms/norms.yaml:
 - form: rms_norm_of_doubled_rows
   doc: An RMS norm of rows that are repeated, which have the same mean square.
-  cost: '3'
-  match: qnn.RmsNorm(x, gamma, epsilon, _)
-  replace: |-
-    let rows = qnn.Concat(repeat(as_rows(x), 2), 1);
-    let doubled = qnn.RmsNorm(rows, qnn.Concat([gamma, gamma], 0), epsilon, [1]);
-    qnn.Reshape(part(doubled, 1, 0, size(x, -1)), shape(x))
 - form: rms_norm_in_steps
   doc: An RMS norm as a mean of squares and a division.
-  cost: '4'
-  match: qnn.RmsNorm(x, gamma, epsilon, axes)
-  replace: x / qnn.ElementWiseSquareRoot(qnn.ReduceMean(x * x, axes) + epsilon) * gamma
 - form: layer_norm_as_rms_norm
   doc: A layer norm as an RMS norm of centred values.
-  cost: '3'
-  match: qnn.LayerNorm(x, gamma, beta, epsilon, axes)
-  when: sdk >= 2.25
-  replace: plus_bias(qnn.RmsNorm(x - qnn.ReduceMean(x, axes), gamma, epsilon, axes), beta)
 - form: group_norm_as_layer_norm
   doc: A group norm as a layer norm over the elements of each group.
-  cost: '3'
-  match: qnn.GroupNorm(x, gamma, beta, epsilon, groups)
-  replace: |-
-    let by_group = move_axis(reshape(x, [size(x, 0), -1, groups, size(x, -1) / groups]), 2, 1);
-    let rows = reshape(by_group, [size(x, 0) * groups, -1]);
-    let normed = qnn.LayerNorm(rows, full([size(rows, 1)], 1, dtype(x)), None, epsilon, [1]);
-    plus_bias(reshape(move_axis(reshape(normed, shape(by_group)), 1, 2), shape(x)) * gamma, beta)
 - form: mean_as_sum
   doc: A mean as a sum of scaled values.
-  cost: '2'
-  match: qnn.ReduceMean(x, axes)
-  replace: qnn.ReduceSum(x * (1.0 / count(x, axes)), axes)
 - form: average_pool_as_convolution
   doc: An average pool as a depthwise convolution.
-  cost: '1'
-  match: qnn.PoolAvg2d(x, taps, stride, pads, counts_padding)
-  replace: |-
-    if counts_padding || padded_axes(pads).is_empty() {
-      mean_with_zeros(x, taps, stride, pads)
-    } else {
-      mean_without_zeros(x, taps, stride, pads)
-    }
+- form: softmax_by_heads
+  doc: A softmax of up to 16 heads as one for each.
 forms/precision.yaml:
 - form: with_16_bit_activations
   doc: A node of 8 bits at w8a16.
-  cost: '5'
-  when: activation_bits == 8
-  precision: w8a16
 - form: with_16_bit_weights
   doc: A quantized node at w16a16.
-  cost: '6'
-  when: quantized && operands(matched).any(|operand| is_constant(operand))
-  precision: w16a16
 - form: in_fp16
   doc: A quantized node in fp16, on a SoC that has it.
-  cost: '7'
-  precision: fp16
 forms/ranges.yaml:
 - form: logarithm_of_a_quarter
   doc: A logarithm of smaller values, for those just beyond the end of fp16.
-  cost: '2'
-  match: qnn.RawLog(x)
-  replace: qnn.RawLog(x * 0.25) + ln(4.0)
 forms/scales.yaml:
 - form: hard_swish_as_gate
   doc: A HardSwish as its input times a gate, so that a scale passes from the one to the product.
-  cost: '3'
-  match: qnn.HardSwish(x)
-  when: rank(x) == 4
-  replace: x * qnn.ReluMinMax(by_depthwise_layer(x, 1.0 / 6, 0.5), 0, 1)
 - form: skip_connection_through_a_layer
   doc: A sum with a copy of a HardSwish's result, which then need not share the sum's scales.
-  cost: '3'
-  match: qnn.ElementWiseAdd(skipping, other)
-  when: computed_by(skipping, qnn.HardSwish) && rank(skipping) == 4
-  replace: by_depthwise_layer(skipping, 1.0, 0.0) + other
-- fn: 'by_depthwise_layer(x: Tensor, rate: float, offset: float) -> Tensor'
-  doc: '`x * rate + offset`, with a weight for each channel.'
-  local: 'true'
-  body: |-
-    let (filter, bias) = (full([1, 1, 1, size(x, 3)], rate, f32), full([size(x, 3)], offset, f32));
-    qnn.DepthWiseConv2d(x, filter, bias, [1, 1], repeat([0, 0], 2), [1, 1])
 helpers.yaml:
 - fn: 'cast(x: Tensor, to: dtype) -> Tensor'
   doc: It in another dtype.
@@ -606,8 +434,6 @@ ops/activation/safe_softmax.yaml:
       let peak = if rank(x) == 0 { x } else { qnn.ReduceMax(x, [wrap_dim(x, dim)]) };
       let is_masked = if quantized { peak == -inf } else { aten.isinf(x) };
       choose(is_masked, 0, aten.softmax.int(x, dim))
-  imprecise:
-    w8a8: beside an infinite input, the finite ones lose their steps
 ops/activation/selu.yaml:
 - op: aten::selu(Tensor self) -> Tensor
   rules:
@@ -622,14 +448,10 @@ ops/activation/silu.yaml:
 - op: aten::silu(Tensor self) -> Tensor
   rules:
   - decompose: self * aten.sigmoid(self)
-  imprecise:
-    w8a8: a very negative input widens the range, though its result is zero
 ops/activation/softmax.yaml:
 - op: aten::softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   rules:
   - decompose: move_axis(qnn.Softmax(move_axis(cast_or_keep(self, dtype), dim, -1)), -1, dim)
-  imprecise:
-    w8a8, w8a16, w16a16: a mask that is finite and above -65504 counts as data, and widens the range of the other scores
 - op: aten::_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
   rules:
   - decompose: aten.softmax.int(self, dim, if half_to_float { f32 } else { dtype(self) })
@@ -683,8 +505,6 @@ ops/arithmetic/ceil.yaml:
 - op: aten::ceil(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseCeil(self)
-  imprecise:
-    w8a8, w16a16: rounding can carry a whole number across the step in the result
 ops/arithmetic/clamp.yaml:
 - op: aten::clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
   let:
@@ -744,8 +564,6 @@ ops/arithmetic/div.yaml:
       let (lhs, rhs) = promoted(self, other);
       aten.floor_divide(aten.abs(lhs), aten.abs(rhs)) * aten.sign(lhs) * choose(rhs < 0, -1, 1)
   - decompose: let (lhs, rhs) = promoted(self, other); qnn.ElementWiseDivide(lhs, rhs)
-  imprecise:
-    w8a8, w8a16, w16a16: rounding can carry a whole quotient across the step in the result
 - op: aten::div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
   rules:
   - decompose: aten.div.Tensor_mode(self, other, rounding_mode = rounding_mode)
@@ -770,14 +588,10 @@ ops/arithmetic/floor.yaml:
 - op: aten::floor(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseFloor(self)
-  imprecise:
-    w16a16: rounding can carry a whole number across the step in the result
 ops/arithmetic/floor_divide.yaml:
 - op: aten::floor_divide(Tensor self, Tensor other) -> Tensor
   rules:
   - decompose: floored_division(self, other).0
-  imprecise:
-    w8a8, w8a16, w16a16: rounding can carry a whole quotient across the step in the result
 - op: aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
   rules:
   - decompose: aten.floor_divide(self, other)
@@ -799,7 +613,6 @@ ops/arithmetic/helpers.yaml:
   doc: Both in the float dtype that PyTorch computes a function of the two in.
   body: let (lhs, rhs) = promoted(lhs, rhs); (as_float(lhs), as_float(rhs))
 - fn: 'split_digits(x: Tensor) -> [Tensor]'
-  doc: Terms that add up to it, each with so few digits that a product of two is exact in fp16.
   local: 'true'
   released: 'true'
   body: |-
@@ -914,7 +727,6 @@ ops/arithmetic/pow.yaml:
     decompose: aten.exp(exponent * aten.log(full([], self, f32)))
   - decompose: aten.pow.Tensor_Tensor(self, exponent)
 - fn: 'integer_power(base: Tensor, exponent: Tensor) -> Tensor'
-  doc: A power of integers, by squaring. Beyond an exponent of 31, only that of -1, 0 or 1 fits the HTP.
   released: 'true'
   body: |-
     let times = aten.minimum(aten.abs(exponent), aten.remainder.Scalar(exponent, 2) + 30);
@@ -927,14 +739,10 @@ ops/arithmetic/reciprocal.yaml:
 - op: aten::reciprocal(Tensor self) -> Tensor
   rules:
   - decompose: 1 / self
-  imprecise:
-    w8a8, w16a16: an input of a very wide range loses its small values, where the result changes most
 ops/arithmetic/remainder.yaml:
 - op: aten::remainder.Tensor(Tensor self, Tensor other) -> Tensor
   rules:
   - decompose: floored_division(self, other).1
-  imprecise:
-    w8a8, w8a16, w16a16: a dividend far larger than the divisor has steps as large as the result
 - op: aten::remainder.Scalar(Tensor self, Scalar other) -> Tensor
   rules:
   - decompose: aten.remainder.Tensor(self, other)
@@ -945,8 +753,6 @@ ops/arithmetic/round.yaml:
 - op: aten::round(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseRound(self)
-  imprecise:
-    w8a16, w16a16: rounding can carry a tie to either side
 - op: aten::round.decimals(Tensor self, *, int decimals) -> Tensor
   let:
     scale: pow(10, decimals)
@@ -977,8 +783,6 @@ ops/arithmetic/sign.yaml:
 - op: aten::sign(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseSign(self)
-  imprecise:
-    w8a8: a value within half a step of zero becomes zero
 ops/arithmetic/sqrt.yaml:
 - op: aten::sqrt(Tensor self) -> Tensor
   rules:
@@ -1014,8 +818,6 @@ ops/arithmetic/trunc.yaml:
   - when: is_float(dtype(self))
     decompose: choose(self < 0, aten.ceil(self), aten.floor(self))
   - decompose: self
-  imprecise:
-    w8a16, w16a16: rounding can carry a whole number across the step in the result
 ops/complex/arithmetic.yaml:
 - op: complex::add.Tensor(Tensor self, Tensor? self_imag, Tensor other, Tensor? other_imag, *, Scalar alpha=1) -> (Tensor, Tensor)
   rules:
@@ -1107,11 +909,9 @@ ops/complex/fft.yaml:
 - record: 'Way(direction: Direction, scaling: Scaling)'
 - record: 'Complex(real: Tensor, imag: Tensor?)'
 - record: 'Axis(dim: int, length: int)'
-  doc: An axis, and the length of the signal along it. The tensor is cut or padded with zeros to that.
 - fn: 'parts(z: Complex) -> (Tensor, Tensor)'
   body: (z.real, z.imag.unwrap_or(aten.zeros_like(z.real)))
 - fn: 'lengths_of(x: Tensor, sizes: [int]?, dims: [int]?) -> [Axis]'
-  doc: By default, the last axes that have sizes, or else all.
   body: |-
     let dims = dims.unwrap_or(rank(x) - len(sizes.unwrap_or(shape(x)))..rank(x));
     let sizes = zip(dims, sizes.unwrap_or(repeat(-1, len(dims))));
@@ -1126,18 +926,15 @@ ops/complex/fft.yaml:
 - fn: 'along_each(z: Complex, axes: [Axis], way: Way) -> Complex'
   body: axes.fold(z, |z, axis| transformed(z, axis, repeat(1, axis.length), axis.length, way))
 - fn: 'half_spectrum(x: Tensor, axes: [Axis], scaling: Scaling) -> Complex'
-  doc: Of a real signal. The other half of the last axis would mirror this one.
   body: |-
     let (last, way) = (axes[-1], Way(Direction.forward, scaling));
     along_each(transformed(Complex(x, None), last, repeat(1, last.length), last.length / 2 + 1, way), axes[..-1], way)
 - fn: 'real_signal(z: Complex, axes: [Axis], scaling: Scaling) -> Tensor'
-  doc: From half of its spectrum. A bin counts twice, for its mirror image, unless it is its own.
   body: |-
     let (last, way) = (axes[-1], Way(Direction.inverse, scaling));
     let counts = (0..last.length / 2 + 1).map(|bin| if 2 * bin % last.length == 0 { 1 } else { 2 });
     transformed(along_each(z, axes[..-1], way), last, counts, last.length, way).real
 - fn: 'transformed(z: Complex, axis: Axis, counts: [int], outputs: int, way: Way) -> Complex'
-  doc: The first `outputs` terms of a transform, in which each input counts so many times.
   body: |-
     let (n, counts) = (axis.length, counts[..size(z.real, axis.dim)]);
     let turn = match way.direction { forward => -2 * pi, inverse => 2 * pi };
@@ -1152,7 +949,6 @@ ops/complex/fft.yaml:
       Complex(real, imag)
     }
 - fn: 'weighted(x: Tensor, weights: Tensor, dim: int) -> Tensor'
-  doc: For each row of the weights, its product with the start of that axis.
   body: |-
     let signal = move_axis(part(as_float(x), wrap_dim(x, dim), 0, size(weights, 1)), dim, -1);
     move_axis(aten.linear(signal, cast(weights, dtype(signal))), -1, dim)
@@ -1273,7 +1069,6 @@ ops/conv/convolution.yaml:
         .from_images(axes, input)
   - decompose: convolve(input, weight, bias, stride, pads, dilation, groups)
 - fn: 'spread_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], extra: [int], groups: int) -> Tensor'
-  doc: The HTP's transposed convolution that suits the rank. In three dimensions, each group is one.
   released: 'true'
   body: |-
     let is_native = rank(x) == 4 && enumerate(extra).all(|(at, cells)| cells < stride[at]);
@@ -1318,7 +1113,6 @@ ops/conv/helpers.yaml:
     let filter = qnn.Transpose(weight, (2..rank(weight)) + channels);
     qnn.Reshape(filter, image_steps(shape(filter)[..-2]) + shape(filter)[-2..])
 - fn: 'idle_taps(length: int, taps: int, stride: int, pad: [int], dilation: int) -> [int]'
-  doc: How many taps at each end of a dilated kernel only ever read padding. Some tap always stays.
   local: 'true'
   released: 'true'
   body: |-
@@ -1330,7 +1124,6 @@ ops/conv/helpers.yaml:
   doc: It without `[before, after]` indices of each axis.
   body: qnn.StridedSlice(x, zip(cuts, shape(x)).map(|(cut, length)| [cut[0], length - cut[1], 1]))
 - fn: 'convolve_images(x: Tensor, filter: Tensor, bias: Tensor?, stride: [int], pads: [[int]], dilation: [int], groups: int) -> Tensor'
-  doc: The HTP's convolution that suits the rank and the groups.
   local: 'true'
   released: 'true'
   body: |-
@@ -1342,10 +1135,8 @@ ops/conv/helpers.yaml:
       qnn.Conv2d(x, filter, bias, stride, pads, dilation, groups)
     }
 - record: 'Convolution(x: Tensor, filter: Tensor, stride: [int], pads: [[int]], dilation: [int])'
-  doc: In the HTP's layout, with `[before, after]` padding for each axis.
   local: 'true'
 - fn: 'without_idle_taps(conv: Convolution) -> Convolution'
-  doc: It without the taps that only read padding. On V68, those corrupt the results of a whole model.
   local: 'true'
   body: |-
     let axes = 0..len(conv.pads);
@@ -1775,14 +1566,12 @@ ops/index/embedding_bag.yaml:
         weight, indices, offsets, scale_grad_by_freq, mode, sparse, per_sample_weights, include_last_offset,
       )
 - fn: 'bag_spans(offsets: Tensor, total: int, include_last_offset: bool) -> Tensor'
-  doc: Whether each of `total` indices lies in each bag, as [bags, total].
   released: 'true'
   body: |-
     let bounds = if include_last_offset { offsets } else { join([offsets, full([1], total, dtype(offsets))], 0) };
     let (column, places) = (aten.unsqueeze(bounds, 1), cast(vector(0..total), dtype(offsets)));
     (aten.slice.Tensor(column, 0, 0, -1) <= places) & (places < aten.slice.Tensor(column, 0, 1))
 - fn: 'bag_maxima(rows: Tensor, indices: Tensor, members: Tensor) -> (Tensor, Tensor)'
-  doc: The largest of each column among the rows of each bag, and its index. An empty bag gives zeros.
   released: 'true'
   body: |-
     let (total, sizes) = (size(rows, 0), [size(members, 0), size(rows, 1)]);
@@ -1947,7 +1736,6 @@ ops/index/index_put.yaml:
       let written = put_slices(merged, axis, places, spread, int(accumulate));
       untranspose(reshape(written, perm.map(|each| size(self, each))), perm)
 - fn: 'put_where(x: Tensor, mask: Tensor, axes: [int], values: Tensor, accumulate: bool) -> Tensor'
-  doc: An `index_put` by one mask, which covers `axes`.
   released: 'true'
   body: |-
     let (axis, kept) = (axes[0], rank(x) - len(axes) + 1);
@@ -1960,7 +1748,6 @@ ops/index/index_put.yaml:
     let written = if !accumulate { spread } else if dtype(x) == bool { x | spread } else { x + spread };
     choose(reshape(cast(mask, bool), shape(mask) + repeat(1, rank(x) - 1 - axes[-1])), written, x)
 - fn: 'untranspose(x: Tensor, perm: [int]) -> Tensor'
-  doc: Undoes a Transpose by `perm`.
   released: 'true'
   body: qnn.Transpose(x, (0..rank(x)).map(|axis| perm.position(axis)))
 ops/index/index_select.yaml:
@@ -2017,9 +1804,7 @@ ops/index/scatter_reduce.yaml:
       cast(reshape(best, shape(self)), dtype(self))
 - modes: Extreme(amax, amin)
 - record: 'Offers(values: Tensor, hits: Tensor)'
-  doc: With the axes [before, place, index, after], each value, and whether its index is that place.
 - fn: 'keep_extremes(x: Tensor, axis: int, index: Tensor, values: Tensor, kept: Extreme, with_own: bool) -> Tensor'
-  doc: A `scatter` that keeps the largest or the smallest value. It compares each index with each place.
   body: |-
     let offers = offers_to(x, axis, index, values);
     // It stands in for the values that go elsewhere, and wins over none.
@@ -2029,7 +1814,6 @@ ops/index/scatter_reduce.yaml:
     let wins = if with_own { is_hit & match kept { amax => best > x, amin => best < x } } else { is_hit };
     choose(wins, best, x)
 - fn: 'offers_to(x: Tensor, axis: int, index: Tensor, values: Tensor) -> Offers'
-  doc: The index is padded to the other axes of `x` with -1, which is no place.
   body: |-
     let sizes = shape(x).replace(axis, size(index, axis));
     let pads = zip(sizes, shape(index)).map(|(wanted, own)| [0, wanted - own]);
@@ -2101,7 +1885,6 @@ ops/logic/bitwise_and.yaml:
     decompose: aten.remainder.Scalar(self, int(other) + 1)
   - decompose: aten.bitwise_and.Tensor(self, other)
 - fn: 'common_bits(lhs: Tensor, rhs: Tensor) -> Tensor'
-  doc: The bitwise and of 32-bit integers, by arithmetic. It goes by halves, as the HTP sums in `f32`.
   released: 'true'
   body: |-
     let places = (0..16).map(|bit| int(pow(2, bit)));
@@ -2110,7 +1893,6 @@ ops/logic/bitwise_and.yaml:
     let high = shared_places(lhs_high, rhs_high, places.replace(15, -32768));
     high * 65536 + shared_places(lhs_low, rhs_low, places)
 - fn: 'shared_places(lhs: Tensor, rhs: Tensor, values: [int]) -> Tensor'
-  doc: The sum of the values of the bits that both have. Each value is a power of two, or its negative.
   released: 'true'
   body: |-
     let worth = cast(vector(values), dtype(lhs));
@@ -2420,8 +2202,6 @@ ops/math/atan.yaml:
 - op: aten::atan(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseAtan(as_float(self))
-  imprecise:
-    w8a8, w16a16: an input of a very wide range loses its small values, where the result changes most
 ops/math/atan2.yaml:
 - op: aten::atan2(Tensor self, Tensor other) -> Tensor
   rules:
@@ -2469,8 +2249,6 @@ ops/math/exp.yaml:
 - op: aten::exp(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseExp(as_float(self))
-  imprecise:
-    quantized: one large result leaves no steps for the small ones
 ops/math/exp2.yaml:
 - op: aten::exp2(Tensor self) -> Tensor
   rules:
@@ -2497,8 +2275,6 @@ ops/math/log.yaml:
 - op: aten::log(Tensor self) -> Tensor
   rules:
   - decompose: qnn.ElementWiseLog(as_float(self))
-  imprecise:
-    w8a8: an input of a very wide range loses its small values, where the result changes most
 ops/math/log10.yaml:
 - op: aten::log10(Tensor self) -> Tensor
   let:
@@ -2507,8 +2283,6 @@ ops/math/log10.yaml:
   - when: '!quantized'
     decompose: choose(as_float(self) == 0, -inf, result)
   - decompose: result
-  imprecise:
-    w8a8: an input of a very wide range loses its small values, where the result changes most
 ops/math/log1p.yaml:
 - op: aten::log1p(Tensor self) -> Tensor
   rules:
@@ -2538,8 +2312,6 @@ ops/math/logit.yaml:
   - when: low > 0.5
     reject: an eps of {low} leaves no range to clamp to
   - decompose: aten.log(aten.clamp(x, low, 1 - low)) - aten.log(aten.clamp(1 - x, low, 1 - low))
-  imprecise:
-    w8a8: an `eps` below one step of the input is lost
 ops/math/rad2deg.yaml:
 - op: aten::rad2deg(Tensor self) -> Tensor
   rules:
@@ -2607,8 +2379,6 @@ ops/math/tan.yaml:
       let halves = quarters * 0.5;
       let is_odd = if quantized { halves - aten.floor(halves + 0.25) > 0.25 } else { aten.floor(halves) < halves };
       choose(is_odd, -run, rise) / choose(is_odd, rise, run)
-  imprecise:
-    w8a8, w8a16, w16a16: near a pole, one step of the input is more than the whole result
 ops/math/xlogy.yaml:
 - op: aten::xlogy.Tensor(Tensor self, Tensor other) -> Tensor
   rules:
@@ -2680,7 +2450,6 @@ ops/matmul/einsum.yaml:
       let single = used.filter(|label| label >= 0 && len(used.filter(|own| own == label)) == 1);
       contract(tensors, labels, ellipsis + single)
 - fn: 'einsum_labels(term: str, axes: int) -> [int]'
-  doc: The labels of one term of an equation. Those of an ellipsis count up to -1, so that they broadcast from the right.
   released: 'true'
   body: |-
     let runs = term.split("...").map(|run| code_points(run).filter(|code| code != code_points(" ")[0]));
@@ -2696,7 +2465,6 @@ ops/matmul/grouped_mm.yaml:
     reject: only groups of rows, each with a matrix of its own and no bias, are supported
   - decompose: cast(by_groups(self, mat2, offs.unwrap()), out_dtype.unwrap_or(dtype(self)))
 - fn: 'by_groups(rows: Tensor, matrices: Tensor, ends: Tensor) -> Tensor'
-  doc: Each group of rows times its matrix, as in a mixture of experts. The groups depend on the data, so every matrix meets every row.
   body: |-
     let places = cast(reshape(vector(0..size(rows, 0)), [-1, 1]), dtype(ends));
     let zeros = full([size(rows, 0), size(matrices, 2)], 0, dtype(rows));
@@ -2712,12 +2480,10 @@ ops/matmul/helpers.yaml:
   doc: '`x + beta * addend`. If `beta` is 0 then `addend` is not read, and its NaNs do not spread.'
   body: if beta == 0 { x } else { x + times(addend, beta) }
 - fn: 'label_sizes(x: Tensor, labels: [int], wanted: [int]) -> [int]'
-  doc: The sizes of the axes with the wanted labels.
   local: 'true'
   released: 'true'
   body: wanted.map(|label| size(x, labels.position(label)))
 - fn: 'distinctly_labelled(x: Tensor, labels: [int]) -> (Tensor, [int])'
-  doc: Takes the diagonal of axes that share a label, and drops those of size 1, which broadcast.
   local: 'true'
   released: 'true'
   body: |-
@@ -2735,7 +2501,6 @@ ops/matmul/helpers.yaml:
       (qnn.Reshape(qnn.Gather(reshape(x, [-1]), vector(places), 0), sizes), distinct)
     }
 - fn: 'summed_to_labels(x: Tensor, labels: [int], needed: [int]) -> (Tensor, [int])'
-  doc: Sums over the axes whose labels are not needed.
   local: 'true'
   released: 'true'
   body: |-
@@ -2743,14 +2508,12 @@ ops/matmul/helpers.yaml:
     let total = if axes.is_empty() { x } else { aten.sum.dim_IntList(x, axes, dtype = dtype(x)) };
     (total, labels.filter(|label| needed.contains(label)))
 - fn: 'grouped_by_labels(x: Tensor, labels: [int], groups: [[int]]) -> Tensor'
-  doc: It with one axis for each group of labels.
   local: 'true'
   released: 'true'
   body: |-
     let ordered = qnn.Transpose(x, groups.flatten().map(|label| labels.position(label)));
     qnn.Reshape(ordered, groups.map(|group| label_sizes(x, labels, group).product()))
 - fn: 'contract_pair(lhs: (Tensor, [int]), rhs: (Tensor, [int]), needed: [int]) -> (Tensor, [int])'
-  doc: One matrix product that sums over all labels but the needed ones.
   local: 'true'
   released: 'true'
   body: |-
@@ -2844,13 +2607,11 @@ ops/matmul/scaled_dot_product_attention.yaml:
       let mask = if !is_causal { given } else if dtype(given) == bool { given & is_past } else { choose(is_past, given, -inf) };
       zero_where_all_masked(qnn.MatMul(qnn.Softmax(masked_scores(scores, mask)), values), mask)
 - fn: 'shared_heads(x: Tensor, heads: int) -> Tensor'
-  doc: Keys or values, with each head repeated for its group of query heads.
   released: 'true'
   body: |-
     let group = heads / size(x, -3);
     if group == 1 { x } else { qnn.Gather(x, vector((0..heads).map(|head| head / group)), rank(x) - 3) }
 - fn: 'masked_scores(scores: Tensor, mask: Tensor) -> Tensor'
-  doc: Attention scores under a bool or an additive mask. When quantized, hidden scores stay near the others, whose range they share.
   released: 'true'
   body: |-
     if dtype(mask) == bool && !quantized {
@@ -2865,7 +2626,6 @@ ops/matmul/scaled_dot_product_attention.yaml:
       scores + qnn.ReluMinMax(finite - aten.amax(finite, [-1], true), -100, 0)
     }
 - fn: 'zero_where_all_masked(attended: Tensor, mask: Tensor) -> Tensor'
-  doc: Zeroes the result of each query that may see no key, as PyTorch does.
   released: 'true'
   body: |-
     let sees_any = aten.amax(if dtype(mask) == bool { mask } else { mask > -inf }, [-1], true);
@@ -2874,7 +2634,9 @@ ops/matmul/scaled_dot_product_attention.yaml:
       attended
     } else if dtype(mask) == bool {
       // Under a bool mask's finite fill there is no NaN to hide, and a product is quicker.
-      attended * choose(sees_any, number_as(attended, 1), number_as(attended, 0))
+      // With 8 bits, it is slow unless the factor has whole rows.
+      let row = if activation_bits == 8 { [size(attended, -1)] } else { [] };
+      attended * choose(sees_any, full(row, 1, dtype(attended)), number_as(attended, 0))
     } else {
       choose(sees_any, attended, 0)
     }
@@ -3056,11 +2818,8 @@ ops/pad/constant_pad_nd.yaml:
 - op: aten::constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
   rules:
   - decompose: crop_negative_pads(qnn.Pad(self, growing_pads(self, pad), value), pad)
-  imprecise:
-    w8a8: padding with an infinity widens the range of the other values
 ops/pad/helpers.yaml:
 - fn: 'pad_pairs(x: Tensor, pad: [int]) -> [[int]]'
-  doc: The `[before, after]` of each axis, from PyTorch's list, which starts at the last axis.
   local: 'true'
   released: 'true'
   body: (0..rank(x)).reversed().map(|nth| if 2 * nth < len(pad) { pad[2 * nth..2 * nth + 2] } else { [0, 0] })
@@ -3155,12 +2914,10 @@ ops/pool/avg_pool3d.yaml:
   - decompose: avg_pool(self, for_each_axis(kernel_size, 3), stride, padding, ceil_mode, count_include_pad, divisor_override)
 ops/pool/helpers.yaml:
 - fn: 'pool_stride(stride: [int], kernel: [int]) -> [int]'
-  doc: A pool's `stride` in full. It defaults to the kernel.
   local: 'true'
   released: 'true'
   body: if stride.is_empty() { kernel } else { for_each_axis(stride, len(kernel)) }
 - fn: 'pool_pads(x: Tensor, spans: [int], stride: [int], padding: [int], ceil_mode: bool) -> [[int]]'
-  doc: The `[before, after]` padding at which rounding down gives as many windows as PyTorch has.
   local: 'true'
   released: 'true'
   body: |-
@@ -3171,7 +2928,6 @@ ops/pool/helpers.yaml:
       [pad, if ceil_mode && starts_inside { pad + overhang } else { pad }]
     })
 - fn: 'sliding_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], dilation: [int]) -> [[[int]]]'
-  doc: The table of a pool's windows, without their padding.
   local: 'true'
   released: 'true'
   body: |-
@@ -3184,7 +2940,6 @@ ops/pool/helpers.yaml:
       })
     })
 - fn: 'adaptive_windows(x: Tensor, sizes: [int]) -> [[[int]]]'
-  doc: The table of an adaptive pool's windows.
   local: 'true'
   released: 'true'
   body: |-
@@ -3192,7 +2947,6 @@ ops/pool/helpers.yaml:
       (0..wanted).map(|at| (at * length / wanted)..(((at + 1) * length + wanted - 1) / wanted))
     })
 - fn: 'even_kernel(x: Tensor, sizes: [int]) -> [int]?'
-  doc: The one kernel of an adaptive pool, if its windows tile the input.
   local: 'true'
   released: 'true'
   body: |-
@@ -3203,7 +2957,6 @@ ops/pool/helpers.yaml:
       None
     }
 - fn: 'window_matrix(windows: [[int]]) -> Tensor'
-  doc: The windows of one axis as rows. A short one repeats its last index, which no maximum notices.
   local: 'true'
   released: 'true'
   body: |-
@@ -3211,7 +2964,6 @@ ops/pool/helpers.yaml:
     let rows = windows.map(|window| window + repeat(window[-1], width - len(window)));
     qnn.Reshape(vector(flatten(rows)), [len(windows), width])
 - fn: 'max_of_windows(x: Tensor, table: [[[int]]]) -> Tensor'
-  doc: The largest element of each window, found one axis at a time.
   local: 'true'
   released: 'true'
   body: |-
@@ -3222,7 +2974,6 @@ ops/pool/helpers.yaml:
       qnn.Reshape(qnn.ReduceMax(split, [axis + 1]), shape(x).replace(axis, len(windows)))
     })
 - fn: 'argmax_of_windows(x: Tensor, table: [[[int]]]) -> Tensor'
-  doc: Where each window has its first largest element, as an index into the flattened pooled axes.
   local: 'true'
   released: 'true'
   body: |-
@@ -3237,7 +2988,6 @@ ops/pool/helpers.yaml:
     let found = qnn.Gather(flat, qnn.Reshape(taps + cast(starts, i32), [numel(taps)]), 0);
     qnn.Reshape(found, batch + table.map(|windows| len(windows)))
 - fn: 'outer_places(outer: Tensor, inner: Tensor, length: int) -> Tensor'
-  doc: Joins the window matrices of two axes into one for both, flattened. The second has this length.
   local: 'true'
   released: 'true'
   body: |-
@@ -3245,7 +2995,6 @@ ops/pool/helpers.yaml:
     let places = starts + qnn.Reshape(inner, [1, size(inner, 0), 1, size(inner, 1)]);
     qnn.Reshape(places, zip(shape(outer), shape(inner)).map(|(rows, columns)| rows * columns))
 - fn: 'max_pool_windows(x: Tensor, kernel: [int], stride: [int], padding: [int], dilation: [int], ceil_mode: bool) -> [[[int]]]'
-  doc: The table of windows for the arguments of a max pool.
   local: 'true'
   released: 'true'
   body: |-
@@ -3285,7 +3034,6 @@ ops/pool/helpers.yaml:
       (max_of_windows(x, table), argmax_of_windows(x, table))
     }
 - fn: 'mean_of_windows(x: Tensor, kernel: [int], stride: [int], pads: [[int]], count_pads: bool) -> Tensor'
-  doc: The HTP's average pool over as many axes as `kernel` has.
   local: 'true'
   released: 'true'
   body: |-
@@ -3297,7 +3045,6 @@ ops/pool/helpers.yaml:
     };
     from_images(pooled, len(kernel), x)
 - fn: 'window_divisors(table: [[[int]]], kernel: [int], pads: [[int]], count_pads: bool) -> Tensor'
-  doc: What PyTorch divides each window by. What `ceil_mode` adds to the padding never counts.
   local: 'true'
   released: 'true'
   body: |-
@@ -3331,7 +3078,6 @@ ops/pool/helpers.yaml:
       mean_of_windows(x, kernel, stride, pads, count_pads)
     }
 - fn: 'window_weights(window: [int], length: int, weight: float) -> [float]'
-  doc: The weight at the indices of an undilated window, and zero at the others of its axis.
   local: 'true'
   released: 'true'
   body: repeat(0.0, window[0]) + repeat(weight, len(window)) + repeat(0.0, length - 1 - window[-1])
@@ -3449,7 +3195,6 @@ ops/recurrent/helpers.yaml:
     });
     Unrolled(if batch_first { move_axis(outputs, 0, 1) } else { outputs }, state)
 - fn: 'unroll_layer(network: Network, layer: int, x: Tensor, starts: [Tensor]) -> [Unrolled]'
-  doc: A pass for each direction.
   local: 'true'
   body: |-
     let directions = 1 + int(network.bidirectional);
@@ -3461,7 +3206,6 @@ ops/recurrent/helpers.yaml:
       unroll_pass(network.cell, x, start, params, network.has_biases, direction == 1)
     })
 - fn: 'unroll_pass(cell: Cell, x: Tensor, start: [Tensor], params: [Tensor], has_biases: bool, backwards: bool) -> Unrolled'
-  doc: One direction of one layer, over [time, batch, features].
   local: 'true'
   body: |-
     let (steps, batch) = (size(x, 0), size(x, 1));
@@ -3499,7 +3243,6 @@ ops/recurrent/helpers.yaml:
     let fresh = qnn.Tanh(gate_of(fed, 2, 3) + open[0] * gate_of(recalled, 2, 3));
     fresh + open[1] * (hidden - fresh)
 - fn: 'gate_of(gates: Tensor, index: int, of: int) -> Tensor'
-  doc: One of so many equal parts of the last axis.
   local: 'true'
   released: 'true'
   body: |-
@@ -3664,7 +3407,6 @@ ops/reduce/cummax.yaml:
   - decompose: running_extremes(self, dim, Extreme.smallest)
 - modes: Extreme(largest, smallest)
 - fn: 'running_extremes(x: Tensor, dim: int, kept: Extreme) -> (Tensor, Tensor)'
-  doc: With their indices, the last of equals. Each step doubles the stretch that an element has seen.
   body: |-
     let (axis, length) = (wrap_dim(x, dim), size(x, dim));
     let places = if rank(x) == 0 { full([], 0, i64) } else { along_axis(vector(0..length), axis, x) };
@@ -3676,7 +3418,6 @@ ops/reduce/cummax.yaml:
       (best, choose(wins, delayed(indices, axis, shift), indices))
     })
 - fn: 'delayed(x: Tensor, axis: int, shift: int) -> Tensor'
-  doc: Each element is the one so many places before it, or itself if there is none.
   body: join([part(x, axis, 0, shift), part(x, axis, 0, size(x, axis) - shift)], axis)
 ops/reduce/cumprod.yaml:
 - op: aten::cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
@@ -3758,10 +3499,7 @@ ops/reduce/histc.yaml:
       let reached = reaches(x, edges) & (x <= max);
       let from_each = aten.sum.dim_IntList(reached, [0]);
       cast(from_each - qnn.Pad(part(from_each, 0, 1, bins), [[0, 1]]), dtype(self))
-  imprecise:
-    w8a8: a value within one step of an edge may be counted in the next bin
 - fn: 'reaches(x: Tensor, edges: [float]) -> Tensor'
-  doc: Whether `x` is at least each edge. An edge that was rounded to fp16 would move values into another bin.
   body: |-
     let reach = edges.fold(pow(2.0, -4.0), |most, edge| max(most, abs(edge)));
     let step = pow(2.0, float(ceil(ln(reach) / ln(2.0)) - 10));
@@ -3977,7 +3715,6 @@ ops/reduce/vector_norm.yaml:
     decompose: aten.amin(qnn.ElementWiseAbs(x), axes, keepdim)
   - decompose: reduced(power_norm(x, axes, p), axes, keepdim)
 - fn: 'power_norm(x: Tensor, axes: [int], p: float) -> Tensor'
-  doc: The p-norm over these axes, which are kept. Elements are divided by the one that dominates, so no power overflows.
   released: 'true'
   body: |-
     let sizes = qnn.ElementWiseAbs(x);
@@ -4171,11 +3908,8 @@ ops/resize/grid_sampler.yaml:
 - modes: Padding(zeros, border, reflection)
 - record: 'Sampling(interpolation: Interpolation, padding: Padding, align_corners: bool)'
 - record: 'Neighbours(pixels: Tensor, distances: Tensor)'
-  doc: The pixels around some places on one axis, which may lie outside it. It has a row for each tap.
 - record: 'Taps(indices: Tensor, weights: Tensor)'
-  doc: The pixels to read and their shares, with a row for each tap and a column for each point.
 - fn: 'sampled(x: Tensor, grid: Tensor, how: Sampling) -> Tensor'
-  doc: PyTorch's `grid_sample` over any number of axes, as a weighted sum of gathered pixels.
   body: |-
     let (axes, points, channels) = (rank(x) - 2, product(shape(grid)[..-1]), size(x, 1));
     let images = along_axis(vector(0..size(x, 0)), 0, grid).expand(shape(grid).replace(-1, 1));
@@ -4191,7 +3925,6 @@ ops/resize/grid_sampler.yaml:
     let terms = qnn.Reshape(read, sizes + [channels]) * qnn.Reshape(taps.weights, sizes + [1]);
     qnn.Reshape(qnn.ReduceSum(terms, [0]), shape(grid).replace(-1, channels)).channels_first()
 - fn: 'crossed(outer: Taps, inner: Taps, length: int) -> Taps'
-  doc: Each tap of the axes so far with each tap of the next, which has this length.
   body: |-
     let apart = shape(outer.indices).insert(1, 1);
     let joined = [size(outer.indices, 0) * size(inner.indices, 0), size(outer.indices, 1)];
@@ -4200,7 +3933,6 @@ ops/resize/grid_sampler.yaml:
       weights = qnn.Reshape(qnn.Reshape(outer.weights, apart) * inner.weights, joined),
     )
 - fn: 'taps_on_axis(coordinates: Tensor, length: int, how: Sampling) -> Taps'
-  doc: For a row of coordinates in [-1, 1].
   body: |-
     let (scale, centre) = ((length - int(how.align_corners)) / 2.0, (length - 1) / 2.0);
     let exact = coordinates * scale + centre;
@@ -4222,7 +3954,6 @@ ops/resize/grid_sampler.yaml:
     let weights = weights_at(near.distances, how.interpolation);
     within_axis(near.pixels, weights, length, how, how.padding == Padding.reflection && !pads_places)
 - fn: 'within_axis(pixels: Tensor, weights: Tensor, length: int, how: Sampling, reflects: bool) -> Taps'
-  doc: Taps that read only pixels of the axis.
   body: |-
     let edge = if reflects { Padding.reflection } else { Padding.border };
     // Quantized, a whole number is only near its value, so it is kept away from every tie.
@@ -4231,7 +3962,6 @@ ops/resize/grid_sampler.yaml:
     let is_inside = if quantized { aten.abs(read - pixels) < 0.5 } else { read == pixels };
     Taps(indices, if how.padding == Padding.zeros { choose(is_inside, weights, 0) } else { weights })
 - fn: 'padded(places: Tensor, length: int, padding: Padding, align_corners: bool) -> Tensor'
-  doc: Brings places into an axis, unless it is padded with zeros.
   body: |-
     match padding {
       zeros => places,
@@ -4239,7 +3969,6 @@ ops/resize/grid_sampler.yaml:
       reflection => qnn.ReluMinMax(reflected(places, length, align_corners), 0.0, float(length - 1)),
     }
 - fn: 'reflected(places: Tensor, length: int, align_corners: bool) -> Tensor'
-  doc: Mirrors places at the centres of the end pixels, or at their outer edges.
   body: |-
     let (margin, span) = if align_corners { (0.0, length - 1) } else { (0.5, length) };
     if span == 0 {
@@ -4250,7 +3979,6 @@ ops/resize/grid_sampler.yaml:
       qnn.ElementWiseAbs(along - period * (2 * span)) - margin
     }
 - fn: 'weights_at(distances: Tensor, interpolation: Interpolation) -> Tensor'
-  doc: The cubic is `cubic_weight` with `a = -0.75`.
   body: |-
     let d = qnn.ElementWiseAbs(distances);
     match interpolation {
@@ -4259,7 +3987,6 @@ ops/resize/grid_sampler.yaml:
       cubic => choose(d < 1, (d * 1.25 - 2.25) * d * d + 1, (d - 1) * (d - 2) * (d - 2) * -0.75),
     }
 - fn: 'whole_and_fraction(x: Tensor, scale: float, offset: float) -> (Tensor, Tensor)'
-  doc: Of `x * scale + offset`, which would lose most of its fraction as one number in fp16.
   released: 'true'
   body: |-
     // So few steps that their product with the scale is exact.
@@ -4295,7 +4022,6 @@ ops/resize/helpers.yaml:
   doc: One of the scale factors of a `.vec` overload.
   body: factors.map(|given| given[at])
 - fn: 'resize_step(length: int, wanted: int, scale: float?, align_corners: bool) -> float'
-  doc: How far apart neighbours of the output lie in the input.
   local: 'true'
   released: 'true'
   body: |-
@@ -4343,14 +4069,12 @@ ops/resize/helpers.yaml:
       enumerate(sources).fold(x, |x, (at, places)| pick_along(x, at + 2, places))
     }
 - fn: 'resize_images(images: Tensor, sizes: [int], align_corners: bool) -> Tensor'
-  doc: The HTP's bilinear resize to this height and width.
   local: 'true'
   released: 'true'
   body: |-
     let wanted = [size(images, 0)] + sizes + [size(images, 3)];
     qnn.ResizeBilinear(images, wanted, align_corners, !align_corners)
 - fn: 'resize_volumes(volumes: Tensor, sizes: [int], align_corners: bool) -> Tensor'
-  doc: A trilinear resize of [N, D, H, W, C], as one of its planes and one of its depth.
   local: 'true'
   released: 'true'
   body: |-
@@ -4362,7 +4086,6 @@ ops/resize/helpers.yaml:
       .resize_images([sizes[0], area], align_corners)
       .reshape([batch] + sizes + [channels])
 - fn: 'interpolate_along(x: Tensor, axis: int, sources: [float]) -> Tensor'
-  doc: Reads an axis at fractional places, each a blend of its two neighbours.
   local: 'true'
   released: 'true'
   body: |-
@@ -4409,7 +4132,6 @@ ops/resize/helpers.yaml:
       0.0
     }
 - fn: 'antialias_weight(filter: str, distance: float) -> float'
-  doc: The `linear`, `cubic` or `lanczos` filter of an antialiased resize.
   local: 'true'
   released: 'true'
   body: |-
@@ -4452,7 +4174,6 @@ ops/resize/upsample_bicubic2d.yaml:
       let sizes = resized_sizes(input, output_size, scale_factors);
       aten.upsample_bicubic2d(input, sizes, align_corners, resize_scale(scale_factors, 0), resize_scale(scale_factors, 1))
 - fn: 'resize_cubic(x: Tensor, sizes: [int], scales: [float?], align_corners: bool) -> Tensor'
-  doc: PyTorch's `bicubic`. Taps beyond an edge read the edge.
   released: 'true'
   body: |-
     enumerate(sizes).fold(x, |x, (at, wanted)| {
@@ -4589,7 +4310,6 @@ ops/shape/helpers.yaml:
   doc: For each element of a matrix, how far it lies above the main diagonal.
   body: vector(0..width) - reshape(vector(0..height), [height, 1])
 - fn: 'window_counts(area: [int], kernel: [int], dilation: [int], stride: [int]) -> [int]'
-  doc: How many windows fit along each axis of an image that is padded already.
   local: 'true'
   released: 'true'
   body: enumerate(window_spans(kernel, dilation)).map(|(axis, span)| (area[axis] - span) / stride[axis] + 1)
@@ -4763,7 +4483,6 @@ ops/signal/stft.yaml:
       let spectra = aten.linear(signal_frames(self, taps[0], width, hop, frames), weights);
       move_axis(qnn.Reshape(spectra, shape(self)[..-1] + [frames, bins, 2]), -3, -2)
 - fn: 'signal_frames(x: Tensor, start: int, width: int, hop: int, frames: int) -> Tensor'
-  doc: Cuts the last axis into frames that may overlap. It gathers the longest blocks that it can, to keep the index table short.
   released: 'true'
   body: |-
     let block = (1..width + 1).filter(|length| width % length == 0 && hop % length == 0)[-1];
@@ -4821,7 +4540,6 @@ ops/sort/topk.yaml:
   quant:
     values: same_as(self)
 - fn: 'best_of_last_axis(x: Tensor, k: int, largest: bool) -> (Tensor, Tensor)'
-  doc: The best `k` values and their indices, in stable order. Integers take two passes, as in a radix sort.
   released: 'true'
   body: |-
     let last = rank(x) - 1;
@@ -5132,7 +4850,6 @@ ops/view/split.yaml:
   - decompose: aten.split.Tensor(self, split_size, dim)
   write_back: aten.slice_scatter(self, updated, dim, position * split_size)
 - fn: 'piece_sizes(length: int, each: int) -> [int]'
-  doc: The sizes of the pieces of a `split`. The last may be short, and there is always one.
   released: 'true'
   body: if length == 0 { [0] } else { (0..(length + each - 1) / each).map(|nth| min(each, length - nth * each)) }
 ops/view/squeeze.yaml:
@@ -5302,21 +5019,12 @@ qnn/add.yaml:
     lhs: {}
     rhs:
       like: lhs
-  allows:
-    scaling:
-      inputs:
-      - lhs
-      - rhs
-      form: skip_connection_through_a_layer
   support:
   - lhs:
     - float
     - q8
     - q16
     - i32
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/and.yaml:
   op: ElementWiseAnd
   layout: elementwise
@@ -5327,12 +5035,8 @@ qnn/and.yaml:
     rhs:
       like: lhs
       rank: 1..=4
-  requires:
-  - '!is_float(dtype(lhs))'
   support:
   - lhs: bool
-  known_from:
-  - sdk: '2.25'
 qnn/argmax.yaml:
   op: Argmax
   layout: axiswise
@@ -5350,8 +5054,6 @@ qnn/argmax.yaml:
     output:
       shape: shape_with_ones(input, [axis])
       dtype: i32
-  requires:
-  - has_axis(input, axis) && size(input, axis) > 0
   support:
   - input:
     - float
@@ -5376,8 +5078,6 @@ qnn/argmin.yaml:
     output:
       shape: shape_with_ones(input, [axis])
       dtype: i32
-  requires:
-  - has_axis(input, axis) && size(input, axis) > 0
   fallback:
   - when: '!is_float(dtype(input))'
     decompose: |-
@@ -5395,8 +5095,6 @@ qnn/atan.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   support:
   - input:
     - float
@@ -5407,8 +5105,6 @@ qnn/barrier.yaml:
   layout: elementwise
   inputs:
     input: {}
-  requires:
-  - dtype(input) != bool
   fallback:
   - decompose: qnn.ElementWiseNeg(qnn.ElementWiseNeg(input))
 qnn/biased_rms_norm.yaml:
@@ -5429,17 +5125,6 @@ qnn/biased_rms_norm.yaml:
       type: f32
     axes:
       type: u32[]
-  requires:
-  - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
-  - shape(gamma) == [size(input, -1)] && shape(beta) == shape(gamma)
-  allows:
-    normalizing:
-      inputs:
-      - input
-    scaling:
-      inputs:
-      - gamma
-      - beta
   support:
   - input:
     - float
@@ -5468,8 +5153,6 @@ qnn/bytes_as_codes.yaml:
   outputs:
     output:
       dtype: f32
-  requires:
-  - dtype(input) == u8
   meaning: qnn.Cast(input, f32)
   fallback:
   - when: unsupported
@@ -5492,7 +5175,6 @@ qnn/cast.yaml:
   outputs:
     output:
       dtype: dtype
-  identity_when: dtype == dtype(input)
   fallback:
   - when: dtype == u8 && dtype(input) != bool
     decompose: qnn.RawCast(qnn.ElementWiseMod(qnn.Cast(input, i32), full([], 256, i32)), u8)
@@ -5541,7 +5223,6 @@ qnn/ceil.yaml:
   inputs:
     input:
       rank: 1..=4
-  identity_when: '!is_float(dtype(input))'
   meaning: qnn.ElementWiseNeg(qnn.ElementWiseFloor(qnn.ElementWiseNeg(input)))
   support:
   - input:
@@ -5562,11 +5243,6 @@ qnn/concat.yaml:
     output:
       shape: shape(inputs[0]).replace(axis, inputs.map(|part| size(part, axis)).sum())
       dtype: dtype(inputs[0])
-  requires:
-  - len(inputs) > 0
-  - inputs.all(|part| axis >= 0 && axis < rank(part))
-  - inputs.all(|part| shape(part).remove(axis) == shape(inputs[0]).remove(axis))
-  identity_when: inputs[1..].all(|part| size(part, axis) == 0)
   quant:
     inputs: clips_to(output)
     output: same_as(inputs)
@@ -5605,41 +5281,12 @@ qnn/conv2d.yaml:
       shape: |-
         let spans = window_spans(shape(filter)[..2], dilation);
         shape_of_windows(input, spans, stride, pad_amount, size(filter, -1))
-  requires:
-  - rank(input) == 4 && rank(filter) == 4
-  - are_sizes(shape(filter)[..2], 2, 1) && are_sizes(dilation, 2, 1)
-  - windows_fit(input, window_spans(shape(filter)[..2], dilation), stride, pad_amount)
-  - group > 0 && size(input, -1) % group == 0 && size(filter, -1) % group == 0
-  - size(filter, -2) == size(input, -1) / group
-  - is_bias_for(bias, size(filter, -1))
   fallback:
   - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.Conv2d(input, filter, None, stride, pad_amount, dilation, group), bias)
-  work: product(shape(filter)[..-1])
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
-  allows:
-    fitting:
-      inputs:
-      - input
-      - filter
-      - bias
-    scaling:
-      inputs:
-      - filter
-      - bias
-    blocks:
-      inputs:
-      - filter
-      when: shape(filter)[..2] == [1, 1] && group == 1
-      sizes:
-      - '16'
-      - '32'
-      - '64'
-      - '128'
-      arch: '>=V69'
-      sdk: '>=2.30'
   support:
   - input: float
   - input: q8
@@ -5684,32 +5331,14 @@ qnn/conv3d.yaml:
       shape: |-
         let spans = window_spans(shape(filter)[..3], dilation);
         shape_of_windows(input, spans, stride, pad_amount, size(filter, -1))
-  requires:
-  - rank(input) == 5 && rank(filter) == 5
-  - are_sizes(shape(filter)[..3], 3, 1) && are_sizes(dilation, 3, 1)
-  - windows_fit(input, window_spans(shape(filter)[..3], dilation), stride, pad_amount)
-  - group > 0 && size(input, -1) % group == 0 && size(filter, -1) % group == 0
-  - size(filter, -2) == size(input, -1) / group
-  - is_bias_for(bias, size(filter, -1))
   fallback:
   - when: dilation != [1, 1, 1]
     decompose: qnn.Conv3d(input, dilated_filter(filter, dilation), bias, stride, pad_amount, [1, 1, 1], group)
   - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.Conv3d(input, filter, None, stride, pad_amount, dilation, group), bias)
-  work: product(shape(filter)[..-1])
   quant:
     filter: weight(channel_axis = 4)
     bias: bias(input, filter)
-  allows:
-    fitting:
-      inputs:
-      - input
-      - filter
-      - bias
-    scaling:
-      inputs:
-      - filter
-      - bias
   support:
   - input: float
   - input:
@@ -5717,10 +5346,6 @@ qnn/conv3d.yaml:
     - q16
     filter: q8
     bias: q32
-  known_from:
-  - sdk: '2.47'
-    when: group > 1
-  per_channel_from: '2.22'
 qnn/convert.yaml:
   op: Convert
   layout: elementwise
@@ -5743,16 +5368,11 @@ qnn/cos.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   support:
   - input:
     - float
     - q8
     - q16
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized'
 qnn/cumulative_sum.yaml:
   op: CumulativeSum
   layout: axiswise
@@ -5769,19 +5389,12 @@ qnn/cumulative_sum.yaml:
     reverse:
       type: bool
       fixed: 'false'
-  requires:
-  - has_axis(input, axis)
-  identity_when: size(input, axis) == 1
-  works_in_output: 'true'
   support:
   - input:
     - float
     - q8
     - q16
     - i32
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized && is_float(dtype(input))'
 qnn/depth_to_space.yaml:
   op: DepthToSpace
   inputs:
@@ -5798,10 +5411,6 @@ qnn/depth_to_space.yaml:
       shape: |-
         let area = zip(shape(input)[1..3], block_size).map(|(length, block)| length * block);
         [size(input, 0)] + area + [size(input, 3) / product(block_size)]
-  requires:
-  - rank(input) == 4 && is_float(dtype(input)) && are_sizes(block_size, 2, 1)
-  - size(input, 3) % product(block_size) == 0
-  identity_when: block_size == [1, 1]
   quant:
     output: same_as(input)
   support:
@@ -5833,31 +5442,14 @@ qnn/depthwise_conv2d.yaml:
       shape: |-
         let spans = window_spans(shape(filter)[..2], dilation);
         shape_of_windows(input, spans, stride, pad_amount, size(filter, -1))
-  requires:
-  - rank(input) == 4 && rank(filter) == 4
-  - are_sizes(shape(filter)[..2], 2, 1) && are_sizes(dilation, 2, 1)
-  - windows_fit(input, window_spans(shape(filter)[..2], dilation), stride, pad_amount)
-  - size(filter, 2) == 1 && size(input, 3) > 0 && size(filter, 3) % size(input, 3) == 0
-  - is_bias_for(bias, size(filter, -1))
   fallback:
   - when: dilation != [1, 1] && stride != [1, 1]
     decompose: qnn.Conv2d(input, filter, bias, stride, pad_amount, dilation, size(input, 3))
   - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.DepthWiseConv2d(input, filter, None, stride, pad_amount, dilation), bias)
-  work: product(shape(filter)[..-1])
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
-  allows:
-    fitting:
-      inputs:
-      - input
-      - filter
-      - bias
-    scaling:
-      inputs:
-      - filter
-      - bias
   support:
   - input: float
   - input: q8
@@ -5898,9 +5490,6 @@ qnn/divide.yaml:
     - q8
     - q16
     - i32
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/edge_pad.yaml:
   op: EdgePad
   vendor_name: Pad
@@ -5921,10 +5510,6 @@ qnn/edge_pad.yaml:
   outputs:
     output:
       shape: shape_with_pads(shape(input), pad_amount)
-  requires:
-  - is_table(pad_amount, rank(input), 2)
-  - zip(pad_amount, shape(input)).all(|(pad, length)| pad == [0, 0] || length > 0)
-  identity_when: padded_axes(pad_amount).is_empty()
   fallback:
   - when: rank(input) > 4 || !is_float(dtype(input))
     decompose: edges_by_gathering(input, pad_amount)
@@ -5948,8 +5533,6 @@ qnn/elu.yaml:
   params:
     alpha:
       type: f32
-  requires:
-  - is_float(dtype(input))
   support:
   - input:
     - float
@@ -5975,19 +5558,12 @@ qnn/equal.yaml:
     - q16
     - i32
     output: bool
-  known_from:
-  - sdk: '2.25'
-    when: quantized || !is_float(dtype(lhs))
-  - sdk: '2.47'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/erf.yaml:
   op: Erf
   layout: elementwise
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   fallback:
   - decompose: |-
       let x = qnn.ReluMinMax(input, -4, 4);
@@ -6002,8 +5578,6 @@ qnn/exp.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   support:
   - input:
     - float
@@ -6015,7 +5589,6 @@ qnn/floor.yaml:
   inputs:
     input:
       rank: 1..=4
-  identity_when: '!is_float(dtype(input))'
   support:
   - input:
     - float
@@ -6036,10 +5609,6 @@ qnn/fully_connected.yaml:
   outputs:
     output:
       shape: shape(input).replace(-1, size(weights, 0))
-  requires:
-  - rank(input) > 0 && rank(weights) == 2
-  - size(input, -1) == size(weights, 1)
-  - is_bias_for(bias, size(weights, 0))
   fallback:
   - when: rank(input) != 2
     decompose: |-
@@ -6051,24 +5620,9 @@ qnn/fully_connected.yaml:
       if let Some(offset) = bias { qnn.ElementWiseAdd(rows, offset) } else { rows }
   - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.FullyConnected(input, weights, None), bias)
-  work: size(weights, 1)
   quant:
     weights: weight(channel_axis = 0)
     bias: bias(input, weights)
-  allows:
-    fitting:
-      inputs:
-      - input
-      - weights
-      - bias
-    scaling:
-      inputs:
-      - weights
-      - bias
-    blocks:
-      inputs:
-      - weights
-      form: linear_as_convolution
   support:
   - input: float
   - input: q8
@@ -6102,17 +5656,8 @@ qnn/gather.yaml:
   outputs:
     output:
       shape: shape(data).replace(axis, numel(indices))
-  requires:
-  - axis >= 0 && axis < rank(data)
-  - rank(indices) == 1 && holds_integers(indices)
   quant:
     output: same_as(data)
-  allows:
-    row_scales:
-      inputs:
-      - data
-      when: axis == 0 && rank(data) == 2
-      sdk: '>=2.48'
   support:
   - data:
     - float
@@ -6134,9 +5679,6 @@ qnn/gather_elements.yaml:
   outputs:
     output:
       shape: shape(indices)
-  requires:
-  - has_axis(data, axis)
-  - indexes_elements(indices, data, axis)
   fallback:
   - when: rank(data) > 5 && shape(data).remove(axis) != shape(indices).remove(axis)
     decompose: |-
@@ -6158,18 +5700,12 @@ qnn/gather_elements.yaml:
     - i32
     indices: i32
     sdk: '>=2.25'
-  known_from:
-  - sdk: '2.47'
-    when: rank(data) > 4
 qnn/gelu.yaml:
   op: Gelu
   layout: elementwise
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
-  fp16_bits: bits_of_gelu(input)
   quant:
     input: saturates(-5, inf)
   support:
@@ -6196,11 +5732,6 @@ qnn/greater.yaml:
     - q16
     - i32
     output: bool
-  known_from:
-  - sdk: '2.25'
-    when: quantized || !is_float(dtype(lhs))
-  - sdk: '2.47'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/greater_equal.yaml:
   op: ElementWiseGreaterEqual
   layout: elementwise
@@ -6220,11 +5751,6 @@ qnn/greater_equal.yaml:
     - q16
     - i32
     output: bool
-  known_from:
-  - sdk: '2.25'
-    when: quantized || !is_float(dtype(lhs))
-  - sdk: '2.47'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/grid_sample.yaml:
   op: GridSample
   inputs:
@@ -6243,10 +5769,6 @@ qnn/grid_sample.yaml:
   outputs:
     output:
       shape: shape(grid).replace(3, size(input, 3))
-  requires:
-  - rank(input) == 4 && is_float(dtype(input)) && are_sizes(shape(input)[1..3], 2, 1)
-  - rank(grid) == 4 && size(grid, 0) == size(input, 0) && size(grid, 3) == 2
-  - mode >= 0 && mode <= 1 && padding_mode >= 0 && padding_mode <= 2
   quant:
     output: same_as(input)
   support:
@@ -6271,10 +5793,6 @@ qnn/group_norm.yaml:
       type: f32
     group:
       type: u32
-  requires:
-  - is_float(dtype(input)) && rank(input) >= 2
-  - group > 0 && size(input, -1) % group == 0
-  - shape(gamma) == [size(input, -1)] && is_bias_for(beta, size(input, -1))
   fallback:
   - when: beta.is_none()
     decompose: qnn.GroupNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, group)
@@ -6290,11 +5808,6 @@ qnn/group_norm.yaml:
   quant:
     gamma: symmetric
     beta: bias(input, gamma)
-  allows:
-    scaling:
-      inputs:
-      - gamma
-      - beta
   support:
   - input: float
   - input:
@@ -6306,9 +5819,6 @@ qnn/group_norm.yaml:
     beta: q32
     arch: '>=V73'
     source: https://github.com/pytorch/executorch/tree/main/backends/qualcomm
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized'
 qnn/hard_sigmoid.yaml:
   op: HardSigmoid
   vendor_name: ElementWiseNeuron
@@ -6326,8 +5836,6 @@ qnn/hard_sigmoid.yaml:
     beta:
       type: f32
       fixed: '0.5'
-  requires:
-  - is_float(dtype(input))
   quant:
     input: saturates(-3, 3)
     output:
@@ -6338,24 +5846,14 @@ qnn/hard_sigmoid.yaml:
     - float
     - q8
     - q16
-  known_from:
-  - sdk: '2.25'
 qnn/hard_swish.yaml:
   op: HardSwish
   layout: elementwise
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
-  fuses_after:
-  - Conv2d
-  - DepthWiseConv2d
   quant:
     input: saturates(-3, inf)
-  allows:
-    scaling:
-      form: hard_swish_as_gate
   support:
   - input:
     - float
@@ -6575,8 +6073,6 @@ qnn/is_inf.yaml:
   outputs:
     output:
       dtype: bool
-  requires:
-  - is_float(dtype(input))
   meaning: qnn.ElementWiseEqual(qnn.ElementWiseAbs(input), full([], inf, dtype(input)))
   fallback:
   - when: '!quantized'
@@ -6598,8 +6094,6 @@ qnn/is_nan.yaml:
   outputs:
     output:
       dtype: bool
-  requires:
-  - is_float(dtype(input))
   fallback:
   - when: '!quantized'
     sdk: <2.37
@@ -6626,9 +6120,6 @@ qnn/layer_norm.yaml:
       type: f32
     axes:
       type: u32[]
-  requires:
-  - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
-  - shape(gamma) == [size(input, -1)] && is_bias_for(beta, size(input, -1))
   fallback:
   - when: rank(input) > 4
     decompose: qnn.Reshape(qnn.LayerNorm(as_rows(input), gamma, beta, epsilon, [1]), shape(input))
@@ -6642,14 +6133,6 @@ qnn/layer_norm.yaml:
   quant:
     gamma: symmetric(bits = 16)
     beta: bias(input, gamma)
-  allows:
-    normalizing:
-      inputs:
-      - input
-    scaling:
-      inputs:
-      - gamma
-      - beta
   support:
   - input: float
   - input:
@@ -6680,11 +6163,6 @@ qnn/less.yaml:
     - q16
     - i32
     output: bool
-  known_from:
-  - sdk: '2.25'
-    when: quantized || !is_float(dtype(lhs))
-  - sdk: '2.47'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/less_equal.yaml:
   op: ElementWiseLessEqual
   layout: elementwise
@@ -6704,19 +6182,12 @@ qnn/less_equal.yaml:
     - q16
     - i32
     output: bool
-  known_from:
-  - sdk: '2.25'
-    when: quantized || !is_float(dtype(lhs))
-  - sdk: '2.47'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/log.yaml:
   op: ElementWiseLog
   layout: elementwise
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   fallback:
   - when: quantized && activation_bits == 16
     decompose: qnn.RawLog(input)
@@ -6728,8 +6199,6 @@ qnn/log_softmax.yaml:
   op: LogSoftmax
   inputs:
     input: {}
-  requires:
-  - is_float(dtype(input))
   fallback:
   - decompose: qnn.Reshape(qnn.RawLogSoftmax(as_rows(input)), shape(input))
 qnn/matmul.yaml:
@@ -6752,9 +6221,6 @@ qnn/matmul.yaml:
       shape: |-
         let sizes = [matrix_sizes(lhs, transpose_in0)[0], matrix_sizes(rhs, transpose_in1)[1]];
         matrix_batch(lhs, rhs) + sizes
-  requires:
-  - rank(lhs) >= 2 && rank(rhs) >= 2
-  - matrix_sizes(lhs, transpose_in0)[1] == matrix_sizes(rhs, transpose_in1)[0]
   fallback:
   - when: max(rank(lhs), rank(rhs)) > 4
     decompose: |-
@@ -6771,7 +6237,6 @@ qnn/matmul.yaml:
         qnn.Reshape(right, shape(right).insert(rank(right) - 2, 1)),
       );
       qnn.Reshape(qnn.ReduceSum(terms, [rank(terms) - 2]), shape(terms).remove(-2))
-  work: matrix_sizes(lhs, transpose_in0)[1]
   quant:
     rhs: symmetric(bits = 16)
   support:
@@ -6800,11 +6265,6 @@ qnn/maximum.yaml:
   quant:
     lhs: clips_to(output)
     rhs: clips_to(output)
-  allows:
-    scaling:
-      inputs:
-      - lhs
-      - rhs
   support:
   - lhs:
     - float
@@ -6829,11 +6289,6 @@ qnn/minimum.yaml:
   quant:
     lhs: clips_to(output)
     rhs: clips_to(output)
-  allows:
-    scaling:
-      inputs:
-      - lhs
-      - rhs
   support:
   - lhs:
     - float
@@ -6861,10 +6316,6 @@ qnn/mirror_pad.yaml:
   outputs:
     output:
       shape: shape_with_pads(shape(input), pad_amount)
-  requires:
-  - is_table(pad_amount, rank(input), 2)
-  - zip(pad_amount, shape(input)).all(|(pad, length)| pad == [0, 0] || max(pad[0], pad[1]) < length)
-  identity_when: padded_axes(pad_amount).is_empty()
   fallback:
   - when: rank(input) > 4 || !is_float(dtype(input))
     decompose: |-
@@ -6889,8 +6340,6 @@ qnn/mod.yaml:
     rhs:
       like: lhs
       rank: 1..=4
-  requires:
-  - holds_integers(lhs)
   fallback:
   - sdk: <2.47
     decompose: |-
@@ -6909,19 +6358,12 @@ qnn/multiply.yaml:
     lhs: {}
     rhs:
       like: lhs
-  allows:
-    scaling:
-      inputs:
-      - lhs
   support:
   - lhs:
     - float
     - q8
     - q16
     - i32
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/neg.yaml:
   op: ElementWiseNeg
   layout: elementwise
@@ -6931,10 +6373,6 @@ qnn/neg.yaml:
   fallback:
   - when: holds_integers(input)
     decompose: qnn.ElementWiseSubtract(number_as(input, 0), input)
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -6946,13 +6384,8 @@ qnn/not.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - dtype(input) == bool
   support:
   - input: bool
-  known_from:
-  - sdk: '2.25'
-    when: quantized
 qnn/not_equal.yaml:
   op: ElementWiseNotEqual
   layout: elementwise
@@ -6973,11 +6406,6 @@ qnn/not_equal.yaml:
     - q16
     - i32
     output: bool
-  known_from:
-  - sdk: '2.25'
-    when: quantized || !is_float(dtype(lhs))
-  - sdk: '2.47'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/or.yaml:
   op: ElementWiseOr
   layout: elementwise
@@ -6988,12 +6416,8 @@ qnn/or.yaml:
     rhs:
       like: lhs
       rank: 1..=4
-  requires:
-  - '!is_float(dtype(lhs))'
   support:
   - lhs: bool
-  known_from:
-  - sdk: '2.25'
 qnn/pad.yaml:
   op: Pad
   layout: axiswise
@@ -7015,28 +6439,17 @@ qnn/pad.yaml:
   outputs:
     output:
       shape: shape_with_pads(shape(input), pad_amount)
-  requires:
-  - is_table(pad_amount, rank(input), 2)
-  identity_when: padded_axes(pad_amount).is_empty()
   fallback:
   - when: '!is_float(dtype(input)) || numel(input) == 0 || (rank(input) > 5 && len(padded_axes(pad_amount)) > 2)'
     decompose: padded_by_joining(input, pad_amount, pad_constant_value)
   quant:
     input: clips_to(output)
     output: same_as(input)
-  allows:
-    scaling:
-      inputs:
-      - input
-      when: pad_constant_value == 0
   support:
   - input:
     - float
     - q8
     - q16
-  known_from:
-  - sdk: '2.47'
-    when: '!quantized && rank(input) > 4'
 qnn/pool_avg2d.yaml:
   op: PoolAvg2d
   inputs:
@@ -7054,15 +6467,6 @@ qnn/pool_avg2d.yaml:
   outputs:
     output:
       shape: shape_of_windows(input, filter_size, stride, pad_amount, size(input, -1))
-  requires:
-  - rank(input) == 4 && is_float(dtype(input))
-  - windows_fit(input, filter_size, stride, pad_amount)
-  identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
-  work: product(filter_size)
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7085,11 +6489,6 @@ qnn/pool_avg3d.yaml:
   outputs:
     output:
       shape: shape_of_windows(input, filter_size, stride, pad_amount, size(input, -1))
-  requires:
-  - rank(input) == 5 && is_float(dtype(input))
-  - windows_fit(input, filter_size, stride, pad_amount)
-  identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
-  work: product(filter_size)
   support:
   - input:
     - float
@@ -7110,18 +6509,9 @@ qnn/pool_max2d.yaml:
   outputs:
     output:
       shape: shape_of_windows(input, filter_size, stride, pad_amount, size(input, -1))
-  requires:
-  - rank(input) == 4
-  - windows_fit(input, filter_size, stride, pad_amount)
-  identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
-  work: product(filter_size)
   quant:
     input: clips_to(output)
     output: same_as(input)
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7142,10 +6532,6 @@ qnn/pool_max3d.yaml:
   outputs:
     output:
       shape: shape_of_windows(input, filter_size, stride, pad_amount, size(input, -1))
-  requires:
-  - rank(input) == 5
-  - windows_fit(input, filter_size, stride, pad_amount)
-  identity_when: (filter_size + stride).all(|step| step == 1) && padded_axes(pad_amount).is_empty()
   fallback:
   - decompose: |-
       let (batch, depth, channels) = (size(input, 0), size(input, 1), size(input, 4));
@@ -7167,8 +6553,6 @@ qnn/power.yaml:
     rhs:
       like: lhs
       rank: 1..=4
-  requires:
-  - dtype(lhs) != bool
   support:
   - lhs:
     - float
@@ -7183,16 +6567,6 @@ qnn/prelu.yaml:
     alpha:
       rank: 1..=4
       like: input
-  requires:
-  - is_float(dtype(input))
-  - broadcast(shape(input), shape(alpha)) == shape(input)
-  fuses_after:
-  - Conv2d
-  - DepthWiseConv2d
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7215,8 +6589,6 @@ qnn/raw_atan.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   meaning: qnn.ElementWiseAtan(input)
   support:
   - input: float
@@ -7255,9 +6627,6 @@ qnn/raw_divide.yaml:
   meaning: qnn.ElementWiseDivide(lhs, rhs)
   support:
   - lhs: float
-  known_from:
-  - sdk: '2.25'
-    when: max(rank(lhs), rank(rhs)) > 4
 qnn/raw_exp.yaml:
   op: RawExp
   vendor_name: ElementWiseExp
@@ -7265,8 +6634,6 @@ qnn/raw_exp.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   meaning: qnn.ElementWiseExp(input)
   support:
   - input: float
@@ -7277,8 +6644,6 @@ qnn/raw_log.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   meaning: qnn.ElementWiseLog(input)
   quant:
     output: covers(-2.5, 2.5)
@@ -7296,8 +6661,6 @@ qnn/raw_log_softmax.yaml:
     axis:
       type: u32
       fixed: '1'
-  requires:
-  - rank(input) == 2 && is_float(dtype(input))
   meaning: qnn.LogSoftmax(input)
   quant:
     output: covers(-2, 0)
@@ -7316,8 +6679,6 @@ qnn/raw_power.yaml:
     rhs:
       like: lhs
       rank: 1..=4
-  requires:
-  - is_float(dtype(lhs))
   meaning: qnn.ElementWisePower(lhs, rhs)
   support:
   - lhs: float
@@ -7338,10 +6699,6 @@ qnn/raw_reduce_min.yaml:
   outputs:
     output:
       shape: shape_with_ones(input, axes)
-  requires:
-  - axes.all(|axis| has_axis(input, axis))
-  - axes == axes.unique().sorted()
-  - axes.all(|axis| size(input, axis) > 0)
   meaning: qnn.ReduceMin(input, axes)
   fallback:
   - sdk: <2.26
@@ -7349,8 +6706,6 @@ qnn/raw_reduce_min.yaml:
   support:
   - input: i32
     sdk: '>=2.26'
-  known_from:
-  - sdk: '2.47'
 qnn/raw_round.yaml:
   op: RawRound
   vendor_name: ElementWiseRound
@@ -7358,8 +6713,6 @@ qnn/raw_round.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   meaning: qnn.ElementWiseRound(input)
   support:
   - input: float
@@ -7381,8 +6734,6 @@ qnn/raw_topk.yaml:
     indices:
       shape: shape(input).replace(-1, k)
       dtype: i32
-  requires:
-  - rank(input) > 0 && k >= 0 && k <= size(input, -1)
   fallback:
   - when: '!largest'
     sdk: <2.47
@@ -7401,7 +6752,6 @@ qnn/raw_topk.yaml:
     sdk: '>=2.25'
   helpers:
   - fn: 'in_reverse_order(x: Tensor) -> Tensor'
-    doc: Values that sort the other way. It is its own inverse, and `-1 - x` cannot overflow.
     body: |-
       if is_float(dtype(x)) { qnn.ElementWiseNeg(x) } else {
         qnn.ElementWiseSubtract(full([], -1, i32), qnn.Cast(x, i32))
@@ -7422,11 +6772,6 @@ qnn/reduce_max.yaml:
   outputs:
     output:
       shape: shape_with_ones(input, axes)
-  requires:
-  - axes.all(|axis| has_axis(input, axis))
-  - axes == axes.unique().sorted()
-  - axes.all(|axis| size(input, axis) > 0)
-  identity_when: axes.all(|axis| size(input, axis) == 1)
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMax(qnn.ReduceMax(input, axes[1..]), axes[..1])
@@ -7438,10 +6783,6 @@ qnn/reduce_max.yaml:
       qnn.Cast(qnn.ElementWiseSubtract(minus_one, least), dtype(input))
   quant:
     output: same_as(input)
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7465,18 +6806,9 @@ qnn/reduce_mean.yaml:
   outputs:
     output:
       shape: shape_with_ones(input, axes)
-  requires:
-  - axes.all(|axis| has_axis(input, axis))
-  - axes == axes.unique().sorted()
-  - is_float(dtype(input))
-  identity_when: axes.all(|axis| size(input, axis) == 1)
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMean(qnn.ReduceMean(input, axes[1..]), axes[..1])
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7498,11 +6830,6 @@ qnn/reduce_min.yaml:
   outputs:
     output:
       shape: shape_with_ones(input, axes)
-  requires:
-  - axes.all(|axis| has_axis(input, axis))
-  - axes == axes.unique().sorted()
-  - axes.all(|axis| size(input, axis) > 0)
-  identity_when: axes.all(|axis| size(input, axis) == 1)
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceMin(qnn.ReduceMin(input, axes[1..]), axes[..1])
@@ -7518,9 +6845,6 @@ qnn/reduce_min.yaml:
     - q16
   - input: i32
     sdk: '>=2.26'
-  known_from:
-  - sdk: '2.47'
-    when: '!is_float(dtype(input))'
 qnn/reduce_prod.yaml:
   op: ReduceProd
   layout: axiswise
@@ -7537,10 +6861,6 @@ qnn/reduce_prod.yaml:
   outputs:
     output:
       shape: shape_with_ones(input, axes)
-  requires:
-  - axes.all(|axis| has_axis(input, axis))
-  - axes == axes.unique().sorted()
-  identity_when: axes.all(|axis| size(input, axis) == 1)
   fallback:
   - decompose: |-
       let axis = axes.filter(|each| size(input, each) != 1)[0];
@@ -7566,17 +6886,9 @@ qnn/reduce_sum.yaml:
   outputs:
     output:
       shape: shape_with_ones(input, axes)
-  requires:
-  - axes.all(|axis| has_axis(input, axis))
-  - axes == axes.unique().sorted()
-  identity_when: axes.all(|axis| size(input, axis) == 1)
   fallback:
   - when: rank(input) > 4 && axes.any(|axis| axis > axes[0] && !axes.contains(axis - 1))
     decompose: qnn.ReduceSum(qnn.ReduceSum(input, axes[1..]), axes[..1])
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7593,18 +6905,11 @@ qnn/relu.yaml:
     decompose: qnn.ElementWiseMaximum(input, number_as(input, 0))
   quant:
     input: clips_to(output)
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
     - q8
     - q16
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized && rank(input) > 4'
 qnn/relu_min_max.yaml:
   op: ReluMinMax
   layout: elementwise
@@ -7615,8 +6920,6 @@ qnn/relu_min_max.yaml:
       type: f32
     max_value:
       type: f32
-  requires:
-  - is_float(dtype(input))
   fallback:
   - when: quantized && (min_value > 0 || max_value < 0) && !can_absorb_clamp(input)
     decompose: clamped_in_steps(input, min_value, max_value)
@@ -7626,7 +6929,6 @@ qnn/relu_min_max.yaml:
       qnn.ElementWiseMaximum(qnn.ReluMinMax(input, 0, max_value), least)
   - when: quantized && max_value < 0
     decompose: qnn.ElementWiseMinimum(qnn.ReluMinMax(input, min_value, 0), number_as(input, max_value))
-  clamps_by_encoding: can_absorb_clamp(input)
   quant:
     input: clips_to(output)
   support:
@@ -7634,9 +6936,6 @@ qnn/relu_min_max.yaml:
     - float
     - q8
     - q16
-  known_from:
-  - sdk: '2.47'
-    when: '!quantized && rank(input) > 4'
 qnn/requantize.yaml:
   op: Requantize
   vendor_name: Convert
@@ -7650,9 +6949,6 @@ qnn/requantize.yaml:
       type: u32
     last_code:
       type: u32
-  requires:
-  - is_float(dtype(input)) && scale > 0
-  - zero_point >= 0 && zero_point <= last_code && last_code <= 65535
   fallback:
   - when: '!quantized'
     decompose: |-
@@ -7674,16 +6970,9 @@ qnn/reshape.yaml:
   outputs:
     output:
       shape: shape
-  requires:
-  - product(shape) == numel(input)
-  identity_when: shape == shape(input)
   quant:
     input: clips_to(output)
     output: same_as(input)
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7707,17 +6996,8 @@ qnn/resize_bilinear.yaml:
   outputs:
     output:
       shape: shape
-  requires:
-  - rank(input) == 4 && is_float(dtype(input)) && are_sizes(shape(input)[1..3], 2, 1)
-  - len(shape) == 4 && shape[0] == size(input, 0) && shape[3] == size(input, 3)
-  - align_corners != half_pixel_centers
-  identity_when: shape == shape(input)
   quant:
     output: same_as(input)
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7740,16 +7020,8 @@ qnn/resize_nearest_neighbor.yaml:
   outputs:
     output:
       shape: shape
-  requires:
-  - rank(input) == 4 && is_float(dtype(input)) && are_sizes(shape(input)[1..3], 2, 1)
-  - len(shape) == 4 && shape[0] == size(input, 0) && shape[3] == size(input, 3)
-  identity_when: shape == shape(input)
   quant:
     output: same_as(input)
-  allows:
-    scaling:
-      inputs:
-      - input
   support:
   - input:
     - float
@@ -7768,21 +7040,11 @@ qnn/rms_norm.yaml:
       type: f32
     axes:
       type: u32[]
-  requires:
-  - is_float(dtype(input)) && rank(input) > 0 && axes == [rank(input) - 1]
-  - shape(gamma) == [size(input, -1)]
   fallback:
   - when: rank(input) > 4
     decompose: qnn.Reshape(qnn.RmsNorm(as_rows(input), gamma, epsilon, [1]), shape(input))
   - sdk: <2.49
     decompose: qnn.BiasedRmsNorm(input, gamma, full(shape(gamma), 0, dtype(gamma)), epsilon, axes)
-  allows:
-    normalizing:
-      inputs:
-      - input
-    scaling:
-      inputs:
-      - gamma
   support:
   - input:
     - float
@@ -7801,7 +7063,6 @@ qnn/round.yaml:
   inputs:
     input:
       rank: 1..=4
-  identity_when: '!is_float(dtype(input))'
   support:
   - input:
     - float
@@ -7813,8 +7074,6 @@ qnn/rsqrt.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   support:
   - input:
     - float
@@ -7833,11 +7092,6 @@ qnn/scatter_elements.yaml:
     reduction:
       type: u32
       default: '0'
-  requires:
-  - has_axis(data, axis)
-  - indexes_elements(indices, data, axis) && shape(updates) == shape(indices)
-  - reduction >= 0 && reduction <= 2
-  identity_when: numel(updates) == 0
   fallback:
   - decompose: |-
       let places = flat_places(data, indices, axis);
@@ -7863,12 +7117,6 @@ qnn/scatter_nd.yaml:
     reduction:
       type: u32
       default: '0'
-  requires:
-  - holds_integers(indices) && rank(indices) > 0
-  - size(indices, -1) > 0 && size(indices, -1) <= rank(data)
-  - shape(updates) == shape(indices)[..-1] + shape(data)[size(indices, -1)..]
-  - reduction >= 0 && reduction <= 2
-  identity_when: numel(updates) == 0
   quant:
     updates: same_as(data)
     output: same_as(data)
@@ -7890,8 +7138,6 @@ qnn/select.yaml:
   outputs:
     output:
       dtype: dtype(then)
-  requires:
-  - dtype(condition) == bool
   quant:
     then: clips_to(output)
     otherwise: clips_to(output)
@@ -7902,19 +7148,12 @@ qnn/select.yaml:
     - q16
     - i32
     condition: bool
-  known_from:
-  - sdk: '2.25'
-    when: quantized || !is_float(dtype(then))
-  - sdk: '2.47'
-    when: '!quantized && is_float(dtype(then)) && max(rank(condition), max(rank(then), rank(otherwise))) > 4'
 qnn/sigmoid.yaml:
   op: Sigmoid
   layout: elementwise
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   quant:
     input: saturates(-12, 12)
     output:
@@ -7931,7 +7170,6 @@ qnn/sign.yaml:
   inputs:
     input:
       rank: 1..=4
-  identity_when: dtype(input) == bool
   fallback:
   - when: holds_integers(input)
     decompose: |-
@@ -7951,27 +7189,19 @@ qnn/sin.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   support:
   - input:
     - float
     - q8
     - q16
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized'
 qnn/softmax.yaml:
   op: Softmax
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   fallback:
   - when: rank(input) > 4
     decompose: qnn.Reshape(qnn.Softmax(as_rows(input)), shape(input))
-  fp16_bits: '7'
   quant:
     input: covers(-0.25, 0.25)
     output: covers(0, 1)
@@ -7996,10 +7226,6 @@ qnn/space_to_depth.yaml:
       shape: |-
         let area = zip(shape(input)[1..3], block_size).map(|(length, block)| length / block);
         [size(input, 0)] + area + [product([size(input, 3)] + block_size)]
-  requires:
-  - rank(input) == 4 && is_float(dtype(input)) && are_sizes(block_size, 2, 1)
-  - size(input, 1) % block_size[0] == 0 && size(input, 2) % block_size[1] == 0
-  identity_when: block_size == [1, 1]
   quant:
     output: same_as(input)
   support:
@@ -8007,17 +7233,12 @@ qnn/space_to_depth.yaml:
     - float
     - q8
     - q16
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized'
 qnn/square_root.yaml:
   op: ElementWiseSquareRoot
   layout: elementwise
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   support:
   - input:
     - float
@@ -8040,11 +7261,6 @@ qnn/strided_slice.yaml:
   outputs:
     output:
       shape: ranges.map(|range| max(0, (range[1] - range[0] - 1) / range[2] + 1))
-  requires:
-  - is_table(ranges, rank(input), 3)
-  - ranges.all(|range| range[2] > 0)
-  - zip(ranges, shape(input)).all(|(range, length)| max(range[0], range[1]) <= length)
-  identity_when: zip(ranges, shape(input)).all(|(range, length)| range == [0, length, 1])
   fallback:
   - when: rank(input) > 4 && len(sliced_axes(input, ranges)) > 1
     decompose: sliced_axes(input, ranges).fold(input, |x, axis| slice_one_axis(x, axis, ranges[axis]))
@@ -8064,28 +7280,18 @@ qnn/subtract.yaml:
     lhs: {}
     rhs:
       like: lhs
-  allows:
-    scaling:
-      inputs:
-      - lhs
-      - rhs
   support:
   - lhs:
     - float
     - q8
     - q16
     - i32
-  known_from:
-  - sdk: '2.25'
-    when: '!quantized && is_float(dtype(lhs)) && max(rank(lhs), rank(rhs)) > 4'
 qnn/tanh.yaml:
   op: Tanh
   layout: elementwise
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
   quant:
     input: saturates(-6, 6)
     output: fixed(bits = 16, scale = 1.0 / 32768, zero_point = 32768)
@@ -8101,9 +7307,6 @@ qnn/tanh_gelu.yaml:
   inputs:
     input:
       rank: 1..=4
-  requires:
-  - is_float(dtype(input))
-  fp16_bits: bits_of_gelu(input)
   quant:
     input: saturates(-5, inf)
   support:
@@ -8126,9 +7329,6 @@ qnn/tile.yaml:
   outputs:
     output:
       shape: zip(shape(input), multiples).map(|(length, times)| length * times)
-  requires:
-  - are_sizes(multiples, rank(input), 0)
-  identity_when: multiples.all(|times| times == 1)
   fallback:
   - when: rank(input) > 4
     decompose: |-
@@ -8163,8 +7363,6 @@ qnn/topk.yaml:
     indices:
       shape: shape(input).replace(-1, k)
       dtype: i32
-  requires:
-  - rank(input) > 0 && k >= 0 && k <= size(input, -1)
   fallback:
   - decompose: |-
       let (length, sizes) = (size(input, -1), shape(input).replace(-1, k));
@@ -8184,17 +7382,9 @@ qnn/transpose.yaml:
   outputs:
     output:
       shape: perm.map(|axis| shape(input)[axis])
-  requires:
-  - perm.sorted() == (0..rank(input))
-  identity_when: perm == perm.sorted()
   quant:
     input: clips_to(output)
     output: same_as(input)
-  allows:
-    scaling:
-      inputs:
-      - input
-      when: perm[-1] == rank(input) - 1
   support:
   - input:
     - float
@@ -8203,9 +7393,6 @@ qnn/transpose.yaml:
     - i32
   - input: bool
     sdk: '>=2.23'
-  known_from:
-  - sdk: '2.22'
-    when: '!quantized && rank(input) > 4'
 qnn/transpose_conv2d.yaml:
   op: TransposeConv2d
   inputs:
@@ -8233,12 +7420,6 @@ qnn/transpose_conv2d.yaml:
       shape: |-
         let sizes = spread_sizes(input, filter, stride, pad_amount, output_padding);
         [size(input, 0)] + sizes + [size(filter, -1) * group]
-  requires:
-  - rank(input) == 4 && rank(filter) == 4 && size(filter, -2) == size(input, -1)
-  - are_sizes(shape(filter)[..2], 2, 1) && are_sizes(shape(input)[1..-1], 2, 1)
-  - are_sizes(stride, 2, 1) && is_table(pad_amount, 2, 2) && are_sizes(output_padding, 2, 0)
-  - are_sizes([group], 1, 1) && size(input, -1) % group == 0
-  - is_bias_for(bias, size(filter, -1) * group)
   fallback:
   - when: quantized && group > 1
     decompose: |-
@@ -8250,7 +7431,6 @@ qnn/transpose_conv2d.yaml:
       qnn.TransposeConv2d(input, blocks, bias, stride, pad_amount, output_padding, 1)
   - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.TransposeConv2d(input, filter, None, stride, pad_amount, output_padding, group), bias)
-  work: product(shape(filter)[..-1]) / product(stride)
   quant:
     filter: weight(channel_axis = 3)
     bias: bias(input, filter)
@@ -8285,15 +7465,9 @@ qnn/transpose_conv3d.yaml:
       shape: |-
         let sizes = spread_sizes(input, filter, stride, pad_amount, output_padding);
         [size(input, 0)] + sizes + [size(filter, -1)]
-  requires:
-  - rank(input) == 5 && rank(filter) == 5 && size(filter, -2) == size(input, -1)
-  - are_sizes(shape(filter)[..3], 3, 1) && are_sizes(shape(input)[1..-1], 3, 1)
-  - are_sizes(stride, 3, 1) && is_table(pad_amount, 3, 2) && are_sizes(output_padding, 3, 0)
-  - is_bias_for(bias, size(filter, -1))
   fallback:
   - when: quantized && is_computed(bias)
     decompose: plus_bias(qnn.TransposeConv3d(input, filter, None, stride, pad_amount, output_padding), bias)
-  work: product(shape(filter)[..-1]) / product(stride)
   quant:
     filter: weight(channel_axis = 4)
     bias: bias(input, filter)
@@ -8304,7 +7478,6 @@ qnn/transpose_conv3d.yaml:
     - q16
     filter: q8
     bias: q32
-  per_channel_from: '2.22'
 qnn/xor.yaml:
   op: ElementWiseXor
   layout: elementwise
@@ -8315,15 +7488,10 @@ qnn/xor.yaml:
     rhs:
       like: lhs
       rank: 1..=4
-  requires:
-  - '!is_float(dtype(lhs))'
   support:
   - lhs: bool
-  known_from:
-  - sdk: '2.25'
 rewrites/batch_norm.yaml:
 - fn: 'is_reshaped_layer(layer: Tensor, reshaped: Tensor, values: Tensor) -> bool'
-  doc: Whether a per-channel op on a reshaped layer could go before the reshape, and into the layer.
   released: 'true'
   body: |-
     [qnn.FullyConnected, qnn.Conv2d, qnn.DepthWiseConv2d, qnn.TransposeConv2d].any(|op| computed_by(layer, op))
@@ -8331,16 +7499,13 @@ rewrites/batch_norm.yaml:
       && (numel(values) == 1 || size(layer, -1) == size(reshaped, -1))
 rewrites/broadcasts.yaml:
 - fn: 'only_broadcasts(x: Tensor, multiples: [int]) -> bool'
-  doc: Whether a Tile repeats only axes of size 1, as `expand` does.
   released: 'true'
   body: zip(shape(x), multiples).all(|(length, times)| times == 1 || (length == 1 && times > 0))
 rewrites/gelu.yaml:
 - fn: 'is_about(x: Tensor, value: float) -> bool'
-  doc: Whether it is this number, to the five digits that models spell constants with.
   released: 'true'
   body: is_literal(x) && abs(float(item(x)) - value) <= abs(value) * 1e-5
 - fn: 'has_gelu_constants(half: Tensor, one: Tensor, x: Tensor, result: Tensor) -> bool'
-  doc: Whether the outer part of a spelled-out GELU is `0.5 * x * (1 + …)`.
   released: 'true'
   body: is_about(half, 0.5) && is_about(one, 1) && shape(x) == shape(result)
 rewrites/helpers.yaml:
@@ -8417,37 +7582,30 @@ rewrites/helpers.yaml:
     chain[1..].fold(least, |own, step| if is_moved(step) { own } else { sqrt(own) })
 rewrites/masks.yaml:
 - fn: 'overflows_fp16(fill: Tensor) -> bool'
-  doc: Whether it is one number below the lowest of fp16, as `-inf` and `finfo.min` are.
   released: 'true'
   body: is_literal(fill) && item(fill) < -65504
 - fn: 'softmax_without(is_hidden: Tensor, scores: Tensor) -> Tensor'
-  doc: Softmax in which hidden scores get no weight. A row that is all hidden is uniform.
   released: 'true'
   body: qnn.Softmax(choose(is_hidden, -65504.0, scores))
 rewrites/norms.yaml:
 - fn: 'normalizes_one_axis(x: Tensor, axes: [int], epsilon: Tensor, result: Tensor) -> bool'
-  doc: Whether a spelled-out norm is one that RmsNorm computes.
   released: 'true'
   body: sdk >= 2.25 && len(axes) == 1 && is_literal(epsilon) && shape(result) == shape(x)
 - fn: 'unit_rms_norm(x: Tensor, axis: int, epsilon: Tensor) -> Tensor'
-  doc: RmsNorm with no weight, along any axis.
   released: 'true'
   body: |-
     let ones = full([size(x, axis)], 1, dtype(x));
     qnn.RmsNorm(move_axis(x, axis, -1), ones, float(item(epsilon)), [rank(x) - 1]).move_axis(-1, axis)
 rewrites/squares.yaml:
 - fn: 'peak_magnitude(x: Tensor, axes: [int]) -> Tensor'
-  doc: The largest magnitude over these axes, brought into the normal range of fp16.
   released: 'true'
   body: qnn.ReluMinMax(qnn.ReduceMax(qnn.ElementWiseAbs(x), axes), 1.0 / 16384, 65504)
 - fn: 'mean_square_over(x: Tensor, axes: [int], peak: Tensor) -> Tensor'
-  doc: The mean square divided by `peak`. No step exceeds `peak`, whereas a plain square overflows fp16 from 256 on.
   released: 'true'
   body: |-
     let shrunk = x * qnn.ElementWiseRsqrt(peak);
     qnn.ReduceMean(shrunk * shrunk, axes)
 - fn: 'is_scaled_power(x: Tensor) -> bool'
-  doc: Whether it is a mean or a sum of squares, times a positive number and plus one that is not negative.
   body: |-
     let chain = affine_chain(x);
     let is_total = computed_by(chain[0], qnn.ReduceMean) || computed_by(chain[0], qnn.ReduceSum);
@@ -8459,7 +7617,6 @@ rewrites/squares.yaml:
     });
     is_square && is_plain && power_terms(chain).0 > 0 && power_terms(chain).1 >= 0
 - fn: 'power_terms(chain: [Tensor]) -> (float, float)'
-  doc: The rate and the offset of an affine chain whose constants are single numbers.
   body: |-
     let ends = [0, 1].map(|start| {
       let steps = chain[1..].filter(|step| is_affine(step));
@@ -8467,7 +7624,6 @@ rewrites/squares.yaml:
     });
     (ends[1] - ends[0], ends[0])
 - fn: 'root_of_power(power: Tensor, is_inverse: bool) -> Tensor'
-  doc: The root of such a tensor, or its inverse, with no step beyond the largest element.
   body: |-
     let chain = affine_chain(power);
     let x = operands(operands(chain[0])[0])[0];

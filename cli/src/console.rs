@@ -57,6 +57,10 @@ impl Meter {
             Progress::Probing { done, total } => {
                 self.say(format!("measuring roundings: {done} of {total}"));
             }
+            Progress::Tuning { done, total } => {
+                self.say(format!("tuning: trial {} of {total}", done + 1))
+            }
+            Progress::Profiling => self.say("profiling".to_owned()),
             Progress::Equalizing => self.say("equalizing channels".to_owned()),
             Progress::Fitting { done, total } => {
                 self.say(format!("fitting layer {} of {total}", done + 1))

@@ -7,8 +7,10 @@ use std::path::Path;
 use qnnspec_codegen::Diagnostics;
 use qnnspec_compiler::{Problem, pt2, tensors};
 use qnnspec_graph::ErrorKind;
+use serde::Serialize;
+use serde_json::json;
 
-use crate::problem;
+use crate::{console, problem};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -74,6 +76,14 @@ impl Failure {
         }
     }
 
+    /// For `--json`: prints a command's `empty` document with these problems.
+    pub fn print_as_json(self, empty: impl Serialize) -> Result<Status> {
+        console::note(&self);
+        let (status, mut document) = (self.status(), json!(empty));
+        (document["ok"], document["problems"]) = (json!(false), json!(self.into_problems()));
+        console::print_json(&document).map(|()| status)
+    }
+
     pub fn into_problems(self) -> Vec<Problem> {
         match self {
             Self::Problems(problems) => problems,
@@ -113,7 +123,7 @@ impl From<qnnspec_codegen::Error> for Failure {
 
 impl From<pt2::Error> for Failure {
     fn from(error: pt2::Error) -> Self {
-        Self::new(error.kind, error)
+        Problem::from(error).into()
     }
 }
 

@@ -23,6 +23,7 @@ mod sdk_bounds;
 mod search;
 mod soc_drafts;
 mod target;
+mod tuning;
 mod vendor;
 mod verification;
 

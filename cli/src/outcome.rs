@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use itertools::Itertools;
-use qnnspec_compiler::{Binary, Bundle, Estimate, Needs, OnDevice, Problem, Verified};
+use qnnspec_compiler::{Binary, Bundle, Estimate, Needs, OnDevice, Problem, Tuned, Verified};
 use qnnspec_graph::vocab::SdkVersion;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::console::{self, count};
 use crate::failure::{Failure, Result};
 use crate::search::Found;
-use crate::{device, problem};
+use crate::{device, problem, tuning};
 
 /// What became of one product. Its JSON has the same keys whether or not it was built.
 #[derive(Default, Serialize)]
@@ -53,6 +53,7 @@ struct Figures {
     estimate: Option<Estimate>,
     verification: Option<Verified>,
     device: Option<OnDevice>,
+    tuning: Option<Tuned>,
 }
 
 #[derive(Serialize)]
@@ -68,6 +69,7 @@ impl Outcome {
         needs: Needs,
         started: Instant,
         search: Option<Found>,
+        tuned: Vec<Option<Tuned>>,
     ) -> Self {
         let (methods, mut problems) = (bundle.methods(), Found::warnings(search.as_ref()));
         let name = |binary: &Binary| binary.program().model().method().to_owned();
@@ -88,10 +90,11 @@ impl Outcome {
             sdk: Some(methods[0].sdk()),
             sdk_root: None,
             needs: Some(needs),
-            first: Figures::of(&methods[0]),
+            first: Figures::of(&methods[0], tuned[0].clone()),
             methods: methods
                 .iter()
-                .map(|it| Method { name: name(it), figures: Figures::of(it) })
+                .zip(tuned)
+                .map(|(it, tuned)| Method { name: name(it), figures: Figures::of(it, tuned) })
                 .collect(),
             shares_weights: bundle.shares_weights(),
             seconds: Some(Seconds {
@@ -139,6 +142,7 @@ impl Outcome {
         let latencies = self.methods.iter().flat_map(|it| &it.figures.device).map(device::summary);
         let lines = each
             .into_iter()
+            .chain(self.methods.iter().flat_map(|it| &it.figures.tuning).flat_map(tuning::summary))
             .chain([format!("needs {}", self.needs.as_ref()?)])
             .chain(latencies)
             .join("\n  ");
@@ -148,7 +152,7 @@ impl Outcome {
 }
 
 impl Figures {
-    fn of(binary: &Binary) -> Self {
+    fn of(binary: &Binary, tuning: Option<Tuned>) -> Self {
         let program = binary.program();
         Self {
             inputs: json!(program.inputs()),
@@ -161,6 +165,7 @@ impl Figures {
             estimate: binary.estimate().cloned(),
             verification: binary.verified().cloned(),
             device: binary.on_device().cloned(),
+            tuning,
         }
     }
 

@@ -37,6 +37,7 @@ impl Contexts {
     pub fn stats(&self) -> Stats {
         let (all, mut total) = (self.parts.iter().map(|(_, it)| it.stats), self.parts[0].1.stats);
         total.cycles = all.clone().map(|it| it.cycles).sum();
+        total.uncosted_kernels = all.clone().map(|it| it.uncosted_kernels).sum();
         total.vendor_seconds = all.map(|it| it.vendor_seconds).sum();
         total
     }

@@ -5,10 +5,11 @@ use std::fmt::{self, Display};
 
 use itertools::Itertools;
 use qnnspec_graph::vocab::{SdkVersion, Soc};
-use qnnspec_htp::{Options, Worker, sdk};
+use qnnspec_htp::{Options, Schedule, Stats, Worker, sdk};
 
-use crate::Program;
-use crate::device::Device;
+use crate::device::{Device, Placed};
+use crate::parts::Part;
+use crate::{Error, Program};
 
 /// What the vendor's library expects one inference to take.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,11 +20,13 @@ pub struct Estimate {
     pub soc: String,
     /// Whether that is another SoC than the target.
     pub is_borrowed: bool,
+    /// How many kernels it counts as free, because the vendor has no cost for them.
+    pub uncosted_kernels: u64,
 }
 
 impl Estimate {
-    pub(crate) fn own(cycles: Option<u64>, soc: &Soc) -> Option<Self> {
-        Some(Self { cycles: cycles?, soc: soc.name.clone(), is_borrowed: false })
+    pub(crate) fn own(Stats { cycles, uncosted_kernels, .. }: Stats, soc: &Soc) -> Option<Self> {
+        Some(Self { cycles: cycles?, soc: soc.name.clone(), is_borrowed: false, uncosted_kernels })
     }
 }
 
@@ -34,16 +37,26 @@ impl Display for Estimate {
     }
 }
 
-/// A SoC that has an estimate, and a worker that builds for it in the place of another.
-pub(crate) struct StandIn {
-    name: String,
+/// A SoC that has an estimate, and a worker that builds for it.
+pub(crate) struct Estimator {
+    pub name: String,
+    is_borrowed: bool,
     options: Options,
     worker: Worker,
 }
 
-impl StandIn {
+impl Estimator {
+    /// The SoC itself, or else its [stand-in](Estimator::stand_in).
+    pub fn of(program: &Program, soc: &Soc, first: &Worker) -> Result<Self, Error> {
+        if let Some(stand_in) = Self::stand_in(program, soc, first) {
+            return Ok(stand_in);
+        }
+        let (name, options) = (soc.name.clone(), program.compilable(soc)?);
+        Ok(Self { name, is_borrowed: false, options, worker: first.another()? })
+    }
+
     /// `None` if `soc` has an estimate of its own, or if no other can run the program.
-    pub fn of(program: &Program, soc: &Soc, first: &Worker) -> Option<Self> {
+    pub fn stand_in(program: &Program, soc: &Soc, first: &Worker) -> Option<Self> {
         let (sdk, has_own) = (program.target().sdk, soc.estimates_cycles == Some(true));
         if has_own && !may_lack_estimates(sdk) {
             return None;
@@ -60,21 +73,42 @@ impl StandIn {
         let other = others.into_iter().find(|other| gives_one(other))?;
         let vtcm_mb = soc.vtcm_mb.zip(other.vtcm_mb).map(|(wanted, held)| wanted.min(held));
         let options = Options::new(other.soc_model).vtcm_mb(vtcm_mb).fp16(fp16);
-        Some(Self { name: other.name.clone(), options, worker })
+        Some(Self { name: other.name.clone(), is_borrowed: true, options, worker })
     }
 
     /// Compiles the very graph that the target gets. Any failure only means that there is no figure.
-    pub fn estimate(&mut self, program: &Program) -> Option<Estimate> {
-        let cycles = program.parts().into_iter().map(|part| {
-            let device = Device::new(&part.cut_from(&program.graph), program.model()).ok()?;
-            self.worker.compile(&device.graph, &device.weights, &self.options).ok()?.stats.cycles
+    pub fn estimate(&self, program: &Program) -> Option<Estimate> {
+        let each = devices(program).map(|device| {
+            let Device { graph, weights, .. } = device.ok()?;
+            let stats =
+                self.worker.another().ok()?.compile(&graph, &weights, &self.options).ok()?.stats;
+            Some((stats.cycles?, stats.uncosted_kernels))
         });
+        let (cycles, uncosted): (Vec<_>, Vec<_>) = each.collect::<Option<_>>()?;
         Some(Estimate {
-            cycles: cycles.sum::<Option<_>>()?,
+            cycles: cycles.iter().sum(),
             soc: self.name.clone(),
-            is_borrowed: true,
+            is_borrowed: self.is_borrowed,
+            uncosted_kernels: uncosted.iter().sum(),
         })
     }
+
+    /// For each part of the program, its schedule and the QNN nodes that this refers to.
+    pub fn schedules(&self, program: &Program) -> Result<Vec<(Schedule, Vec<Placed>)>, Error> {
+        let each = devices(program).map(|device| {
+            let Device { graph, weights, nodes } = device?;
+            let schedule = self.worker.schedule(&graph, &weights, &self.options)?;
+            let (sdk, soc) = (self.worker.version(), &self.name);
+            let none = || Error::Target(format!("SDK {sdk} has no estimate of cycles for {soc}"));
+            Ok((schedule.ok_or_else(none)?, nodes))
+        });
+        each.collect()
+    }
+}
+
+fn devices(program: &Program) -> impl Iterator<Item = Result<Device, Error>> {
+    let device = |part: Part| Device::new(&part.cut_from(&program.graph), program.model());
+    program.parts().into_iter().map(device)
 }
 
 /// The specs say which SoCs the newest SDK has estimates for. Older ones have fewer.

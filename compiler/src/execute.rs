@@ -140,7 +140,7 @@ impl Program {
     fn blame(&self, error: Error) -> Error {
         let Error::Htp(htp::Error::InvalidNode { index, .. }) = error else { return error };
         let origin =
-            Device::new(&self.graph, self.model()).map_or(BOUNDARY, |it| it.origins[index]);
+            Device::new(&self.graph, self.model()).map_or(BOUNDARY, |it| it.nodes[index].origin);
         let error = qnnspec_graph::Error::unsupported(error.to_string());
         Error::Refused(self.lowering.explain([Finding::new(origin, error)]))
     }

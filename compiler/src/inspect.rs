@@ -5,7 +5,7 @@ use qnnspec_graph::vocab::{Override, Soc};
 use qnnspec_graph::{Array, EquivalentForm, Registry, Tensor};
 use qnnspec_htp::Worker;
 
-pub use crate::measure::{MAX_DB, Pair, Sums, UNLIMITED};
+pub use crate::measure::{MAX_DB, Pair, Sums, UNLIMITED, decibels};
 use crate::passes::legalize::Workaround;
 pub use crate::quantize::{Extents, real_range};
 pub use crate::seeded::Random;

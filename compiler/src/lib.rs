@@ -52,6 +52,7 @@ mod passes;
 mod pipeline;
 mod problem;
 mod products;
+mod profile;
 mod program;
 pub mod pt2;
 mod pte;
@@ -66,7 +67,9 @@ mod soc_facts;
 mod target_check;
 pub mod tensors;
 mod trace;
+mod tune;
 mod verify;
+mod versioned;
 
 pub use app::Needs;
 pub use calls::Calls;
@@ -82,6 +85,9 @@ pub use pipeline::{
 };
 pub use problem::{Problem, Severity};
 pub use products::Product;
+pub use profile::{Cost, KernelCost, LayerCost, ModuleCost, Profile};
+#[doc(hidden)]
+pub use profile::{Span, Timeline};
 #[doc(hidden)]
 pub use program::{Pass, lower_until};
 pub use program::{Program, lower, lower_mixed};
@@ -93,4 +99,5 @@ pub use soc_facts::{Drafts, Verification, draft_socs, probe_and_verify, verify_s
 pub use target_check::{TargetProblem, check_target};
 #[doc(hidden)]
 pub use trace::Trace;
+pub use tune::{Tune, Tuned, TunedForm, Tuning};
 pub use verify::{OnDevice, Repair, Reproducer, Unrepaired, Verified};

@@ -10,6 +10,17 @@ use crate::quantize::real_range;
 pub const MAX_DB: f64 = 200.0;
 pub const UNLIMITED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
+/// The SQNR, from the sums of the squares of a signal and of its error.
+pub fn decibels(signal: f64, noise: f64) -> f64 {
+    if noise == 0.0 { f64::INFINITY } else { 10.0 * (signal / noise).log10() }
+}
+
+/// For each output.
+pub(crate) fn errors_of(outputs: &[Array], exact: &[Array]) -> Vec<Sums> {
+    let each = outputs.iter().zip(exact);
+    each.map(|(own, exact)| Pair::new(own, exact, exact, UNLIMITED).sums()).collect()
+}
+
 /// Finite elements to compare, without the differences that cannot matter.
 pub struct Pair {
     pub actual: Vec<f32>,
@@ -85,10 +96,7 @@ impl Sums {
     }
 
     pub fn sqnr_db(&self) -> f64 {
-        if self.noise == 0.0 {
-            return MAX_DB;
-        }
-        (10.0 * (self.signal / self.noise).log10()).clamp(-MAX_DB, MAX_DB)
+        decibels(self.signal, self.noise).clamp(-MAX_DB, MAX_DB)
     }
 
     /// The error's power, where the signal's is 1.

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use qnnspec_graph::aten::{self, SourceLine};
 use qnnspec_graph::qnn::Origin;
-use qnnspec_graph::{ErrorKind, Registry};
+use qnnspec_graph::{ErrorKind, ModelEnd, Registry};
 use serde::{Serialize, Serializer};
 
 /// One reason why a model cannot be compiled, or one warning. It displays on several lines.
@@ -21,6 +21,10 @@ pub struct Problem {
     pub node: Option<String>,
     /// The node's op, as in `aten.gather.default`.
     pub op: Option<String>,
+    /// The name of the model's input that it is about.
+    pub input: Option<String>,
+    /// The position of the model's output that it is about.
+    pub output: Option<usize>,
     /// The name of the product that it concerns.
     pub product: Option<String>,
     #[serde(serialize_with = "as_text")]
@@ -50,6 +54,8 @@ impl Problem {
             message: message.to_string(),
             node: None,
             op: None,
+            input: None,
+            output: None,
             product: None,
             source: None,
             spec: None,
@@ -65,6 +71,14 @@ impl Problem {
     #[must_use]
     pub fn with_fix(self, fix: impl Into<String>) -> Self {
         Self { fix: Some(fix.into()), ..self }
+    }
+
+    pub(crate) fn about(self, end: Option<ModelEnd>) -> Self {
+        match end {
+            Some(ModelEnd::Input(name)) => Self { input: Some(name), ..self },
+            Some(ModelEnd::Output(position)) => Self { output: Some(position), ..self },
+            _ => self,
+        }
     }
 
     pub fn is_error(&self) -> bool {
@@ -122,7 +136,7 @@ impl Finding {
             spec: spec.map(|def| def.spec),
             rule: self.origin.rule,
             fix,
-            ..Problem::error(self.error.kind, message)
+            ..Problem::error(self.error.kind, message).about(self.error.end)
         }
     }
 }

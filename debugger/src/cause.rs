@@ -228,7 +228,7 @@ impl<'g> Loss<'g> {
             range: pair.expected.iter().fold([0.0; 2], ends),
             typical,
             clipping_db: pair.sums().sqnr_db(),
-            rounding_db: 20.0 * f64::from(typical / step).log10(),
+            rounding_db: inspect::decibels(f64::from(typical).powi(2), f64::from(step).powi(2)),
         }
     }
 

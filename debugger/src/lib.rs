@@ -1,7 +1,7 @@
 //! Finds the layer at which a model loses accuracy on the HTP, and says why.
 //!
-//! Each layer gets two errors. The *accumulated* one holds the emulator's value against the f32
-//! reference. The *local* one holds it against f32 on the emulator's own inputs to that layer, so a
+//! Each layer gets two errors. The *accumulated* one compares the emulator's value with the f32
+//! reference. The *local* one compares it with f32 on the emulator's own inputs to that layer, so a
 //! layer is not blamed for what came before it.
 //!
 //! ```no_run
@@ -41,6 +41,7 @@ pub use self::cause::Cause;
 pub use self::criterion::{Criterion, Metric};
 use self::layers::Layers;
 use self::ledger::Ledger;
+pub use self::render::{profile_page, profile_trace};
 pub use self::report::{Divergence, Layer, Output, Report, Suggestion};
 pub use self::suggestion::Searcher;
 use self::trial::{Host, Trial};

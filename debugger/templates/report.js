@@ -4,6 +4,7 @@ const rows = [...body.rows];
 const details = document.querySelectorAll("template");
 const filter = document.getElementById("filter");
 const onlyDiverged = document.getElementById("only-diverged");
+const modules = [...document.querySelectorAll("[data-module]")];
 
 function select(layer) {
   for (const old of document.querySelectorAll(".selected")) old.classList.remove("selected");
@@ -21,10 +22,12 @@ function reveal(element) {
 
 function applyFilter() {
   const words = filter.value.toLowerCase().split(/\s+/);
+  const module = modules.find((it) => it.ariaPressed === "true")?.dataset.module;
   for (const row of rows) {
     const text = [1, 2, 3, 9].map((at) => row.cells[at].textContent).join(" ").toLowerCase();
-    const isWanted = !onlyDiverged.checked || row.classList.contains("diverged");
-    row.hidden = !(isWanted && words.every((word) => text.includes(word)));
+    const isWanted = !onlyDiverged?.checked || row.classList.contains("diverged");
+    const isInModule = !module || `${row.cells[3].textContent}.`.startsWith(`${module}.`);
+    row.hidden = !(isWanted && isInModule && words.every((word) => text.includes(word)));
   }
   const shown = rows.filter((row) => !row.hidden).length;
   document.getElementById("count").textContent = `${shown} of ${rows.length}`;
@@ -42,6 +45,11 @@ function sortBy(heading) {
   body.replaceChildren(...rows.toSorted((a, b) => order(a.cells[heading.cellIndex], b.cells[heading.cellIndex])));
 }
 
+function toggle(module) {
+  for (const own of modules) own.ariaPressed = own === module && own.ariaPressed !== "true";
+  applyFilter();
+}
+
 function activate({ target }) {
   const layer = target.closest("[data-layer]");
   if (layer) select(layer.dataset.layer);
@@ -51,6 +59,7 @@ document.addEventListener("click", activate);
 body.addEventListener("keydown", (event) => event.key === "Enter" && activate(event));
 for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
 filter.addEventListener("input", applyFilter);
-onlyDiverged.addEventListener("change", applyFilter);
+onlyDiverged?.addEventListener("change", applyFilter);
+for (const module of modules) module.addEventListener("click", () => toggle(module));
 applyFilter();
 document.querySelector(".verdict button")?.click();

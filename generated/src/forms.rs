@@ -25,6 +25,38 @@ pub fn at_rank_1(_: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     Ok(Some(matched))
 }
 
+/// A node that works on each row by itself, with its rows on two axes. The HTP's tiles are 8 by 8 rows.
+///
+/// From `specs/forms/axes.yaml`.
+pub fn rows_in_eights(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    let rows = b.quotient(b.numel(matched), i64::max(b.size(matched, -1)?, 1))?;
+    if b.computed_by(matched, "elementwise")
+        && rows >= 64
+        && b.remainder(rows, 8)? == 0
+        && !(b.rank(matched) == 4 && b.remainder(b.size(matched, 1)?, 8)? == 0)
+        && b.all(b.operands(matched), |operand| {
+            Ok(b.shape(operand) == b.shape(matched) || b.numel(operand) == b.size(operand, -1)?)
+        })?
+    {
+        let folded = b.map(b.operands(matched), |own| {
+            helpers::reshape(
+                b,
+                own,
+                if b.shape(own) == b.shape(matched) {
+                    b.list([1, 8, b.quotient(rows, 8)?, -1])
+                } else {
+                    b.list([-1])
+                },
+            )
+        })?;
+        return Ok(Some(b.add(qnn::Reshape {
+            input: b.with_operands(matched, folded)?,
+            shape: b.shape(matched),
+        })?));
+    }
+    Ok(None)
+}
+
 /// An elementwise node whose operands all have its shape.
 ///
 /// From `specs/forms/axes.yaml`.
@@ -397,6 +429,156 @@ pub fn transposed_convolution_as_convolution(
     Ok(None)
 }
 
+/// A strided convolution of an image as a plain one, with each square of pixels as channels.
+///
+/// From `specs/forms/convolutions.yaml`.
+pub fn convolution_on_blocks_by_rows(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Conv2d {
+        input: input_of_op1,
+        filter,
+        bias,
+        stride,
+        pad_amount: pads,
+        dilation: dilation_of_op1,
+        group: group_of_op1,
+    } in b.producers(matched)
+    {
+        for qnn::Transpose { input: planes, perm: perm_of_op2 } in b.producers(input_of_op1) {
+            let is_whole_pattern = perm_of_op2 == b.list([0, 2, 3, 1])
+                && dilation_of_op1 == b.list([1, 1])
+                && group_of_op1 == 1;
+            if !is_whole_pattern {
+                continue;
+            }
+            if helpers::splits_into_blocks(b, planes, stride)? {
+                return Ok(Some(helpers::convolution_of_blocks(
+                    b,
+                    planes,
+                    filter,
+                    bias,
+                    b.at(stride, 0)?,
+                    pads,
+                    false,
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The same, with the pixels moved in another order.
+///
+/// From `specs/forms/convolutions.yaml`.
+pub fn convolution_on_blocks_by_planes(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Conv2d {
+        input: input_of_op1,
+        filter,
+        bias,
+        stride,
+        pad_amount: pads,
+        dilation: dilation_of_op1,
+        group: group_of_op1,
+    } in b.producers(matched)
+    {
+        for qnn::Transpose { input: planes, perm: perm_of_op2 } in b.producers(input_of_op1) {
+            let is_whole_pattern = perm_of_op2 == b.list([0, 2, 3, 1])
+                && dilation_of_op1 == b.list([1, 1])
+                && group_of_op1 == 1;
+            if !is_whole_pattern {
+                continue;
+            }
+            if helpers::splits_into_blocks(b, planes, stride)? {
+                return Ok(Some(helpers::convolution_of_blocks(
+                    b,
+                    planes,
+                    filter,
+                    bias,
+                    b.at(stride, 0)?,
+                    pads,
+                    true,
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// A convolution of a single row as a linear layer on its windows. The matrix unit takes 8 rows at a time.
+///
+/// From `specs/forms/convolutions.yaml`.
+pub fn row_convolution_as_linear(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Conv2d {
+        input: x,
+        filter,
+        bias,
+        stride,
+        pad_amount: pads,
+        dilation: dilation_of_op1,
+        group: group_of_op1,
+    } in b.producers(matched)
+    {
+        let is_whole_pattern = dilation_of_op1 == b.list([1, 1]) && group_of_op1 == 1;
+        if !is_whole_pattern {
+            continue;
+        }
+        let taps = b.size(filter, 1)?;
+        let step = b.at(stride, 1)?;
+        let outputs = b.size(matched, 2)?;
+        if b.take(b.shape(x), 2) == b.list([1, 1])
+            && b.at(pads, 0)? == b.list([0, 0])
+            && taps > 1
+            && taps <= 16 * step
+            && outputs > taps
+            && b.all(b.at(pads, 1)?, |pad| Ok(pad < taps))?
+        {
+            let (channels, front) = (b.size(x, 3)?, b.remainder(-b.at(b.at(pads, 1)?, 0)?, step)?);
+            let rows = helpers::reshape(
+                b,
+                b.add(qnn::Pad {
+                    input: helpers::as_rows(b, x)?,
+                    pad_amount: &[&[0, b.remainder(-b.size(x, 2)?, step)?], &[0, 0]],
+                    pad_constant_value: Scalar::Int(0),
+                })?,
+                &[-1, step * channels],
+            )?;
+            let pieces = b.map(b.range(0, b.quotient(taps + front + step - 1, step)?)?, |at| {
+                let first = at - b.quotient(b.at(b.at(pads, 1)?, 0)? + front, step)?;
+                let inside = helpers::part(
+                    b,
+                    rows,
+                    0,
+                    i64::max(first, 0),
+                    i64::min(first + outputs, b.size(rows, 0)?),
+                )?;
+                let read = helpers::part(
+                    b,
+                    inside,
+                    1,
+                    i64::max(front - at * step, 0) * channels,
+                    i64::min(taps + front - at * step, step) * channels,
+                )?;
+                b.add(qnn::Pad {
+                    input: read,
+                    pad_amount: &[
+                        &[i64::max(-first, 0), i64::max(first + outputs - b.size(rows, 0)?, 0)],
+                        &[0, 0],
+                    ],
+                    pad_constant_value: Scalar::Int(0),
+                })
+            })?;
+            return Ok(Some(b.add(qnn::Reshape {
+                input: b.add(qnn::FullyConnected {
+                    input: b.add(qnn::Concat { inputs: pieces, axis: 1 })?,
+                    weights: helpers::transposed_matrices(b, helpers::as_rows(b, filter)?)?,
+                    bias,
+                })?,
+                shape: b.shape(matched),
+            })?));
+        }
+    }
+    Ok(None)
+}
+
 /// A linear layer as a 1×1 convolution over its rows.
 ///
 /// From `specs/forms/layers.yaml`.
@@ -501,6 +683,38 @@ pub fn matmul_as_sum_of_products(b: &Builder, matched: Tensor) -> Result<Option<
     Ok(None)
 }
 
+/// A product of up to 16 heads as one for each.
+///
+/// From `specs/forms/layers.yaml`.
+pub fn matmul_by_heads(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::MatMul {
+        lhs,
+        rhs,
+        transpose_in0: transpose_in0_of_op1,
+        transpose_in1: transpose_in1_of_op1,
+    } in b.producers(matched)
+    {
+        if b.rank(lhs) == 4
+            && b.take(b.shape(lhs), 2) == b.take(b.shape(rhs), 2)
+            && b.size(lhs, 1)? > 1
+            && b.size(lhs, 1)? <= 16
+        {
+            return Ok(Some(b.add(qnn::Concat {
+                inputs: b.map(b.range(0, b.size(lhs, 1)?)?, |at| {
+                    b.add(qnn::MatMul {
+                        lhs: helpers::part(b, lhs, 1, at, at + 1)?,
+                        rhs: helpers::part(b, rhs, 1, at, at + 1)?,
+                        transpose_in0: transpose_in0_of_op1,
+                        transpose_in1: transpose_in1_of_op1,
+                    })
+                })?,
+                axis: 1,
+            })?));
+        }
+    }
+    Ok(None)
+}
+
 /// Padding as a concatenation with constants.
 ///
 /// From `specs/forms/movement.yaml`.
@@ -575,6 +789,46 @@ pub fn gather_from_longer_table(b: &Builder, matched: Tensor) -> Result<Option<T
                 axis,
             })?));
         }
+    }
+    Ok(None)
+}
+
+/// A gather from a table whose rows are in pieces, which the library then leaves in main memory.
+///
+/// From `specs/forms/movement.yaml`.
+pub fn gather_in_pieces(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Gather { data: table, indices, axis: axis_of_op1 } in b.producers(matched) {
+        let is_whole_pattern = axis_of_op1 == 0;
+        if !is_whole_pattern {
+            continue;
+        }
+        if b.is_constant(table)
+            && b.rank(table) == 2
+            && b.size(table, 1)? > 32
+            && b.remainder(b.size(table, 1)?, 32)? == 0
+        {
+            return Ok(Some(helpers::gathered_in_pieces(b, table, indices)?));
+        }
+    }
+    Ok(None)
+}
+
+/// A move of the channels to the last axis as the transpose of a matrix.
+///
+/// From `specs/forms/movement.yaml`.
+pub fn transpose_as_matrices(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Transpose { input: x, perm: perm_of_op1 } in b.producers(matched) {
+        let is_whole_pattern = perm_of_op1 == b.list([0, 2, 3, 1]);
+        if !is_whole_pattern {
+            continue;
+        }
+        return Ok(Some(b.add(qnn::Reshape {
+            input: helpers::transposed_matrices(
+                b,
+                helpers::reshape(b, x, b.concat(b.take(b.shape(x), 2), &[-1]))?,
+            )?,
+            shape: b.shape(matched),
+        })?));
     }
     Ok(None)
 }
@@ -745,6 +999,23 @@ pub fn average_pool_as_convolution(b: &Builder, matched: Tensor) -> Result<Optio
         } else {
             helpers::mean_without_zeros(b, x, taps, stride, pads)?
         }));
+    }
+    Ok(None)
+}
+
+/// A softmax of up to 16 heads as one for each.
+///
+/// From `specs/forms/norms.yaml`.
+pub fn softmax_by_heads(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Softmax { input: x } in b.producers(matched) {
+        if b.rank(x) == 4 && b.size(x, 1)? > 1 && b.size(x, 1)? <= 16 {
+            return Ok(Some(b.add(qnn::Concat {
+                inputs: b.map(b.range(0, b.size(x, 1)?)?, |at| {
+                    b.add(qnn::Softmax { input: helpers::part(b, x, 1, at, at + 1)? })
+                })?,
+                axis: 1,
+            })?));
+        }
     }
     Ok(None)
 }

@@ -130,6 +130,103 @@ pub fn padded_by_joining(b: &Builder, x: Tensor, pads: &[&[i64]], value: Scalar)
     })
 }
 
+/// Whether an image with a few channels, which come first, divides into squares of a stride.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn splits_into_blocks(b: &Builder, planes: Tensor, stride: &[i64]) -> Result<bool> {
+    Ok(b.at(stride, 0)? > 1
+        && b.at(stride, 0)? == b.at(stride, 1)?
+        && b.size(planes, 1)? <= 4
+        && b.numel(planes) > 0
+        && b.all(b.skip(b.shape(planes), 2), |length| {
+            Ok(b.remainder(length, b.at(stride, 0)?)? == 0)
+        })?)
+}
+
+/// A convolution with a stride of `side` as one with none, whose channels are the squares of an image that `splits_into_blocks`. Whole rows are moved first, or with `by_planes`, strips of `side` rows.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn convolution_of_blocks(
+    b: &Builder,
+    planes: Tensor,
+    filter: Tensor,
+    bias: Option<Tensor>,
+    side: i64,
+    pads: &[&[i64]],
+    by_planes: bool,
+) -> Result<Tensor> {
+    let (batch, channels, strips, width) = (
+        b.size(planes, 0)?,
+        b.size(planes, 1)?,
+        b.quotient(b.size(planes, 2)?, side)?,
+        b.size(planes, 3)?,
+    );
+    let rows = if by_planes {
+        helpers::reshape(b, planes, &[batch, channels, strips, -1])?
+    } else {
+        planes
+    };
+    let stacked =
+        helpers::reshape(b, helpers::swap_axes(b, rows, 1, 2)?, &[batch, strips, -1, width])?;
+    let blocks = helpers::reshape(
+        b,
+        helpers::swap_axes(b, stacked, 2, 3)?,
+        &[batch, strips, b.quotient(width, side)?, -1],
+    )?;
+    let zeros = b.map(b.range(0, 2)?, |axis| {
+        Ok(b.list([
+            b.remainder(-b.at(b.at(pads, axis)?, 0)?, side)?,
+            b.remainder(b.at(b.at(pads, axis)?, 0)? - b.size(filter, axis)?, side)?,
+        ]))
+    })?;
+    let aligned = b.add(qnn::Pad {
+        input: filter,
+        pad_amount: b.concat(zeros, b.repeat(b.list([0, 0]), 2)?),
+        pad_constant_value: Scalar::Int(0),
+    })?;
+    let taps = b.map(b.take(b.shape(aligned), 2), |length| b.quotient(length, side))?;
+    let split =
+        helpers::reshape(b, aligned, &[b.at(taps, 0)?, side, b.at(taps, 1)?, side, channels, -1])?;
+    let order = if by_planes { b.list([0_i64, 2, 3, 4, 1, 5]) } else { b.list([0, 2, 3, 1, 4, 5]) };
+    let block_pads = b.map(b.range(0, 2)?, |axis| {
+        b.map(
+            &[
+                b.at(b.at(pads, axis)?, 0)? + b.at(b.at(zeros, axis)?, 0)?,
+                b.at(b.at(pads, axis)?, 1)? + b.at(b.at(zeros, axis)?, 1)?,
+            ],
+            |pad| b.quotient(pad, side),
+        )
+    })?;
+    b.add(qnn::Conv2d {
+        input: blocks,
+        filter: helpers::reshape(
+            b,
+            b.add(qnn::Transpose { input: split, perm: order })?,
+            b.concat(taps, &[b.size(blocks, 3)?, -1]),
+        )?,
+        bias,
+        stride: &[1, 1],
+        pad_amount: block_pads,
+        dilation: &[1, 1],
+        group: 1,
+    })
+}
+
+/// Rows of a matrix, which is read in pieces of 32 elements. The HTP then leaves it in main memory.
+///
+/// From `specs/forms/helpers.yaml`.
+pub fn gathered_in_pieces(b: &Builder, table: Tensor, indices: Tensor) -> Result<Tensor> {
+    helpers::reshape(
+        b,
+        b.add(qnn::Gather {
+            data: helpers::reshape(b, table, &[b.size(table, 0)?, -1, 32])?,
+            indices,
+            axis: 0,
+        })?,
+        &[-1, b.size(table, 1)?],
+    )
+}
+
 /// It in another dtype.
 ///
 /// From `specs/helpers.yaml`.
@@ -3907,13 +4004,15 @@ pub mod matmul_scaled_dot_product_attention {
         if is_needless {
             Ok(attended)
         } else if b.dtype(mask) == DType::Bool {
+            let row =
+                if b.activation_bits() == 8 { b.list([b.size(attended, -1)?]) } else { b.list([]) };
             helpers::multiply(
                 b,
                 attended,
                 helpers::choose(
                     b,
                     sees_any,
-                    helpers::number_as(b, attended, Scalar::Int(1))?,
+                    b.full(row, Scalar::Int(1), b.dtype(attended))?,
                     helpers::number_as(b, attended, Scalar::Int(0))?,
                 )?,
             )

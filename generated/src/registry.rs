@@ -233,6 +233,13 @@ static REWRITES: &[Rewrite] = &[
         is_late: false,
     },
     Rewrite {
+        name: "select_with_true",
+        spec: "specs/rewrites/broadcasts.yaml",
+        apply: &rewrites::select_with_true,
+        alternatives: 1,
+        is_late: false,
+    },
+    Rewrite {
         name: "select_before_expand",
         spec: "specs/rewrites/broadcasts.yaml",
         apply: &rewrites::select_before_expand,
@@ -520,6 +527,27 @@ static REWRITES: &[Rewrite] = &[
         is_late: false,
     },
     Rewrite {
+        name: "first_convolution_on_blocks",
+        spec: "specs/rewrites/speed.yaml",
+        apply: &rewrites::first_convolution_on_blocks,
+        alternatives: 1,
+        is_late: true,
+    },
+    Rewrite {
+        name: "large_table_in_pieces",
+        spec: "specs/rewrites/speed.yaml",
+        apply: &rewrites::large_table_in_pieces,
+        alternatives: 1,
+        is_late: true,
+    },
+    Rewrite {
+        name: "long_rows_dequantized_in_pieces",
+        spec: "specs/rewrites/speed.yaml",
+        apply: &rewrites::long_rows_dequantized_in_pieces,
+        alternatives: 1,
+        is_late: true,
+    },
+    Rewrite {
         name: "mean_square_within_range",
         spec: "specs/rewrites/squares.yaml",
         apply: &rewrites::mean_square_within_range,
@@ -574,6 +602,17 @@ static FORMS: &[EquivalentForm] = &[
             is_late: true,
         },
         change: Change::Rank(1),
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "rows_in_eights",
+            spec: "specs/forms/axes.yaml",
+            apply: &forms::rows_in_eights,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
         cost: 1,
     },
     EquivalentForm {
@@ -710,6 +749,39 @@ static FORMS: &[EquivalentForm] = &[
     },
     EquivalentForm {
         pattern: Rewrite {
+            name: "convolution_on_blocks_by_rows",
+            spec: "specs/forms/convolutions.yaml",
+            apply: &forms::convolution_on_blocks_by_rows,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "convolution_on_blocks_by_planes",
+            spec: "specs/forms/convolutions.yaml",
+            apply: &forms::convolution_on_blocks_by_planes,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "row_convolution_as_linear",
+            spec: "specs/forms/convolutions.yaml",
+            apply: &forms::row_convolution_as_linear,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
             name: "linear_as_convolution",
             spec: "specs/forms/layers.yaml",
             apply: &forms::linear_as_convolution,
@@ -757,6 +829,17 @@ static FORMS: &[EquivalentForm] = &[
             name: "matmul_as_sum_of_products",
             spec: "specs/forms/layers.yaml",
             apply: &forms::matmul_as_sum_of_products,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 2,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "matmul_by_heads",
+            spec: "specs/forms/layers.yaml",
+            apply: &forms::matmul_by_heads,
             alternatives: 1,
             is_late: true,
         },
@@ -817,6 +900,28 @@ static FORMS: &[EquivalentForm] = &[
         },
         change: Change::Replace,
         cost: 0,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "gather_in_pieces",
+            spec: "specs/forms/movement.yaml",
+            apply: &forms::gather_in_pieces,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "transpose_as_matrices",
+            spec: "specs/forms/movement.yaml",
+            apply: &forms::transpose_as_matrices,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
     },
     EquivalentForm {
         pattern: Rewrite {
@@ -889,6 +994,17 @@ static FORMS: &[EquivalentForm] = &[
             name: "average_pool_as_convolution",
             spec: "specs/forms/norms.yaml",
             apply: &forms::average_pool_as_convolution,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 1,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
+            name: "softmax_by_heads",
+            spec: "specs/forms/norms.yaml",
+            apply: &forms::softmax_by_heads,
             alternatives: 1,
             is_late: true,
         },

@@ -339,6 +339,22 @@ pub fn and_with_true(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     Ok(None)
 }
 
+/// As for the mask of a model that hides nothing.
+///
+/// From `specs/rewrites/broadcasts.yaml`.
+pub fn select_with_true(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::ElementWiseSelect { condition, then, .. } in b.producers(matched) {
+        if b.is_constant(condition)
+            && !b.is_constant(then)
+            && b.shape(then) == b.shape(matched)
+            && !b.contains(b.ints(helpers::cast(b, condition, DType::I64)?)?, 0)
+        {
+            return Ok(Some(then));
+        }
+    }
+    Ok(None)
+}
+
 /// From `specs/rewrites/broadcasts.yaml`.
 pub fn select_before_expand(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::ElementWiseSelect { condition: condition_of_op1, then, otherwise } in
@@ -1359,6 +1375,97 @@ pub fn dequantize_of_quantize(b: &Builder, matched: Tensor) -> Result<Option<Ten
                     }
                 }
             }
+        }
+    }
+    Ok(None)
+}
+
+/// The matrix unit takes 32 channels at a time, and an image fills 3. With 8 bits the library has a fast path of its own for wider images.
+///
+/// From `specs/rewrites/speed.yaml`.
+pub fn first_convolution_on_blocks(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Conv2d {
+        input: input_of_op1,
+        filter,
+        bias,
+        stride: stride_of_op1,
+        pad_amount: pads,
+        dilation: dilation_of_op1,
+        group: group_of_op1,
+    } in b.producers(matched)
+    {
+        for qnn::Transpose { input: planes, perm: perm_of_op2 } in b.producers(input_of_op1) {
+            let is_whole_pattern = perm_of_op2 == b.list([0, 2, 3, 1])
+                && stride_of_op1 == b.list([2, 2])
+                && dilation_of_op1 == b.list([1, 1])
+                && group_of_op1 == 1;
+            if !is_whole_pattern {
+                continue;
+            }
+            let width = b.size(planes, 3)?;
+            let wins = if b.activation_bits() == 8 {
+                (128..256).contains(&width) && b.size(planes, 0)? == 1
+            } else {
+                width >= 64
+            };
+            if wins
+                && helpers::splits_into_blocks(b, planes, &[2, 2])?
+                && b.is_constant(filter)
+                && b.all(b.take(b.shape(filter), 2), |taps| Ok(taps >= 3))?
+            {
+                return Ok(Some(helpers::convolution_of_blocks(
+                    b,
+                    planes,
+                    filter,
+                    bias,
+                    2,
+                    pads,
+                    b.activation_bits() == 8,
+                )?));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The library would copy the whole table into the VTCM, a part at a time, for each call.
+///
+/// From `specs/rewrites/speed.yaml`.
+pub fn large_table_in_pieces(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Gather { data: table, indices, axis: axis_of_op1 } in b.producers(matched) {
+        let is_whole_pattern = axis_of_op1 == 0;
+        if !is_whole_pattern {
+            continue;
+        }
+        if !b.quantized()
+            && b.is_constant(table)
+            && b.dtype(table).is_float()
+            && b.rank(table) == 2
+            && b.remainder(b.size(table, 1)?, 32)? == 0
+            && b.numel(table) > 4000000
+            && b.numel(indices) > 0
+        {
+            return Ok(Some(helpers::gathered_in_pieces(b, table, indices)?));
+        }
+    }
+    Ok(None)
+}
+
+/// A long row, such as a language model's logits, takes 3 to 7 times the cycles of short ones.
+///
+/// From `specs/rewrites/speed.yaml`.
+pub fn long_rows_dequantized_in_pieces(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::Dequantize { input: codes } in b.producers(matched) {
+        if b.rank(codes) < 4
+            && b.size(codes, -1)? >= 8192
+            && b.numel(codes) > 0
+            && b.remainder(b.numel(codes), 32)? == 0
+        {
+            return Ok(Some(b.add(qnn::Reshape {
+                input:
+                    b.add(qnn::Dequantize { input: helpers::reshape(b, codes, &[1, 1, -1, 32])? })?,
+                shape: b.shape(codes),
+            })?));
         }
     }
     Ok(None)

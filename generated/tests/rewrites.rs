@@ -39,6 +39,10 @@ qnnspec_macros::cases! {
         "aten.logical_and(randbool(1, 4), constant(tensor([[true], [false]])))",
     }
 
+    mod select_with_true = "rewrite.select_with_true" {
+        "aten.where.self(constant(tensor([true, true, true])), randn(2, 3), randn(2, 3))",
+    }
+
     mod select_before_expand = "rewrite.select_before_expand" {
         "aten.where.Scalar(aten.expand(randbool(1, 4), [3, 4]), 0.5, -2.0)",
     }
@@ -209,6 +213,19 @@ qnnspec_macros::cases! {
 
     mod dequantize_of_quantize = "rewrite.dequantize_of_quantize" {
         "let codes = quantized_decomposed.quantize_per_tensor(randint(-300, 300, [2, 6]) / 8, 0.125, -20, -128, 127, i8); quantized_decomposed.dequantize_per_tensor(codes, 0.125, -20, -128, 127, i8)",
+    }
+
+    mod first_convolution_on_blocks = "rewrite.first_convolution_on_blocks" {
+        "aten.conv2d(randn(1, 3, 4, 128), constant(randn(2, 3, 3, 3)), constant(randn(2)), [2, 2], [1, 1])",
+        "aten.conv2d(randn(1, 2, 8, 128), constant(randn(2, 2, 7, 4)), None, [2, 2], [3, 0])",
+    }
+
+    mod large_table_in_pieces = "rewrite.large_table_in_pieces" {
+        "aten.embedding(aten.repeat(constant(randn(63, 64)), [1000, 1]), randint(63000, [5]))",
+    }
+
+    mod long_rows_dequantized_in_pieces = "rewrite.long_rows_dequantized_in_pieces" {
+        "aten.relu(randn(1, 8192))",
     }
 
     mod mean_square_within_range = "rewrite.mean_square_within_range" {

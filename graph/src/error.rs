@@ -9,6 +9,17 @@ pub struct Error {
     pub message: String,
     /// The innermost ATen op that was being lowered: a step of a decomposition, or the node's own.
     pub op: Option<&'static str>,
+    /// The input or the output of the model that it is about.
+    pub end: Option<ModelEnd>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ModelEnd {
+    /// By its name.
+    Input(String),
+    /// By its position.
+    Output(usize),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,11 +34,16 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    #[must_use]
+    pub fn at(self, end: ModelEnd) -> Self {
+        Self { end: Some(end), ..self }
+    }
+
     pub fn malformed(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Malformed, message: message.into(), op: None }
+        Self { kind: ErrorKind::Malformed, message: message.into(), op: None, end: None }
     }
 
     pub fn unsupported(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Unsupported, message: message.into(), op: None }
+        Self { kind: ErrorKind::Unsupported, message: message.into(), op: None, end: None }
     }
 }

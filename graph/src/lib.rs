@@ -24,7 +24,7 @@ mod registry;
 mod scalar;
 
 pub use array::{Array, Buffer, Elements, TensorType};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, ModelEnd, Result};
 pub use qnnspec_vocab as vocab;
 pub use registry::Registry;
 pub use scalar::Scalar;

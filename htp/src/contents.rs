@@ -44,8 +44,7 @@ impl SavedGraph {
 
     /// Makes it ready to run, given the binary that it is in.
     pub fn compiled(&self, binary: Vec<u8>, soc_model: u32) -> Compiled {
-        let (stats, interface) =
-            (Stats { cycles: None, vendor_seconds: 0.0 }, self.interface.clone());
+        let (stats, interface) = (Stats::NONE, self.interface.clone());
         Compiled { binary, stats, interface, options: Options::new(soc_model) }
     }
 }

@@ -57,8 +57,15 @@ pub struct Stats {
     /// The vendor's estimate for one inference. It has none for some SoCs, and none that can be
     /// trusted past 2^31.
     pub cycles: Option<u64>,
+    /// How many kernels that estimate counts as free, because the vendor has no cost for them.
+    #[serde(default)]
+    pub uncosted_kernels: u64,
     /// Time inside the vendor library for this graph. A worker's first graph includes loading it.
     pub vendor_seconds: f64,
+}
+
+impl Stats {
+    pub(crate) const NONE: Self = Self { cycles: None, uncosted_kernels: 0, vendor_seconds: 0.0 };
 }
 
 /// What the vendor library says of a SoC id that it knows.

@@ -28,6 +28,7 @@ mod error;
 mod ffi;
 mod graph;
 mod job;
+mod schedule;
 pub mod sdk;
 mod weights;
 mod worker;
@@ -40,6 +41,9 @@ pub use graph::{
     TensorId, TensorKind,
 };
 pub use job::{Compiled, Executed, Latency, Options, SocFacts, Stats};
+pub use schedule::Unit;
+#[doc(hidden)]
+pub use schedule::{Kernel, Owner, Schedule};
 pub use sdk::Sdk;
 pub use weights::{Blob, Weights};
 pub use worker::{Worker, WorkerCommand, serve};

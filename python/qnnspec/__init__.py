@@ -4,10 +4,12 @@
 `qnnspec.llm` does so for a language model of `transformers`.
 """
 
-from qnnspec._commands import check, compile, debug, inspect, run, try_specs
+from qnnspec._commands import check, compile, inspect, run, try_specs
+from qnnspec._debug import debug
 from qnnspec._errors import Error, InputError, SdkError, UnsupportedError
 from qnnspec._eval import eval
 from qnnspec._process import find_binary
+from qnnspec._profile import LayerCost, ModuleCost, ProfileResult, profile
 from qnnspec._results import (
     Candidate,
     CheckResult,
@@ -33,6 +35,8 @@ from qnnspec._results import (
     Seconds,
     TensorInfo,
     TryResult,
+    Tuned,
+    TunedForm,
     Verdict,
     Verification,
 )
@@ -51,14 +55,17 @@ __all__ = [
     "InspectResult",
     "Latency",
     "Layer",
+    "LayerCost",
     "Method",
     "MetricScore",
+    "ModuleCost",
     "Needs",
     "OnDevice",
     "Output",
     "OutputScore",
     "Override",
     "Problem",
+    "ProfileResult",
     "Repair",
     "SampleScore",
     "SdkError",
@@ -67,6 +74,8 @@ __all__ = [
     "Soc",
     "TensorInfo",
     "TryResult",
+    "Tuned",
+    "TunedForm",
     "UnsupportedError",
     "Verdict",
     "Verification",
@@ -76,6 +85,7 @@ __all__ = [
     "eval",
     "find_binary",
     "inspect",
+    "profile",
     "run",
     "try_specs",
 ]

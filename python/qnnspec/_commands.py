@@ -1,6 +1,5 @@
 """The commands as functions. Each keyword is the command's flag of that name."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -8,35 +7,28 @@ from typing import Any, Literal
 from qnnspec import _tensors
 from qnnspec._errors import InputError
 from qnnspec._methods import Methods, Shapes, constant_flags, shape_flags
-from qnnspec._process import Reply, call
+from qnnspec._process import call
 from qnnspec._results import (
     CheckResult,
     CompiledMethod,
     CompileResult,
-    DebugResult,
-    Divergence,
     InspectResult,
     Json,
-    Latency,
-    Layer,
     Method,
     Needs,
     OnDevice,
-    Output,
-    Override,
     Repair,
     Search,
     Seconds,
     TensorInfo,
     TryResult,
+    Tuned,
     Verdict,
     Verification,
 )
 from qnnspec._signature import Sample, Signature, StrPath, is_path
 from qnnspec._socs import Soc
 from qnnspec._workspace import Model, Workspace
-
-logger = logging.getLogger("qnnspec")
 
 
 def check(
@@ -100,6 +92,10 @@ def compile(
     no_split: bool = False,
     constant: Mapping[str, int | Sequence[int]] | None = None,
     fit_on: "Model | None" = None,
+    tune: bool = False,
+    tune_trials: int | None = None,
+    save_tuning: StrPath | None = None,
+    tuning: StrPath | None = None,
 ) -> CompileResult:
     """Writes the whole model as an ExecuTorch program (`.pte`) or a context binary (`.bin`).
 
@@ -120,6 +116,10 @@ def compile(
             no_split=no_split,
             constant=constant_flags(constant),
             fit_on=files.stand_in,
+            tune=tune,
+            tune_trials=tune_trials,
+            save_tuning=save_tuning,
+            tuning=tuning,
             output=output,
             soc=soc,
             sdk=sdk,
@@ -147,7 +147,7 @@ def compile(
             no_workarounds=no_workarounds,
             save_reproducers=save_reproducers,
         )
-    _require_done(reply)
+    reply.require_done()
     document = reply.document
     methods = (CompiledMethod._of(it, **_figures(it)) for it in document["methods"])
     return CompileResult._of(
@@ -164,12 +164,13 @@ def compile(
 
 
 def _figures(method: Json) -> dict[str, Any]:
-    found, timed = method["verification"], method["device"]
+    found = method["verification"]
     return {
         **{key: TensorInfo._each_of(method[key]) for key in ("inputs", "outputs", "state")},
         "verification": found
         and Verification._of(found, repairs=Repair._each_of(found["repairs"])),
-        "device": timed and OnDevice._of(timed, latency=Latency._of(timed["latency"])),
+        "device": OnDevice._parse(method["device"]),
+        "tuning": Tuned._parse(method["tuning"]),
     }
 
 
@@ -219,7 +220,7 @@ def run(
             samples = list(files.signature.samples(inputs))
         tensors = (it for own in samples if isinstance(own, dict) for it in own.values())
         for_torch = files.program or any(map(_tensors.is_from_torch, tensors))
-        paths = _files_of(files.write_samples(iter(samples)))
+        paths = _tensors.files_of(files.write_samples(iter(samples)))
         output = str(files.folder / "outputs_{}") + (".safetensors" if for_torch else ".npz")
         reply = call(
             "run",
@@ -250,7 +251,7 @@ def run(
             no_workarounds=no_workarounds,
             save_reproducers=save_reproducers,
         )
-        _require_done(reply)
+        reply.require_done()
         named = [
             _tensors.read(Path(str(at).join(output.rsplit("{}", 1)))) for at in range(len(paths))
         ]
@@ -275,82 +276,6 @@ def inspect(
     return InspectResult._of(reply.document, methods=methods, problems=reply.problems)
 
 
-def debug(
-    model: Model,
-    inputs: Sample | Iterable[Sample],
-    *,
-    shape: Shapes | None = None,
-    soc: Soc | StrPath | None = None,
-    sdk: str | None = None,
-    sdk_root: StrPath | None = None,
-    device: str | None = None,
-    precision: str | None = None,
-    calibration: Iterable[Sample] | StrPath | None = None,
-    range_method: str | None = None,
-    effort: Literal["quick", "full"] | None = None,
-    block_size: int | None = None,
-    quantized_io: bool = False,
-    encodings: StrPath | None = None,
-    mixed_precision: StrPath | None = None,
-    target_db: float | None = None,
-    save_mixed_precision: StrPath | None = None,
-    extra_specs: StrPath | None = None,
-    metric: str | None = None,
-    threshold: float | None = None,
-    output: StrPath | None = None,
-    dump: bool = False,
-) -> DebugResult:
-    """Holds each layer on the emulator against PyTorch. A divergence is a result, not an exception.
-
-    For the path of a model, the reference is the compiler's own, since loading a `.pt2` into
-    PyTorch would run its pickles. `output` is a folder for the report.
-    """
-    with Workspace.of(model) as files:
-        # A generator may be given for both, and can be read only once.
-        samples = _files_of(files.write_samples(inputs))
-        reply = call(
-            "debug",
-            files.model,
-            json=True,
-            input=samples,
-            shape=shape_flags(shape),
-            reference=_record_references(files, samples),
-            soc=soc,
-            sdk=sdk,
-            sdk_root=sdk_root,
-            device=device,
-            precision=precision,
-            calibration=samples if calibration is inputs else files.write_samples(calibration),
-            range_method=range_method,
-            effort=effort,
-            block_size=block_size,
-            quantized_io=quantized_io,
-            encodings=encodings,
-            mixed_precision=mixed_precision,
-            target_db=target_db,
-            save_mixed_precision=save_mixed_precision,
-            extra_specs=extra_specs,
-            metric=metric,
-            threshold=threshold,
-            output=output,
-            dump=dump,
-        )
-    if not reply.is_answer or any(it.severity == "error" for it in reply.problems):
-        raise reply.error()
-    document = reply.document
-    first = document["first_divergence"]
-    return DebugResult._of(
-        document,
-        first_divergence=first and Divergence._of(first),
-        outputs=Output._each_of(document["outputs"]),
-        layers=Layer._each_of(document["layers"]),
-        suggested_overrides=Override._each_of(document["suggested_overrides"]),
-        search=Search._parse(document["search"]),
-        suggestion=Search._parse(document["suggestion"]),
-        problems=reply.problems,
-    )
-
-
 def try_specs(
     *ops: str,
     extra_specs: StrPath,
@@ -361,7 +286,7 @@ def try_specs(
     sdk_root: StrPath | None = None,
     device: str | None = None,
 ) -> TryResult:
-    """`qnnspec try`: holds the cases of your own specs, or of `ops`, against this Python's PyTorch.
+    """`qnnspec try`: checks the cases of your specs, or of `ops`, against this Python's PyTorch.
 
     `imports` are the files that define custom ops. A failed case is a result, not an exception.
     """
@@ -380,28 +305,3 @@ def _release(executorch: object) -> str | None:
     if executorch is None or isinstance(executorch, str):
         return executorch
     raise InputError(f'`executorch` must be a string, such as "1.2", but is {executorch!r}')
-
-
-def _require_done(reply: Reply) -> None:
-    if not reply.is_done:
-        raise reply.error()
-    if reply.diagnostics:
-        logger.warning("%s", reply.diagnostics)
-
-
-def _files_of(paths: list[Path]) -> list[Path]:
-    return [file for path in paths for file in _tensors.files_at(path)]
-
-
-def _record_references(files: Workspace, samples: list[Path]) -> list[Path]:
-    if files.program is None:
-        return []
-    from safetensors.torch import save_file
-
-    from qnnspec._eager import intermediates
-
-    references = [files.folder / f"reference_{at}.safetensors" for at in range(len(samples))]
-    calls = intermediates(files.program, files.signature.loaded_samples(samples))
-    for values, path in zip(calls, references, strict=True):
-        save_file(values, path)
-    return references

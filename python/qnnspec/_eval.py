@@ -6,11 +6,10 @@ from statistics import fmean
 from typing import Any, Literal
 
 from qnnspec import _tensors
-from qnnspec._commands import _require_done
 from qnnspec._errors import InputError
 from qnnspec._methods import Shapes, shape_flags
 from qnnspec._process import call
-from qnnspec._results import EvalResult, Latency, MetricScore, OnDevice, OutputScore, Search
+from qnnspec._results import EvalResult, MetricScore, OnDevice, OutputScore, Search
 from qnnspec._signature import Sample, StrPath
 from qnnspec._socs import Soc
 from qnnspec._workspace import Model, Workspace
@@ -46,6 +45,7 @@ def eval(
     no_verify: bool = False,
     no_estimate: bool = False,
     no_workarounds: bool = False,
+    tuning: StrPath | None = None,
 ) -> EvalResult:
     """Scores the model against f32 on all of `inputs`, in simulation unless told otherwise.
 
@@ -90,17 +90,17 @@ def eval(
             no_verify=no_verify,
             no_estimate=no_estimate,
             no_workarounds=no_workarounds,
+            tuning=tuning,
         )
-        _require_done(reply)
+        reply.require_done()
         document, score = reply.document, None
         if metric is not None and save_outputs is not None:
             score = _score(metric, Path(save_outputs), f".{save_as}", document["samples"])
-    timed = document["device"]
     return EvalResult._of(
         document,
         outputs=OutputScore._each_of(document["outputs"]),
         metric=score,
-        device=timed and OnDevice._of(timed, latency=Latency._of(timed["latency"])),
+        device=OnDevice._parse(document["device"]),
         search=Search._parse(document["search"]),
         problems=reply.problems,
     )

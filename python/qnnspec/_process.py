@@ -1,6 +1,7 @@
 """Finds the `qnnspec` program and runs it."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from pathlib import Path
 
 from qnnspec._errors import Error, InputError, SdkError, UnsupportedError
 from qnnspec._results import Json, Problem
+
+logger = logging.getLogger("qnnspec")
 
 _DONE, _NO, _BAD_INPUT, _SDK = range(4)
 _ERRORS = {_NO: UnsupportedError, _BAD_INPUT: InputError, _SDK: SdkError}
@@ -55,6 +58,13 @@ class Reply:
     def is_answer(self) -> bool:
         """Whether the command came to a verdict, which may be no."""
         return self.status in (_DONE, _NO)
+
+    def require_done(self) -> None:
+        """Also logs the warnings."""
+        if not self.is_done:
+            raise self.error()
+        if self.diagnostics:
+            logger.warning("%s", self.diagnostics)
 
     def error(self) -> Error:
         message = self.diagnostics or "\n".join(map(str, self.problems))

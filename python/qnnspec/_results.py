@@ -33,6 +33,10 @@ class Problem(_Document):
     spec: str | None
     rule: int | None
     fix: str | None
+    input: str | None = None
+    """The name of the model's input that it is about."""
+    output: int | None = None
+    """The position of the model's output that it is about."""
 
     def __str__(self) -> str:
         node = f"node `{self.node}` ({self.op}): " if self.node else ""
@@ -120,6 +124,10 @@ class OnDevice(_Document):
     """Such a device is an x86-64 machine, whose latency says nothing of an HTP."""
     latency: Latency
 
+    @classmethod
+    def _parse(cls, document: Json | None) -> Self | None:
+        return cls._of(document, latency=Latency._of(document["latency"])) if document else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Override(_Document):
@@ -170,6 +178,32 @@ class Search(_Document):
 
 
 @dataclass(frozen=True, kw_only=True)
+class TunedForm(_Document):
+    """An equivalent form that was kept, for all nodes of one kind."""
+
+    form: str
+    nodes: tuple[str, ...]
+    cycles: int
+    """Of the whole model, with this form and those before it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuned(_Document):
+    trials: int
+    estimated_on: str
+    cycles_before: int
+    cycles: int
+    forms: tuple[TunedForm, ...]
+
+    @classmethod
+    def _parse(cls, document: Json | None) -> Self | None:
+        if document is None:
+            return None
+        forms = (TunedForm._of(it, nodes=tuple(it["nodes"])) for it in document["forms"])
+        return cls._of(document, forms=tuple(forms))
+
+
+@dataclass(frozen=True, kw_only=True)
 class CompiledMethod(_Document):
     name: str
     inputs: "tuple[TensorInfo, ...]"
@@ -182,6 +216,7 @@ class CompiledMethod(_Document):
     estimated_on: str | None
     verification: Verification | None
     device: OnDevice | None
+    tuning: Tuned | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -208,6 +243,7 @@ class CompileResult(_Document):
     verification: Verification | None = None
     """None if the binary was not verified."""
     device: OnDevice | None = None
+    tuning: Tuned | None = None
     search: Search | None = None
     problems: tuple[Problem, ...]
 

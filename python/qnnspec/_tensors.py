@@ -72,3 +72,7 @@ def files_at(path: Path) -> list[Path]:
     if not files:
         raise InputError(f"{path} holds no tensor file")
     return files
+
+
+def files_of(paths: list[Path]) -> list[Path]:
+    return [file for path in paths for file in files_at(path)]

@@ -125,6 +125,48 @@
   cases:
     - qnn.TransposeConv2d(randn(1, 4, 5, 4), constant(randn(3, 2, 4, 3)), constant(randn(6)), [2, 2], [[1, 1], [0, 0]], [1, 0], 2)
 
+- form: convolution_on_blocks_by_rows
+  doc: A strided convolution of an image as a plain one, with each square of pixels as channels.
+  cost: 1
+  match: qnn.Conv2d(qnn.Transpose(planes, [0, 2, 3, 1]), filter, bias, stride, pads, [1, 1])
+  when: splits_into_blocks(planes, stride)
+  replace: convolution_of_blocks(planes, filter, bias, stride[0], pads, by_planes = false)
+  cases:
+    - qnn.Conv2d(qnn.Transpose(randn(2, 3, 6, 9), [0, 2, 3, 1]), constant(randn(4, 3, 3, 5)), constant(randn(5)), [3, 3], [[1, 2], [0, 1]], [1, 1])
+
+- form: convolution_on_blocks_by_planes
+  doc: The same, with the pixels moved in another order.
+  cost: 1
+  match: qnn.Conv2d(qnn.Transpose(planes, [0, 2, 3, 1]), filter, bias, stride, pads, [1, 1])
+  when: splits_into_blocks(planes, stride)
+  replace: convolution_of_blocks(planes, filter, bias, stride[0], pads, by_planes = true)
+  cases:
+    - qnn.Conv2d(qnn.Transpose(randn(1, 3, 6, 8), [0, 2, 3, 1]), constant(randn(3, 5, 3, 5)), None, [2, 2], [[1, 0], [2, 2]], [1, 1])
+
+- form: row_convolution_as_linear
+  doc: A convolution of a single row as a linear layer on its windows. The matrix unit takes 8 rows at a time.
+  cost: 1
+  match: qnn.Conv2d(x, filter, bias, stride, pads, [1, 1])
+  let:
+    taps: size(filter, 1)
+    step: stride[1]
+    outputs: size(matched, 2)
+  when: shape(x)[..2] == [1, 1] && pads[0] == [0, 0] && taps > 1 && taps <= 16 * step && outputs > taps && pads[1].all(|pad| pad < taps)
+  replace: |
+    // With a stride of pixels in each row of a matrix, a window is parts of rows that follow each other.
+    let (channels, front) = (size(x, 3), -pads[1][0] % step);
+    let rows = reshape(qnn.Pad(as_rows(x), [[0, -size(x, 2) % step], [0, 0]]), [-1, step * channels]);
+    let pieces = (0..(taps + front + step - 1) / step).map(|at| {
+      let first = at - (pads[1][0] + front) / step;
+      let inside = part(rows, 0, max(first, 0), min(first + outputs, size(rows, 0)));
+      let read = part(inside, 1, max(front - at * step, 0) * channels, min(taps + front - at * step, step) * channels);
+      qnn.Pad(read, [[max(-first, 0), max(first + outputs - size(rows, 0), 0)], [0, 0]])
+    });
+    qnn.Reshape(qnn.FullyConnected(qnn.Concat(pieces, 1), transposed_matrices(as_rows(filter)), bias), shape(matched))
+  cases:
+    - qnn.Conv2d(randn(1, 1, 12, 4), constant(randn(1, 3, 4, 5)), constant(randn(5)), [1, 1], [[0, 0], [1, 1]], [1, 1])
+    - qnn.Conv2d(randn(1, 1, 23, 4), constant(randn(1, 5, 4, 3)), None, [1, 3], [[0, 0], [2, 4]], [1, 1])
+
 - fn: "group_part(x: Tensor, group: int, groups: int) -> Tensor"
   doc: One of so many equal parts of the last axis.
   body: let width = size(x, -1) / groups; part(x, rank(x) - 1, group * width, (group + 1) * width)

@@ -47,3 +47,12 @@
     }))
   cases:
     - qnn.MatMul(randn(2, 3, 2), randn(2, 5, 2), transpose_in1 = true)
+
+- form: matmul_by_heads
+  doc: A product of up to 16 heads as one for each.
+  cost: 2
+  match: qnn.MatMul(lhs, rhs, ..)
+  when: rank(lhs) == 4 && shape(lhs)[..2] == shape(rhs)[..2] && size(lhs, 1) > 1 && size(lhs, 1) <= 16
+  replace: qnn.Concat((0..size(lhs, 1)).map(|at| matched(part(lhs, 1, at, at + 1), part(rhs, 1, at, at + 1), ..)), 1)
+  cases:
+    - qnn.MatMul(randn(1, 3, 4, 8), randn(1, 3, 5, 8), transpose_in1 = true)

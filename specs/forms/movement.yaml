@@ -45,6 +45,23 @@
   cases:
     - qnn.Gather(constant(randn(5, 4)), randint(5, [7]), 0)
 
+- form: gather_in_pieces
+  doc: A gather from a table whose rows are in pieces, which the library then leaves in main memory.
+  cost: 1
+  match: qnn.Gather(table, indices, 0)
+  when: is_constant(table) && rank(table) == 2 && size(table, 1) > 32 && size(table, 1) % 32 == 0
+  replace: gathered_in_pieces(table, indices)
+  cases:
+    - qnn.Gather(constant(randn(5, 64)), randint(5, [7]), 0)
+
+- form: transpose_as_matrices
+  doc: A move of the channels to the last axis as the transpose of a matrix.
+  cost: 1
+  match: qnn.Transpose(x, [0, 2, 3, 1])
+  replace: qnn.Reshape(transposed_matrices(reshape(x, shape(x)[..2] + [-1])), shape(matched))
+  cases:
+    - qnn.Transpose(randn(2, 3, 4, 5), [0, 2, 3, 1])
+
 - form: gather_on_transposed
   doc: A gather along the other end of a matrix.
   cost: 2

@@ -58,3 +58,12 @@
     }
   cases:
     - qnn.PoolAvg2d(randn(1, 4, 6, 3), [2, 3], [2, 1], [[0, 0], [0, 0]], false)
+
+- form: softmax_by_heads
+  doc: A softmax of up to 16 heads as one for each.
+  cost: 1
+  match: qnn.Softmax(x)
+  when: rank(x) == 4 && size(x, 1) > 1 && size(x, 1) <= 16
+  replace: qnn.Concat((0..size(x, 1)).map(|at| qnn.Softmax(part(x, 1, at, at + 1))), 1)
+  cases:
+    - qnn.Softmax(randn(1, 3, 4, 8))

@@ -9,6 +9,14 @@
     - aten.logical_and(constant(tensor([[true], [true], [true]])), randbool(1, 4))
     - aten.logical_and(randbool(1, 4), constant(tensor([[true], [false]])))
 
+- rewrite: select_with_true
+  doc: As for the mask of a model that hides nothing.
+  match: qnn.ElementWiseSelect(condition, then, _)
+  when: is_constant(condition) && !is_constant(then) && shape(then) == shape(matched) && !ints(cast(condition, i64)).contains(0)
+  replace: then
+  cases:
+    - aten.where.self(constant(tensor([true, true, true])), randn(2, 3), randn(2, 3))
+
 - rewrite: select_before_expand
   match: qnn.ElementWiseSelect(qnn.Tile(condition, multiples), then, otherwise)
   when: is_literal(then) && is_literal(otherwise) && only_broadcasts(condition, multiples)

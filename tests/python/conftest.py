@@ -40,5 +40,6 @@ def sdk(stock_runtime, tmp_path_factory):
 
 def pytest_sessionfinish(session):
     """A test that did not run has shown nothing, so it fails the tier."""
-    if session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped"):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -49,7 +49,7 @@ class StockRuntime:
         self._target: tuple[str, str] | None = None
 
     def check(self, exported: Exported, soc: str, *flags: str | Path, db: float) -> None:
-        """Compiles with `flags`, runs, and holds the outputs against eager PyTorch's."""
+        """Compiles with `flags`, runs, and checks the outputs against eager PyTorch's."""
         (outputs,) = self.run(self.compile(exported, soc, *flags))
         assert_matches(outputs, exported, db)
 

@@ -79,6 +79,8 @@ def test_every_command_runs_there_and_files_are_pushed_once(device, run, qnnspec
     result = package.compile(model.model, pte, soc=SOC[1], device=device.address)
     assert result.verification.sqnr_db > 50
     assert 0 < result.device.latency.fastest_ms <= result.device.latency.median_ms
+    timed = package.profile(model.model, soc=SOC[1], device=device.address).device
+    assert (timed.address, timed.is_emulator) == (result.device.address, True)
     assert "200.0 dB against the emulator" in run(device, file=pte).stdout
     assert device.files() == pushed
 

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 import qnnspec
+from models.model import sqnr_db
 
 
 @pytest.mark.parametrize("is_saved", [False, True])
@@ -16,14 +17,17 @@ def test_a_metric_sees_each_samples_outputs_in_order(is_saved, tmp_path):
         torch.export.save(model, path := tmp_path / "model.pt2")
         model = path
 
+    seen = []
+
     def error(outputs, index):
-        return float((torch.as_tensor(outputs[0]) - net(samples[index])).square().sum())
+        seen.append(torch.as_tensor(outputs[0]))
+        return float((seen[-1] - net(samples[index]).detach()).square().sum())
 
     result = qnnspec.eval(model, samples, metric=error, precision="w8a8", calibration=samples)
-    signal = sum(net(x).square().sum() for x in samples) / len(samples)
     assert (result.samples, result.cycles) == (20, None)
     assert result.metric.f32 < 1e-10 < result.metric.quantized
-    db = 10 * torch.log10(signal / result.metric.quantized).item()
+    exact, actual = torch.cat([net(x) for x in samples]), torch.cat(seen[len(samples) :])
+    db = sqnr_db(actual, exact.detach())
     assert result.outputs[0].sqnr_db == pytest.approx(db, abs=0.01)
 
 

@@ -224,3 +224,17 @@ def test_an_interrupt_stops_the_compiler_and_leaves_no_file(product, tmp_path, s
                 writer.write(b"0")
                 time.sleep(0.05)
     assert not list(scratch.iterdir())
+
+
+def test_an_import_changes_nothing_in_pytorch():
+    code = """
+import torch, executorch.exir, transformers
+def settings():
+    hooks = {k: len(v) for k, v in vars(torch.nn.modules.module).items() if k.endswith("_hooks")}
+    return hooks, torch.get_num_threads(), torch.is_grad_enabled(), torch.get_rng_state().tolist()
+before = settings()
+import qnnspec, qnnspec.executorch, qnnspec.llm
+assert settings() == before
+"""
+    environment = os.environ | {"PYTHONPATH": str(Path(package.__file__).parents[1])}
+    subprocess.run([sys.executable, "-c", code], env=environment, check=True)

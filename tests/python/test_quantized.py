@@ -9,18 +9,14 @@ from torch import nn
 from torchao.quantization import pt2e
 from torchao.quantization.pt2e import quantize_pt2e, quantizer
 
-from models.model import Model, normal, of_function
-
-
-def sqnr(actual, expected):
-    return 10 * torch.log10(expected.square().sum() / (actual - expected).square().sum()).item()
+from models.model import Model, normal, of_function, sqnr_db
 
 
 def run(qnnspec, exported, backend, *flags, status=0):
     output = exported.model.with_name("output.safetensors")
     files = ("--input", exported.input, "--output", output)
     done = qnnspec("run", exported.model, "--backend", backend, *files, *flags, status=status)
-    return done if status else sqnr(load_file(output)["output_0"], exported.expected["output_0"])
+    return done if status else sqnr_db(load_file(output)["output_0"], exported.expected["output_0"])
 
 
 def small_net():

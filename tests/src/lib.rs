@@ -2,6 +2,10 @@
 
 pub mod opinfo;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct RustGuide;
+
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::LazyLock;

@@ -134,7 +134,7 @@ enum Ready {
     Excused(&'static str),
 }
 
-/// What the CPU reference makes of the encodings, once that is held against PyTorch.
+/// What the CPU reference makes of the encodings, once that is checked against PyTorch.
 fn simulated(model: &Model, program: &Program) -> Outcome<Vec<Array>> {
     let outputs = program.run_legalized(&model.inputs).map_err(|error| error.to_string())?;
     let judged = Steps::Rounding.judge(program.graph(), &model.inputs, &outputs, &model.outputs);

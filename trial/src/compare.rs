@@ -116,7 +116,7 @@ fn decibels(pairs: &[Pair]) -> f64 {
     let squares = |of: fn(&Pair) -> f64| pairs.iter().map(|pair| of(pair).powi(2)).sum::<f64>();
     let floor = SIGNAL_FLOOR.powi(2) * pairs.len() as f64;
     let (signal, noise) = (squares(|pair| pair.expected.float()).max(floor), squares(Pair::error));
-    if noise == 0.0 { f64::INFINITY } else { 10.0 * (signal / noise).log10() }
+    qnnspec_compiler::inspect::decibels(signal, noise)
 }
 
 /// A narrow float cannot be closer than one step of its own.

@@ -32,7 +32,11 @@ impl Harness {
 
         let mut unreached: BTreeSet<usize> = (1..=count).collect();
         for (target, recorded) in iproduct!(self.rule_targets(), cases) {
-            let program = lower_until(&recorded.call.graph, self.registry, target, last);
+            let mut program = lower_until(&recorded.call.graph, self.registry, target, last);
+            // A late rewrite may be for the conversions that quantization adds.
+            if rewrite.is_some_and(|it| it.is_late) {
+                program = recorded.call.quantize(program.clone()).unwrap_or(program);
+            }
             for fired in program.fired_rules().iter().filter(|fired| fired.op == name) {
                 unreached.remove(&fired.rule);
             }

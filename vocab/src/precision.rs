@@ -67,7 +67,7 @@ impl Override {
 }
 
 named_enum! {
-    /// What of a node a pattern is held against.
+    /// What of a node a pattern is matched against.
     Selector is "a selector" {
         /// Its name in the `.pt2`.
         Node = "node",

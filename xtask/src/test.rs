@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
@@ -27,6 +28,9 @@ pub struct Options {
     /// Run the Python tier instead: goldens against PyTorch, whole models and OpInfo samples
     #[arg(long)]
     python: bool,
+    /// Only install and build what the Python tier needs
+    #[arg(long, requires = "python")]
+    prepare: bool,
     /// Run every case and every known fault on the other archs and SDKs, and not a seeded part
     #[arg(long, conflicts_with = "python")]
     all: bool,
@@ -36,6 +40,10 @@ pub struct Options {
 }
 
 pub fn run(checkout: &Checkout, options: &Options) -> Result<()> {
+    if options.prepare {
+        Python::with(checkout, Needs::Tests)?;
+        return binary_to_test(checkout).map(drop);
+    }
     let mut steps = Steps::default();
     if options.python {
         python_tier(checkout, &mut steps)?;
@@ -56,7 +64,9 @@ struct Steps {
 impl Steps {
     fn run(&mut self, name: &str, step: impl FnOnce(&str) -> Result<()>) {
         console::status("Checking", name);
-        if let Err(error) = step(name) {
+        let (start, outcome) = (Instant::now(), step(name));
+        console::status("Finished", format_args!("{name} in {} s", start.elapsed().as_secs()));
+        if let Err(error) = outcome {
             console::error(format_args!("{error:#}"));
             self.failed.push(name.to_owned());
         }
@@ -71,9 +81,13 @@ fn rust_tiers(checkout: &Checkout, options: &Options, steps: &mut Steps) -> Resu
     steps.run("dependencies", |_| check_dependencies(checkout));
     steps.run("goldens", |_| check_goldens(checkout, &specs.suites()));
     let lints = ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"];
-    steps.run("lints", |name| cargo().args(lints).passes(name));
+    // The downloads take no processor.
+    thread::scope(|scope| {
+        let sdks = scope.spawn(sdk::provide_all);
+        steps.run("lints", |name| cargo().args(lints).passes(name));
+        sdks.join().expect("it does not panic")
+    })?;
 
-    sdk::provide_all()?;
     let built = cargo::build(checkout, &["--tests", "--bins"])?;
     let references = tempfile::NamedTempFile::new()?;
     steps.run("tests", |name| {
@@ -107,31 +121,37 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
     let suites = regen::load(checkout)?.suites();
     let python = Python::with(checkout, Needs::Tests)?;
     let tool = |module| python.module(checkout, module);
-    let lints: [&[&str]; 3] = [&["ruff", "format", "--check"], &["ruff", "check"], &["mypy"]];
-    for lint in lints {
-        let mut command = tool(lint[0]);
-        steps.run(&lint.join(" "), |name| {
-            command.args(&lint[1..]).current_dir(&checkout.root).passes(name)
-        });
-    }
-    steps.run("goldens, schemas and twins", |_| bless::verify(checkout, &python, &suites));
-
     sdk::provide(None)?;
-    let binary = match std::env::var_os("QNNSPEC_BINARY").filter(|path| !path.is_empty()) {
-        Some(own) => std::path::absolute(own)?,
-        None => cargo::release(checkout)?,
-    };
-    // pytest leaves a core idle.
+    let binary = binary_to_test(checkout)?;
+    // Each of these steps leaves a core idle for much of its time.
     let mut beside = Steps::default();
     thread::scope(|scope| {
         scope.spawn(|| {
+            let lints: [&[&str]; 3] =
+                [&["ruff", "format", "--check"], &["ruff", "check"], &["mypy"]];
+            for lint in lints {
+                let mut command = tool(lint[0]);
+                beside.run(&lint.join(" "), |name| {
+                    command.args(&lint[1..]).current_dir(&checkout.root).passes(name)
+                });
+            }
+            beside.run("goldens, schemas and twins", |_| bless::verify(checkout, &python, &suites));
             beside.run("OpInfo samples", |_| opinfo::run(checkout, &opinfo::Options::default()));
             beside.run("hunt", |_| hunt::with(checkout, &python, &binary, &hunt::Options::QUICK));
         });
-        steps.run("pytest", |name| tool("pytest").env("QNNSPEC_BINARY", &binary).passes(name));
+        let mut pytest = tool("pytest");
+        pytest.args(["--numprocesses=2", "--durations=10"]).env("QNNSPEC_BINARY", &binary);
+        steps.run("pytest", |name| pytest.passes(name));
     });
     steps.failed.extend(beside.failed);
     Ok(())
+}
+
+fn binary_to_test(checkout: &Checkout) -> Result<PathBuf> {
+    match std::env::var_os("QNNSPEC_BINARY").filter(|path| !path.is_empty()) {
+        Some(own) => Ok(std::path::absolute(own)?),
+        None => cargo::release(checkout),
+    }
 }
 
 /// A crate that the macros and the rest need with different features is built twice.

@@ -77,7 +77,7 @@ fn check(args: &Args, registry: &Registry) -> Result<Vec<Verdict>> {
                 .collect(),
             None => compiler.check(None),
         });
-        problems.extend(refusal.iter().map(|refusal| Problem::error(refusal.kind, refusal)));
+        problems.extend(refusal.clone().map(Problem::from));
         Verdict { problems: problem::of_product(problems, product.name.as_deref()), product }
     };
     Ok(products.into_iter().map(judge).collect())

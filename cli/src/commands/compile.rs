@@ -19,6 +19,7 @@ use crate::outcome::Outcome;
 use crate::quantization::QuantArgs;
 use crate::search::SearchArgs;
 use crate::target::{AppArgs, load_products};
+use crate::tuning::TuneArgs;
 use crate::vendor::SdkArgs;
 use crate::verification::{VerifyArgs, with_reproducer};
 use crate::{problem, samples};
@@ -43,7 +44,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "products")]
     shared_buffers: bool,
     /// Compile for each product of this YAML file, each with its own SDK
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["target", "save_encodings", "save_mixed_precision"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["target", "save_encodings", "save_mixed_precision", "save_tuning"])]
     products: Option<PathBuf>,
     /// How many products are compiled at once [default: one for each core]
     #[arg(short, long, value_name = "N", requires = "products")]
@@ -65,6 +66,8 @@ pub struct Args {
     quant: QuantArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    tune: TuneArgs,
     #[command(flatten)]
     verify: VerifyArgs,
     /// Samples to verify on: tensor files, or folders of them [default: a calibration sample, or a
@@ -180,6 +183,7 @@ fn compile(
     let packing = args.methods.packing(&format, models)?;
     // Calibration can take minutes, so what is quick to refuse is tried first.
     let verifications = verifications(models, args)?;
+    args.tune.check(models)?;
     let stand_in = args.methods.fit_on.as_deref().map(pt2::read).transpose()?;
     let stand_in = stand_in.map(|it| aten::Graph { name: Some("--fit-on".to_owned()), ..it });
     let all = models.iter().chain(&stand_in).collect_vec();
@@ -198,6 +202,13 @@ fn compile(
             Some(&args.sdk),
             Some(output),
         )?,
+        ([_], Some(_)) if args.search.target_db().is_some() => {
+            let fix = "search without --fit-on, and give its result to --mixed-precision";
+            return Err(Failure::with_fix(
+                "--target-db cannot go with --fit-on",
+                Some(fix.to_owned()),
+            ));
+        }
         _ if args.search.target_db().is_some() => {
             let fix = "search on the largest alone, and give its result to --mixed-precision";
             return Err(Failure::with_fix("--target-db takes one model", Some(fix.to_owned())));
@@ -210,7 +221,12 @@ fn compile(
     let mut quantized = args.sdk.prepare_methods(&compiler, &methods, stand_in.as_ref(), device)?;
     args.quant.save(&quantized)?;
     let sdk_root = quantized[0].parts().2.sdk().root().display().to_string();
-    let bundle = Bundle::compile(quantized.into_iter().zip(verifications).collect(), &packing);
+    let mut methods = quantized.into_iter().zip(verifications).collect_vec();
+    let tune = |(own, verify): &mut (_, _)| {
+        args.tune.apply(own, verify, models.len(), packing.shares_weights)
+    };
+    let tuned = methods.iter_mut().map(tune).try_collect()?;
+    let bundle = Bundle::compile(methods, &packing);
     let bundle = bundle.map_err(|error| with_reproducer(error, output))?;
     args.verify
         .save(&bundle.methods().iter().flat_map(Binary::repairs).cloned().collect_vec(), output)?;
@@ -225,7 +241,7 @@ fn compile(
             bundle.methods()[0].context_binary_needs()
         }
     };
-    let mut outcome = Outcome::of(&bundle, output, needs, started, search);
+    let mut outcome = Outcome::of(&bundle, output, needs, started, search, tuned);
     outcome.sdk_root = Some(sdk_root);
     Ok(outcome)
 }

@@ -86,16 +86,11 @@ struct Findings {
 
 pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
     let Findings { report, search, suggestion, problems } = match debug(args, registry) {
-        Ok(found) => found,
         Err(failure) if args.json => {
-            console::note(&failure);
-            let (status, problems) = (failure.status(), failure.into_problems());
-            console::print_json(
-                &json!({"ok": false, "first_divergence": null, "layers": [], "problems": problems}),
-            )?;
-            return Ok(status);
+            return failure
+                .print_as_json(json!({"ok": false, "first_divergence": null, "layers": []}));
         }
-        Err(failure) => return Err(failure),
+        found => found?,
     };
     problem::note(&problems);
     if args.json {

@@ -15,6 +15,7 @@ use crate::models::ShapeArgs;
 use crate::quantization::QuantArgs;
 use crate::search::{Found, SearchArgs};
 use crate::target::TargetArgs;
+use crate::tuning::SavedTuningArgs;
 use crate::vendor::SdkArgs;
 use crate::{problem, samples};
 
@@ -57,6 +58,8 @@ pub struct Args {
     quant: QuantArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    tuning: SavedTuningArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -83,14 +86,8 @@ struct Document {
 
 pub fn run(args: &Args, registry: &Registry) -> Result<Status> {
     let (mut found, search) = match evaluate(args, registry) {
-        Ok(found) => found,
-        Err(failure) if args.json => {
-            console::note(&failure);
-            let (status, problems) = (failure.status(), failure.into_problems());
-            console::print_json(&Document { problems, ..Document::default() })?;
-            return Ok(status);
-        }
-        Err(failure) => return Err(failure),
+        Err(failure) if args.json => return failure.print_as_json(Document::default()),
+        found => found?,
     };
     found.warnings.splice(..0, Found::warnings(search.as_ref()));
     problem::note(&found.warnings);
@@ -128,6 +125,7 @@ fn evaluate(args: &Args, registry: &Registry) -> Result<(Evaluation, Option<Foun
     let (model, samples) = (args.shape.read_one(&args.model)?, samples::of(&args.input)?);
     // Calibration can take minutes, so what is quick to refuse is tried first.
     samples.iter().try_for_each(|sample| sample.load(&model).map(drop))?;
+    args.tuning.check(slice::from_ref(&model))?;
     let folder = args.save_outputs.as_deref();
     let saver = folder.map(|it| Saver::new(it, &args.save_as, &model)).transpose()?;
     let observe = &mut |it: Compared<'_>| saver.iter().try_for_each(|saver| saver.save(it));
@@ -144,13 +142,15 @@ fn evaluate(args: &Args, registry: &Registry) -> Result<(Evaluation, Option<Foun
     let (compiler, search) =
         args.search.apply(compiler, &model, compiles.then_some(&args.sdk), None)?;
     if !compiles {
-        let quantized = compiler.lower_for_cpu(&model)?.quantize()?;
+        let mut quantized = compiler.lower_for_cpu(&model)?.quantize()?;
         args.quant.save(slice::from_ref(&quantized))?;
+        args.tuning.apply(&mut quantized, 1)?;
         return Ok((quantized.evaluate_simulation(&samples, observe)?, search));
     }
     let compiler = compiler.with_borrowed_estimate(!args.no_estimate);
-    let quantized = args.sdk.prepare(compiler, &model, device)?;
+    let mut quantized = args.sdk.prepare(compiler, &model, device)?;
     args.quant.save(slice::from_ref(&quantized))?;
+    args.tuning.apply(&mut quantized, 1)?;
     let found = match args.backend() {
         Backend::Cpu => quantized.evaluate_simulation(&samples, observe)?,
         Backend::Htp => quantized.evaluate(&samples, !args.no_verify, observe)?,

@@ -10,6 +10,7 @@ mod explain;
 mod inspect;
 mod lint;
 mod ops;
+mod profile;
 mod regen;
 mod run;
 mod sdk;
@@ -54,6 +55,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Find the layer at which a model loses accuracy on the HTP, and why
     Debug(debug::Args),
+    /// Show which layers take the cycles, by the vendor's estimate
+    Profile(profile::Args),
     /// List the supported ATen ops
     Ops(ops::Args),
     /// Show how an op is lowered, and its limits
@@ -63,7 +66,7 @@ enum Command {
     /// Install and list QNN SDKs
     #[command(subcommand)]
     Sdk(sdk::Args),
-    /// Hold the cases of your own specs against PyTorch, on the CPU reference and the HTP emulator
+    /// Check the cases of your own specs against PyTorch, on the CPU reference and the HTP emulator
     Try(trial::Args),
     /// Serve an editor with the mistakes in specs, completion, hover and definitions
     Lsp(crate::lsp::Args),
@@ -109,6 +112,7 @@ impl Command {
             Self::Eval(args) => eval::run(args, registry),
             Self::Inspect(args) => inspect::run(args, registry),
             Self::Debug(args) => debug::run(args, registry),
+            Self::Profile(args) => profile::run(args, registry),
             Self::Ops(args) => ops::run(args, registry),
             Self::Explain(args) => explain::run(args, registry, extra_specs),
             Self::Socs(args) => socs::run(args, registry),

@@ -30,7 +30,8 @@ pub(super) fn form(
         (Some(_), None, None) => Some(Change::Replace),
         (None, Some(text), None) => rank(text, report).map(Change::Rank),
         (None, None, Some(text)) => report.parse(text).map(Change::Precision),
-        _ if is_damaged => None,
+        // The catalog only names a form.
+        _ if is_damaged || home.is_built_in => None,
         _ => {
             report
                 .error(

@@ -69,7 +69,7 @@ pub(super) fn check(
 }
 
 impl Constraints {
-    /// Holds them against those of the QNN op that a rule ends in. The map gives the ATen op's
+    /// Checks them against those of the QNN op that a rule ends in. The map gives the ATen op's
     /// port for each of the QNN op's that is one.
     pub fn check_inherited(
         &mut self,

@@ -208,7 +208,7 @@ fn schemas() -> impl Iterator<Item = (String, String)> {
     })
 }
 
-/// The built-in specs that private ones are checked against, without comments or cases.
+/// The built-in specs that private ones are checked against.
 fn catalog(model: &Model) -> String {
     format!(
         "# {HEADER}\n{}",

@@ -1,4 +1,4 @@
-//! Holds an outline against a JSON Schema, reporting all that does not fit and keeping the rest.
+//! Checks an outline against a JSON Schema, reporting all that does not fit and keeping the rest.
 
 use std::collections::HashMap;
 

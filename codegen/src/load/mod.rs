@@ -1,9 +1,10 @@
 //! From files to plain structs in which every scalar is text with a place.
 //!
 //! serde keeps no positions, stops at the first mistake, and reads `2.20` as a number. So a file
-//! is first read into an [`outline`] and held against the JSON Schema of its struct, which
+//! is first read into an [`outline`] and checked against the JSON Schema of its struct, which
 //! reports every misplaced key. serde then gets only what conforms.
 
+mod catalog;
 mod conform;
 mod outline;
 pub(crate) mod raw;
@@ -159,24 +160,22 @@ impl<'a> Loader<'a> {
             is_built_in,
         };
         let Some(mut node) = outline::read(shown_path, text, self.report) else { return };
-        // Other specs cannot refer to a rewrite, a fault or a SoC.
-        let listed = match parts[..] {
-            [.., "helpers"] | ["ops" | "qnn" | "forms" | "archs" | "twins", ..] => {
-                node.without_keys(&TESTS)
-            }
-            _ => Value::Null,
-        };
-        let defined = match parts[..] {
+        if !is_built_in {
+            let entry = catalog::entry(&parts, node.without_keys(&TESTS));
+            self.loaded.catalog.extend(entry.map(|it| (relative.to_owned(), it)));
+        }
+        match parts[..] {
             [.., "helpers"] | ["ops", _, _] | ["rewrites" | "forms", _] => {
                 self.definitions(&home, &mut node)
             }
-            ["qnn" | "faults", _] => node.take_key("helpers").map_or(Vec::new(), |mut listed| {
-                let defined = self.definitions(&home, &mut listed);
-                self.list(&home, &listed, |loaded| &mut loaded.helpers);
-                defined
-            }),
-            _ => Vec::new(),
-        };
+            ["qnn" | "faults", _] => {
+                if let Some(mut listed) = node.take_key("helpers") {
+                    self.definitions(&home, &mut listed);
+                    self.list(&home, &listed, |loaded| &mut loaded.helpers);
+                }
+            }
+            _ => {}
+        }
         match parts[..] {
             [.., "helpers"] => self.list(&home, &node, |loaded| &mut loaded.helpers),
             ["ops", _, _] => self.list(&home, &node, |loaded| &mut loaded.ops),
@@ -196,26 +195,15 @@ impl<'a> Loader<'a> {
                     .help(LAYOUT);
             }
         }
-        let entry = match parts[..] {
-            _ if !listed.is_null() => listed,
-            // They can still call a helper that a release has shared.
-            ["rewrites", _] if defined.iter().any(|it| it.get("released").is_some()) => {
-                defined.into()
-            }
-            _ => return,
-        };
-        self.loaded.catalog.insert(relative.to_owned(), entry);
     }
 
-    /// Takes the functions, the records and the modes out of a list, and gives them as written.
-    fn definitions(&mut self, home: &Home, node: &mut outline::Node) -> Vec<Value> {
+    /// Takes the functions, the records and the modes out of a list.
+    fn definitions(&mut self, home: &Home, node: &mut outline::Node) {
         let [helpers, records, modes] =
             ["fn", "record", "modes"].map(|key| node.take_items_with(key));
         self.list(home, &helpers, |loaded| &mut loaded.helpers);
         self.list(home, &records, |loaded| &mut loaded.records);
         self.list(home, &modes, |loaded| &mut loaded.modes);
-        let written = [modes, records, helpers].map(|list| list.without_keys(&[]));
-        written.iter().flat_map(Value::as_sequence).flatten().cloned().collect()
     }
 
     fn list<T: Spec>(

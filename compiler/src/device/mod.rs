@@ -24,7 +24,21 @@ pub(crate) struct Device {
     pub graph: DeviceGraph,
     pub weights: Weights,
     /// For each of the device graph's nodes.
-    pub origins: Vec<Origin>,
+    pub nodes: Vec<Placed>,
+}
+
+/// What a node of the device graph is in the QNN graph.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Placed {
+    pub origin: Origin,
+    /// `None` for the copy of an output.
+    pub result: Option<Tensor>,
+}
+
+impl Placed {
+    pub fn of(node: &Node) -> Self {
+        Self { origin: node.origin, result: Some(node.outputs[0]) }
+    }
 }
 
 impl Device {
@@ -34,7 +48,7 @@ impl Device {
 
     /// Its constants follow those that `weights` has.
     pub fn after(weights: Weights, graph: &Graph, model: &aten::Graph) -> Result<Self, Error> {
-        let device = Self { graph: DeviceGraph::new(model.method()), weights, origins: Vec::new() };
+        let device = Self { graph: DeviceGraph::new(model.method()), weights, nodes: Vec::new() };
         let (ends, ids) = (reshaped_ends(graph), HashMap::new());
         let mut writer = Writer { graph, model, device, ends, ids };
         writer.add_inputs()?;
@@ -48,7 +62,7 @@ impl Device {
             let inputs =
                 node.operands().map(|it| writer.operand(node, it)).collect::<Result<_, _>>()?;
             let outputs = node.outputs.iter().map(|&it| writer.id(it)).collect::<Result<_, _>>()?;
-            writer.add_node(node.op, node.origin, inputs, outputs, params::of(graph, node));
+            writer.add_node(node.op, Placed::of(node), inputs, outputs, params::of(graph, node));
         }
         copies.into_iter().try_for_each(|(tensor, output)| writer.add_copy(tensor, output))?;
         Ok(writer.device)
@@ -127,7 +141,13 @@ impl Writer<'_> {
             None => (qnn::Reshape::def(), tensor),
         };
         let source = self.id(source)?;
-        self.add_node(op, BOUNDARY, vec![source], vec![output], Vec::new());
+        self.add_node(
+            op,
+            Placed { origin: BOUNDARY, result: None },
+            vec![source],
+            vec![output],
+            Vec::new(),
+        );
         Ok(())
     }
 
@@ -141,7 +161,7 @@ impl Writer<'_> {
         let wide = self.add_tensor(node.outputs[0], name, TensorKind::Native)?;
         let tensors = &mut self.device.graph.tensors;
         tensors[wide.0].dims = tensors[id.0].dims.clone();
-        self.add_node(qnn::Convert::def(), node.origin, vec![id], vec![wide], Vec::new());
+        self.add_node(qnn::Convert::def(), Placed::of(node), vec![id], vec![wide], Vec::new());
         Ok(wide)
     }
 
@@ -190,15 +210,15 @@ impl Writer<'_> {
     fn add_node(
         &mut self,
         op: &QnnOpDef,
-        origin: Origin,
+        placed: Placed,
         inputs: Vec<TensorId>,
         outputs: Vec<TensorId>,
         params: Vec<htp::Param>,
     ) {
         let nodes = &mut self.device.graph.nodes;
-        let owner = origin.node.map_or("boundary", |id| &self.model[id].name);
+        let owner = placed.origin.node.map_or("boundary", |id| &self.model[id].name);
         let (name, op) = (format!("{owner}_{}_{}", op.name, nodes.len()), op.vendor_name.into());
         nodes.push(htp::Node { name, op, inputs, outputs, params });
-        self.device.origins.push(origin);
+        self.device.nodes.push(placed);
     }
 }

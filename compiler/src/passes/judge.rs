@@ -1,4 +1,4 @@
-//! Holds each node that has to run against its op's spec.
+//! Checks each node that has to run against its op's spec.
 
 use std::ops::RangeInclusive;
 

@@ -3,7 +3,7 @@
 use std::thread;
 
 use super::{Binary, Compiler, Htp};
-use crate::estimate::StandIn;
+use crate::estimate::Estimator;
 use crate::pte::Options;
 use crate::verify::{self, Plan};
 use crate::{Error, Estimate, Program, size};
@@ -11,8 +11,8 @@ use crate::{Error, Estimate, Program, size};
 impl Htp {
     /// With one build, for the SoC that has an estimate.
     pub(super) fn cycles(&mut self, program: &Program) -> Option<u64> {
-        match StandIn::of(program, &self.soc, &self.worker) {
-            Some(mut stand_in) => Some(stand_in.estimate(program)?.cycles),
+        match Estimator::stand_in(program, &self.soc, &self.worker) {
+            Some(stand_in) => Some(stand_in.estimate(program)?.cycles),
             None => program.compile(&mut self.worker, &self.soc).ok()?.stats.cycles,
         }
     }
@@ -24,11 +24,11 @@ impl Htp {
         compiler: &Compiler<'_>,
     ) -> Result<Binary, Error> {
         let Self { worker, soc } = self;
-        let mut stand_in =
-            compiler.borrows_estimate.then(|| StandIn::of(&program, soc, worker)).flatten();
+        let stand_in =
+            compiler.borrows_estimate.then(|| Estimator::stand_in(&program, soc, worker)).flatten();
         let ends = [program.inputs(), program.outputs()].concat();
         let (built, mut borrowed) = thread::scope(|scope| {
-            let beside = stand_in.as_mut().map(|stand_in| {
+            let beside = stand_in.as_ref().map(|stand_in| {
                 let program = program.clone();
                 scope.spawn(move || stand_in.estimate(&program))
             });
@@ -36,14 +36,14 @@ impl Htp {
             (built, beside.and_then(|it| it.join().ok().flatten()))
         });
         let mut built = built?;
-        if let Some(stand_in) = stand_in.as_mut().filter(|_| !built.repairs.is_empty()) {
+        if let Some(stand_in) = stand_in.as_ref().filter(|_| !built.repairs.is_empty()) {
             borrowed = stand_in.estimate(&built.program);
         }
         built.warnings.extend(built.program.changed_ends_warnings(ends));
         built.warnings.extend(
             built.compiled.binaries().flat_map(|it| size::of_binary(it, compiler.registry)),
         );
-        let estimate = Estimate::own(built.compiled.stats().cycles, soc).or(borrowed);
+        let estimate = Estimate::own(built.compiled.stats(), soc).or(borrowed);
         Ok(Binary { built, soc: soc.clone(), options: Options::of(&compiler.product), estimate })
     }
 }

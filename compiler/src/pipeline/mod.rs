@@ -6,6 +6,7 @@ mod methods;
 mod ranges;
 mod scoring;
 mod searching;
+mod tuning;
 
 use std::path::Path;
 
@@ -70,6 +71,12 @@ pub enum Progress {
         total: usize,
     },
     Scoring {
+        done: usize,
+        total: usize,
+    },
+    Profiling,
+    /// It compiles one equivalent form after another.
+    Tuning {
         done: usize,
         total: usize,
     },

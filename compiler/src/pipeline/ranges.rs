@@ -98,6 +98,7 @@ impl Ranges {
                         full::calibrate(&program, samples, *method, precedents, progress, observe)?
                     };
                 warnings.extend(screening.warnings());
+                warnings.extend(resized_calls_warning(&program, samples));
                 encodings
             }
             Self::Saved(path) => {
@@ -128,4 +129,15 @@ impl Ranges {
             _ => &[],
         }
     }
+}
+
+/// A prompt that is cut to one token shows a cache only its first position.
+fn resized_calls_warning(program: &Program, samples: &[Sample]) -> Option<Problem> {
+    let are_resized = samples.iter().all(|sample| matches!(sample, Sample::Resized(_)));
+    (are_resized && program.model().state > 0).then(|| {
+        Problem::warning(
+            "no calibration sample has this shape, so state is calibrated only on their starts",
+        )
+        .with_fix("give successive calls in this shape, as NAME=FOLDER")
+    })
 }

@@ -1,9 +1,10 @@
-//! The last stage for a model that is scored, and not shipped.
+//! The last stage for a model that is scored or profiled, and not shipped.
 
-use super::{Binary, Cpu, Htp, Quantized};
+use super::{Binary, Cpu, Htp, Quantized, Verify};
+use crate::estimate::Estimator;
 use crate::evaluate::{self, Subject};
 use crate::verify::Plan;
-use crate::{Calls, Error, Evaluation, Observer, Problem, Sample};
+use crate::{Calls, Error, Evaluation, Observer, Problem, Profile, Progress, Sample};
 
 impl<B> Quantized<'_, B> {
     fn simulated(&self, samples: &[Sample], observe: Observer<'_>) -> Result<Evaluation, Error> {
@@ -65,6 +66,19 @@ impl Quantized<'_, Htp> {
         found.warnings.splice(..0, warnings);
         found.add_costs(binary);
         Ok(found)
+    }
+
+    /// Where the cycles go in the binary that [`Quantized::compile`] would give. A SoC with no
+    /// estimate borrows the nearest one's.
+    pub fn profile(mut self, verify: &Verify) -> Result<Profile, Error> {
+        let (worker, progress) = (self.backend.worker.another()?, self.compiler.progress);
+        self.compiler.borrows_estimate = false;
+        let Binary { built, soc, .. } = self.compile(verify)?;
+        progress(Progress::Profiling);
+        let estimator = Estimator::of(&built.program, &soc, &worker)?;
+        let profile = Profile::of(&built.program, &soc, &estimator)?;
+        let warnings = [built.warnings, profile.warnings].concat();
+        Ok(Profile { device: built.on_device, warnings, ..profile })
     }
 }
 

@@ -14,7 +14,9 @@ mod weights;
 use std::path::{Path, PathBuf};
 
 use archive::Archive;
-use qnnspec_graph::{ErrorKind, aten};
+use qnnspec_graph::{ErrorKind, ModelEnd, aten};
+
+use crate::Problem;
 pub use shapes::Shape;
 use weights::Weights;
 
@@ -30,7 +32,12 @@ pub fn read_in_shape(path: &Path, shape: &Shape) -> Result<aten::Graph, Error> {
 
 fn read_file(path: &Path, shape: Option<&Shape>) -> Result<aten::Graph, Error> {
     let graph = Archive::open(path).and_then(|archive| read_archive(&archive, shape));
-    graph.map_err(|cause| Error { path: path.to_owned(), kind: cause.kind, message: cause.message })
+    graph.map_err(|cause| Error {
+        path: path.to_owned(),
+        kind: cause.kind,
+        message: cause.message,
+        end: cause.end,
+    })
 }
 
 /// Why a file gave no graph.
@@ -42,6 +49,13 @@ pub struct Error {
     /// Whether the file is at fault, or holds a sound model that cannot be compiled.
     pub kind: ErrorKind,
     pub message: String,
+    end: Option<ModelEnd>,
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        Self::error(error.kind, &error).about(error.end)
+    }
 }
 
 fn read_archive(archive: &Archive, shape: Option<&Shape>) -> qnnspec_graph::Result<aten::Graph> {

@@ -1,7 +1,6 @@
 //! Puts encodings on a graph, and a conversion before each input that a node needs in another.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
 use qnnspec_generated::qnn;
@@ -9,27 +8,27 @@ use qnnspec_graph::qnn::{
     Encoding, Graph, Node, NodeId, Origin, Port, QnnOp, QnnOpDef, Source, Value,
 };
 use qnnspec_graph::vocab::{Constraint, Target, Technique};
-use qnnspec_graph::{Arg, Array, Constant, Error, Result, Tensor, TensorType};
+use qnnspec_graph::{Arg, Array, Constant, Error, FiredRule, Result, Tensor, TensorType};
 
 use super::layer::Layer;
 use super::range::{Extent, Range};
+use super::refined::Fitted;
 use super::{Plan, Refined, Step, blocks, clamps, edges, given, weights};
 use crate::draft::{BOUNDARY, mapped, try_mapped};
 use crate::passes::judge;
 use crate::passes::legalize::{self, Workaround};
 
-/// Every tensor keeps its id, so traces stay valid.
+/// Every tensor keeps its id, so traces stay valid. Also gives the workarounds that conversions took.
 pub(super) fn run(
     plan: &Plan<'_>,
     chosen: &HashMap<Tensor, Encoding>,
     refined: &Refined,
-) -> Result<Graph> {
+) -> Result<(Graph, BTreeSet<FiredRule>)> {
     let mut graph = Graph { nodes: Vec::new(), ..plan.graph.clone() };
     for (input, encoding) in edges::coded_inputs(plan, chosen) {
         graph.values[input.0].encoding = Some(encoding);
     }
-    let (target, workarounds) =
-        (plan.lowering.target, Workaround::of_faults(&plan.lowering.registry));
+    let (target, workarounds) = (plan.lowering.target, Workaround::all(&plan.lowering.registry));
     let conversions = HashMap::new();
     let block_sizes = blocks::outputs(plan)?
         .into_iter()
@@ -40,6 +39,7 @@ pub(super) fn run(
         graph,
         target,
         workarounds,
+        fired: BTreeSet::new(),
         chosen,
         narrowed: clamps::narrowed(plan, chosen)?,
         refined,
@@ -61,7 +61,7 @@ pub(super) fn run(
         let output = writer.converted(output, encoding.as_ref(), BOUNDARY)?;
         writer.graph.outputs.push(output);
     }
-    Ok(writer.graph)
+    Ok((writer.graph, writer.fired))
 }
 
 struct Writer<'p> {
@@ -69,6 +69,7 @@ struct Writer<'p> {
     graph: Graph,
     target: Target,
     workarounds: Vec<Workaround>,
+    fired: BTreeSet<FiredRule>,
     chosen: &'p HashMap<Tensor, Encoding>,
     /// What some tensors are written in, and then converted from.
     narrowed: HashMap<Tensor, Encoding>,
@@ -87,7 +88,7 @@ impl Writer<'_> {
         let (node, mut wanted) = (step.node, HashMap::new());
         let inputs =
             step.quantized().filter(|(port, ..)| matches!(port, Port::Input(_))).collect_vec();
-        let fitted = self.fitted(node, &mut wanted);
+        let fitted = self.fitted(step, &mut wanted)?;
         let mut constants = HashMap::new();
         for (port, tensor, bits) in inputs {
             if wanted.contains_key(&(port, tensor)) {
@@ -133,25 +134,20 @@ impl Writer<'_> {
     }
 
     /// The values that were fitted for a node's weight and bias. It also sets the weight's encoding.
-    /// A node that a repair has put in another form has other constants, and gets none.
-    fn fitted(&self, node: &Node, wanted: &mut HashMap<Use, Encoding>) -> HashMap<Port, Constant> {
-        let Some(bound) = self.refined.layers.get(&node.outputs[0]) else { return HashMap::new() };
-        let Layer { ports, weight, bias, .. } = bound.layer;
-        let at = |port: usize| node.inputs.get(port).and_then(|it| it.tensors().pop());
-        let is_same = node.op.name == bound.op
-            && node.origin.precision == bound.precision
-            && (at(ports.weight), ports.bias.and_then(at)) == (Some(weight), bias);
-        if !is_same {
-            return HashMap::new();
-        }
-        wanted.insert((Port::Input(ports.weight), weight), bound.encoding.clone());
-        let bias = ports.bias.zip(bias).map(|(port, bias)| {
-            let values = Array::new(self.old[bias].ty.clone(), bound.fitted.bias.clone());
-            (Port::Input(port), Arc::new(values) as Constant)
-        });
-        bias.into_iter()
-            .chain([(Port::Input(ports.weight), Arc::new(bound.clone()) as Constant)])
-            .collect()
+    fn fitted(
+        &self,
+        step: &Step<'_>,
+        wanted: &mut HashMap<Use, Encoding>,
+    ) -> Result<HashMap<Port, Constant>> {
+        let bound = self.refined.layers.get(&step.node.outputs[0]);
+        let placed = bound.map(|it| it.placed_in(self.old, step)).transpose()?.flatten();
+        let Some(Fitted { layer: Layer { ports, weight, .. }, encoding, weights, bias }) = placed
+        else {
+            return Ok(HashMap::new());
+        };
+        wanted.insert((Port::Input(ports.weight), weight), encoding);
+        let bias = ports.bias.map(Port::Input).zip(bias);
+        Ok(bias.into_iter().chain([(Port::Input(ports.weight), weights)]).collect())
     }
 
     fn narrow_table(&self, node: &Node) -> Option<Use> {
@@ -271,7 +267,8 @@ impl Writer<'_> {
             _ => qnn::Convert::def(),
         };
         let TensorType { dtype, shape } = self.graph[input].ty.clone();
-        let legal = legalize::alone(op, &shape, origin, self.target, &self.workarounds)?;
+        let (legal, fired) = legalize::alone(op, &shape, origin, self.target, &self.workarounds)?;
+        self.fired.extend(fired);
         if let Some(refusal) = judge::refusals(&legal).pop() {
             return Err(refusal.error);
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use super::refined::Constants;
-use crate::Error;
+use crate::{Error, versioned};
 
 /// Version 1 has no `constants`, and is still written where there are none.
 const VERSION: u32 = 2;
@@ -67,21 +67,7 @@ impl Encodings {
     }
 
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Head {
-            version: u32,
-        }
-
-        let (text, malformed) =
-            (text.trim_start_matches('\u{feff}'), |error: serde_json::Error| {
-                Error::Input(error.to_string())
-            });
-        match serde_json::from_str::<Head>(text).map_err(malformed)?.version {
-            1..=VERSION => serde_json::from_str(text).map_err(malformed),
-            other => Err(Error::Input(format!(
-                "its version is {other}, and this qnnspec reads versions 1 to {VERSION}"
-            ))),
-        }
+        versioned::from_json(text, VERSION)
     }
 
     pub(super) fn from_tensors(plan: &Plan<'_>, encodings: &HashMap<Tensor, Encoding>) -> Self {

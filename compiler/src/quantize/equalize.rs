@@ -115,7 +115,10 @@ fn best(plan: &Plan<'_>, group: &Group, seen: &HashMap<Tensor, Channels>) -> Res
 /// The members that add noise. One that is only moved, or that a reader clips, shares another's.
 fn rounded_members(plan: &Plan<'_>, group: &Group) -> impl Iterator<Item = Tensor> {
     let steps = || plan.steps.iter().filter(|step| group.members.contains(&step.node.outputs[0]));
-    let clipped = steps().filter(|it| it.clips()).flat_map(|it| it.node.operands()).collect_vec();
+    let clipped = steps()
+        .filter(|it| it.node.op.only_clamps())
+        .flat_map(|it| it.node.operands())
+        .collect_vec();
     let computed =
         steps().filter(|step| !step.node.op.moves_data()).map(|step| step.node.outputs[0]);
     computed.filter(move |member| !clipped.contains(member))

@@ -9,12 +9,12 @@ use qnnspec_graph::vocab::Technique;
 
 use super::precedents::{Following, Precedents};
 use super::reach::Reach;
-use super::trials::{Trials, errors_of};
+use super::trials::Trials;
 use super::{
     Calibrator, Encodings, Plan, RangeMethod, clipping, equalize, fitting, refined, restating,
     weights,
 };
-use crate::measure::Sums;
+use crate::measure::{Sums, errors_of};
 use crate::verify::work_of;
 use crate::{Error, Program, Progress, Sample};
 

@@ -81,14 +81,14 @@ impl Program {
         encodings: HashMap<Tensor, Encoding>,
         refined: Refined,
     ) -> Result<Self, Error> {
-        let graph = apply::run(&Plan::of(&self), &encodings, &refined)?;
+        let (graph, fired) = apply::run(&Plan::of(&self), &encodings, &refined)?;
         let problems = self.lowering.explain(judge::run_encoded(&graph, self.lowering.target));
         Ok(Self {
             graph,
             problems,
             lowering: self.lowering.clone(),
             traces: self.traces.clone(),
-            fired_rules: self.fired_rules.clone(),
+            fired_rules: &self.fired_rules | &fired,
             unscaled: None,
             quantized_from: Some(Arc::new(Unquantized { program: self, encodings, refined })),
         })
@@ -198,12 +198,6 @@ impl Step<'_> {
             .iter()
             .filter(move |(own, _)| *own == port)
             .map(|&(_, constraint)| constraint)
-    }
-
-    /// Whether it only clamps its input, as a ReLU does.
-    fn clips(&self) -> bool {
-        let clips = self.constraints(Port::Input(0)).any(|it| matches!(it, Constraint::ClipsTo(_)));
-        clips && !self.node.op.moves_data()
     }
 
     /// The one encoding that a port can have, if its spec or the model fixes that.

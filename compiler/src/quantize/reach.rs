@@ -62,8 +62,9 @@ impl Default for Reach {
 impl Reach {
     /// Ranges of 16 bits have room, and none is narrower than its activation function's.
     pub fn at_full_effort(plan: &Plan<'_>) -> Result<Self> {
-        let inner = sole_reads(plan)
-            .filter(|(step, operand)| step.clips() || is_fused(plan.graph, step.node, *operand));
+        let inner = sole_reads(plan).filter(|(step, operand)| {
+            step.node.op.only_clamps() || is_fused(plan.graph, step.node, *operand)
+        });
         let inner = inner.map(|(step, operand)| (operand, step.node.outputs[0])).collect();
         let alike =
             |step: &Step<'_>| moved_inputs(step).chain([step.node.outputs[0]]).collect_vec();
@@ -151,7 +152,8 @@ impl Reach {
 /// Those of clamps, and what a spec covers, which is mostly all that an op can give. They hold for
 /// the same values when they are moved.
 fn limits(plan: &Plan<'_>) -> Result<HashMap<Tensor, Range>> {
-    let mut limits = clamps::bounds(plan, plan.steps.iter().filter(|step| step.clips()))?;
+    let mut limits =
+        clamps::bounds(plan, plan.steps.iter().filter(|step| step.node.op.only_clamps()))?;
     for step in &plan.steps {
         let covered = step.constraints(Port::Output(0)).find_map(|constraint| match constraint {
             Constraint::Covers { min, max } => Some(Range::new(min, max)),

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use qnnspec_graph::qnn::{Blocks, Encoding};
+use itertools::Itertools;
+use qnnspec_graph::qnn::{Blocks, Encoding, Graph, Source};
 use qnnspec_graph::vocab::{Precision, Technique};
-use qnnspec_graph::{Array, Stored, Tensor, TensorType, aten};
+use qnnspec_graph::{Array, Constant, Stored, Tensor, TensorType, aten};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Plan;
 use super::feedback::Fit;
 use super::layer::{Layer, channel_axis, floats};
+use super::{Plan, Step};
 use crate::Error;
 use crate::trace::Gains;
 
@@ -60,7 +61,6 @@ pub(super) struct BoundLayer {
     pub encoding: Encoding,
     pub fitted: FittedLayer,
     pub ty: TensorType,
-    pub op: &'static str,
     pub precision: Option<Precision>,
 }
 
@@ -97,10 +97,10 @@ impl Constants {
                     ))
                 })?;
             let (ty, fitted) = (plan.graph[layer.weight].ty.clone(), fitted.clone());
-            let (op, precision) = (step.node.op.name, step.node.origin.precision);
+            let precision = step.node.origin.precision;
             refined
                 .layers
-                .insert(layer.output, BoundLayer { layer, encoding, fitted, ty, op, precision });
+                .insert(layer.output, BoundLayer { layer, encoding, fitted, ty, precision });
         }
         Ok((refined, lost))
     }
@@ -166,6 +166,55 @@ impl FittedLayer {
             && factors.iter().all(|factor| (1..=Blocks::LARGEST_FACTOR).contains(factor))
             && codes.iter().all(|code| encoding.codes().contains(&code.cast_signed().into()));
         suits.then_some(encoding)
+    }
+}
+
+/// What a node gets of a [`BoundLayer`].
+pub(super) struct Fitted {
+    pub layer: Layer,
+    pub encoding: Encoding,
+    pub weights: Constant,
+    pub bias: Option<Constant>,
+}
+
+impl BoundLayer {
+    /// For the node that now gives its result, which may be in another form. `None` if that form
+    /// does more to the weight than move its elements, since it is then rounded anew.
+    pub fn placed_in(
+        &self,
+        graph: &Graph,
+        step: &Step<'_>,
+    ) -> qnnspec_graph::Result<Option<Fitted>> {
+        let (old, allowance) = (&self.layer, step.node.op.allowance(Technique::Fitting));
+        let layer = allowance.and_then(|own| Layer::of(graph, step, own.inputs)).filter(|own| {
+            (own.bias, own.outputs, step.node.origin.precision)
+                == (old.bias, old.outputs, self.precision)
+        });
+        let Some(layer) = layer else { return Ok(None) };
+        let moved_from = |tensor: &Tensor| {
+            graph.producer(*tensor).filter(|it| it.op.moves_data())?.operands().exactly_one().ok()
+        };
+        let is_moved =
+            || std::iter::successors(Some(layer.weight), moved_from).contains(&old.weight);
+        let (weights, axis): (Constant, _) = if layer.weight == old.weight {
+            (Arc::new(self.clone()), self.encoding.axis)
+        } else if self.encoding.blocks.is_none() && is_moved() {
+            let mut fitted = graph.clone();
+            fitted.values[old.weight.0].source = Source::Data(Arc::new(self.clone()));
+            let moved = qnnspec_cpu::evaluate(&fitted, layer.weight)?;
+            (Arc::new(moved), self.encoding.axis.and(channel_axis(step, layer.ports.weight)))
+        } else {
+            return Ok(None);
+        };
+        let bias = old.bias.map(|it| {
+            Arc::new(Array::new(graph[it].ty.clone(), self.fitted.bias.clone())) as Constant
+        });
+        Ok(Some(Fitted {
+            layer,
+            encoding: Encoding { axis, ..self.encoding.clone() },
+            weights,
+            bias,
+        }))
     }
 }
 

@@ -8,7 +8,7 @@ use qnnspec_graph::qnn::{Encoding, Graph};
 use qnnspec_graph::{Array, Result, Tensor};
 use rayon::prelude::*;
 
-use crate::measure::{Pair, Sums, UNLIMITED};
+use crate::measure::{Sums, errors_of};
 
 /// No search by trials takes more multiply-adds than this.
 pub(super) const MOST_WORK: u64 = 1_000_000_000_000;
@@ -72,10 +72,4 @@ impl<'a> Trials<'a> {
             .for_each(|own| izip!(&mut totals, own).for_each(|(total, own)| *total += own));
         Ok(totals)
     }
-}
-
-pub(super) fn errors_of(outputs: &[Array], exact: &[Array]) -> Vec<Sums> {
-    izip!(outputs, exact)
-        .map(|(own, exact)| Pair::new(own, exact, exact, UNLIMITED).sums())
-        .collect()
 }

@@ -15,12 +15,13 @@ pub(crate) mod work;
 
 use itertools::Itertools;
 use qnnspec_graph::Array;
+use qnnspec_graph::qnn::QnnOpDef;
 use qnnspec_graph::vocab::Soc;
 use qnnspec_htp::{Latency, Worker};
 use serde::Serialize;
 
 use self::bench::Bench;
-pub(crate) use self::bench::Expected;
+pub(crate) use self::bench::{Expected, given_up, simulated};
 pub use self::judge::Errors;
 use self::repair::{Depth, Sound, Workshop};
 pub use self::reproducer::Reproducer;
@@ -198,9 +199,19 @@ fn unverified(why: String) -> Problem {
     Problem::warning(format!("the result is not verified: {why}"))
 }
 
-fn can_simulate(program: &Program, warnings: &mut Vec<Problem>) -> bool {
+/// One that the simulation cannot run.
+pub(crate) fn foreign_op(program: &Program) -> Option<&'static QnnOpDef> {
     let mut ops = program.graph.live_nodes().into_iter().map(|id| program.graph[id].op);
-    let foreign = ops.find(|op| !qnnspec_cpu::can_run(op));
+    ops.find(|op| !qnnspec_cpu::can_run(op))
+}
+
+/// How often the emulator can run the program within a budget.
+pub(crate) fn affordable_runs(program: &Program, budget: u64) -> Result<u64, Error> {
+    Ok(budget.saturating_mul(GIGA) / work::of(program)?.max(1))
+}
+
+fn can_simulate(program: &Program, warnings: &mut Vec<Problem>) -> bool {
+    let foreign = foreign_op(program);
     warnings.extend(
         foreign.map(|op| unverified(format!("the QNN op `{}` has no CPU kernel", op.name))),
     );
@@ -216,7 +227,7 @@ fn choose(
     warnings: &mut Vec<Problem>,
 ) -> Result<Vec<Vec<Array>>, Error> {
     let (work, asked) = (work::of(program)?.max(1), samples.len().max(1));
-    let affordable = (budget.saturating_mul(GIGA) / work).min(asked as u64) as usize;
+    let affordable = affordable_runs(program, budget)?.min(asked as u64) as usize;
     if affordable < asked {
         let needed = work.saturating_mul(asked as u64).div_ceil(GIGA);
         let cost = format!("emulation takes {needed} billion steps, and the budget is {budget}");
@@ -250,7 +261,10 @@ fn choose(
 
 /// Up to `most` seeded samples on which the model gives numbers that its precision holds. If there
 /// is none, the one that comes nearest.
-fn telling_samples(program: &Program, most: usize) -> Result<Vec<(Vec<Array>, Expected)>, Error> {
+pub(crate) fn telling_samples(
+    program: &Program,
+    most: usize,
+) -> Result<Vec<(Vec<Array>, Expected)>, Error> {
     let (mut telling, mut others) = (Vec::new(), Vec::new());
     for floats in
         [Floats::Normal { deviation: 1.0 }, Floats::Positive, Floats::Normal { deviation: 0.0625 }]

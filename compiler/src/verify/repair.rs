@@ -55,7 +55,7 @@ type Emulated<'s> = Result<(Contexts, Vec<Vec<Array>>), (htp::Error, Trial<'s>)>
 pub(crate) struct Workshop<'w, 's> {
     pub bench: Bench<'w>,
     pub depth: Depth<'s>,
-    /// For each sample to compare, once it is known. A repair is held to that of the first graph.
+    /// For each sample to compare, once it is known. A repair is compared with that of the first graph.
     pub expected: Vec<Expected>,
     pub progress: &'w dyn Fn(Progress),
 }

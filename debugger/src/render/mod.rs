@@ -2,22 +2,19 @@
 
 mod chart;
 mod lanes;
+mod profile;
 mod table;
+mod templates;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
-use tera::{Context, Tera};
 
+pub use self::profile::{profile_page, profile_trace};
 use crate::criterion::default_db;
 use crate::names::Number;
 use crate::{Layer, Report};
 use qnnspec_compiler::inspect::MAX_DB;
 
-/// Tera escapes all values in a template whose name ends so.
-const TEMPLATES: [(&str, &str); 2] = [
-    ("graph.xml", include_str!("../../templates/graph.svg.tera")),
-    ("report.html", include_str!("../../templates/report.html.tera")),
-];
 /// How far above the default threshold each shade after the first begins, in dB.
 const SHADES: [f64; 3] = [6.0, 12.0, 24.0];
 
@@ -38,8 +35,6 @@ impl Report {
                 "criterion": format!("{} {}", self.metric, Number(self.threshold)),
                 "is_clear": self.is_clear(), "has_first": first.is_some(), "first": first.unwrap_or(0),
                 "outputs": outputs.collect_vec(), "chart": chart::of(self),
-                "style": include_str!("../../templates/report.css"),
-                "script": include_str!("../../templates/report.js"),
             }),
         )
     }
@@ -57,15 +52,7 @@ impl Report {
     fn render(&self, template: &str, mut values: Value) -> String {
         values["layers"] = self.layers.iter().map(shown).collect();
         values["graph"] = lanes::of(&self.layers);
-        let mut tera = Tera::new();
-        tera.add_raw_templates(TEMPLATES).expect("a test renders every template");
-        let context = Context::from_serialize(&values).expect("the values are a map");
-        let text = tera.render(template, &context).expect("a test renders every template");
-        // XML has no way to write these, not even escaped.
-        text.replace(
-            |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'),
-            " ",
-        )
+        templates::render(template, values)
     }
 }
 
@@ -85,7 +72,7 @@ fn shown(layer: &Layer) -> Value {
         ("Why", text(&layer.explanation)),
         ("Try", text(&layer.advice)),
         ("Module", text(&layer.module)),
-        ("Source", text(&layer.source).rsplit("/site-packages/").take(1).collect()),
+        ("Source", shortened(&layer.source)),
         ("Spec", layer.spec.map_or(String::new(), |spec| format!("{spec}{rule}"))),
         ("Result", layer.shape.clone()),
         ("Precision", layer.precision.to_string()),
@@ -110,6 +97,11 @@ fn shown(layer: &Layer) -> Value {
         ],
         "details": details.map(|(name, value)| json!({ "name": name, "value": value })).collect_vec(),
     })
+}
+
+/// A line of Python, without the folder that its package is installed in.
+fn shortened(source: &Option<String>) -> String {
+    source.iter().flat_map(|line| line.rsplit("/site-packages/").next()).collect()
 }
 
 /// The CSS class of a layer's colour.

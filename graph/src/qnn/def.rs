@@ -104,6 +104,13 @@ impl QnnOpDef {
         self.quant.iter().any(|entry| matches!(entry, (Port::Output(0), Constraint::SameAs(_))))
     }
 
+    /// Whether it only clamps its first input, as a ReLU does.
+    pub fn only_clamps(&self) -> bool {
+        let clips =
+            self.quant.iter().any(|it| matches!(it, (Port::Input(0), Constraint::ClipsTo(_))));
+        clips && !self.moves_data()
+    }
+
     pub fn allowance(&self, technique: Technique) -> Option<&'static Allowance> {
         self.allows.iter().find(|allowance| allowance.technique == technique)
     }

@@ -18,7 +18,10 @@ pub const UNDEFINED: u32 = 0x7fff_ffff;
 pub const LOG_WARNINGS: u32 = 2;
 pub const LOG_EVERYTHING: u32 = 5;
 pub const PROFILE_BASIC: u32 = 1;
+pub const PROFILE_DETAILED: u32 = 2;
+pub const EVENT_TRACE: u32 = 600;
 pub const EVENT_CYCLES: u32 = 2006;
+pub const EVENT_UNCOSTED_KERNELS: u32 = 2017;
 pub const BACKEND_CANNOT_INITIALIZE: Status = 4000;
 pub const INVALID_DEVICE_CONFIG: Status = 14001;
 
@@ -75,9 +78,11 @@ functions! {
     25 log_create(LogCallback, u32, *mut Handle);
     26 log_set_level(Handle, u32);
     28 profile_create(Handle, u32, *mut Handle);
+    29 profile_set_config(Handle, *const *const CustomOption);
     30 profile_get_events(Handle, *mut *const u64, *mut u32);
     31 profile_get_sub_events(u64, *mut *const u64, *mut u32);
     32 profile_get_event_data(u64, *mut Event);
+    33 profile_get_extended_event_data(u64, *mut ExtendedEvent);
     34 profile_free(Handle);
     39 device_get_infrastructure(*mut *const Infrastructure);
     40 device_create(Handle, Configs, *mut Handle);
@@ -254,6 +259,11 @@ impl CustomOption {
         Self::new(&[3, 0, size])
     }
 
+    /// Of a profile: it records each kernel.
+    pub fn traced() -> Self {
+        Self::new(&[2, 0, 1])
+    }
+
     /// A vote for the highest voltage of bus and core, with no scaling and a short sleep latency.
     pub fn highest_clocks(voter: u32) -> Self {
         const PERFORMANCE: u32 = 0x10;
@@ -298,7 +308,20 @@ pub struct Event {
     label: usize,
 }
 
+/// An event whose value is a block of memory.
+#[repr(C)]
+#[derive(Default)]
+pub struct ExtendedEvent {
+    version: u64,
+    kind: u32,
+    unit: u32,
+    pub data: *const u8,
+    pub size: u32,
+    rest: [u64; 16],
+}
+
 const _: () = {
+    assert!(offset_of!(ExtendedEvent, data) == 16 && offset_of!(ExtendedEvent, size) == 24);
     assert!(offset_of!(Provider, core_version) == 16 && offset_of!(Provider, functions) == 40);
     assert!(size_of::<Tensor>() == 144 && offset_of!(Tensor, name) == 16);
     assert!(offset_of!(Tensor, dtype) == 32 && offset_of!(Tensor, quantization) == 40);

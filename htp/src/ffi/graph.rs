@@ -7,9 +7,10 @@ use memmap2::{Mmap, UncheckedAdvice};
 
 use super::abi::{self, CustomOption, Handle};
 use super::describe::Arena;
-use super::{IS_EMULATOR, Library, call, items};
+use super::profile::Profile;
+use super::{IS_EMULATOR, Library, call};
 use crate::worker::protocol::{Failure, InPlace, Interface};
-use crate::{DeviceGraph, Encoding, Node, Options, ParamValue, TensorKind};
+use crate::{DeviceGraph, Encoding, Node, Options, ParamValue, Stats, TensorKind};
 
 /// A graph with its own device and context. A handle is null until it is created.
 pub struct Graph<'a> {
@@ -23,7 +24,7 @@ pub struct Graph<'a> {
     device: Handle,
     context: Handle,
     graph: Handle,
-    profile: Handle,
+    profile: Option<Profile<'a>>,
 }
 
 impl<'a> Graph<'a> {
@@ -127,7 +128,7 @@ impl<'a> Graph<'a> {
             device: null_mut(),
             context: null_mut(),
             graph: null_mut(),
-            profile: null_mut(),
+            profile: None,
         };
         let soc = [CustomOption::soc_model(options.soc_model)];
         let soc = if IS_EMULATOR { graph.arena.configs(soc) } else { null() };
@@ -226,39 +227,24 @@ impl<'a> Graph<'a> {
         let _ = unsafe { weights.unchecked_advise_range(UncheckedAdvice::DontNeed, offset, len) };
     }
 
-    /// Compiles the graph, and gives the library's estimate of its cycles.
-    pub fn finalize(&mut self) -> Result<Option<u64>, Failure> {
+    /// Compiles the graph, and gives the library's estimate.
+    pub fn finalize(&mut self) -> Result<Stats, Failure> {
         let library = self.library;
-        let (mut events, mut count) = (null(), 0);
-        // SAFETY: the handles are live, and the profile keeps its list of events.
-        let events = unsafe {
-            if self.profile.is_null() {
-                call!(
-                    library,
-                    profile_create(library.backend, abi::PROFILE_BASIC, &mut self.profile)
-                )?;
-            }
-            call!(library, graph_finalize(self.graph, self.profile, null_mut()))
-                .map_err(|refusal| Failure::Finalize { code: refusal.code })?;
-            call!(library, profile_get_events(self.profile, &mut events, &mut count))?;
-            items(events, count)
-        };
-        // The library counts in an i32, which large models overflow.
-        Ok(Some(self.cycles(events)?).filter(|cycles| (1..1 << 31).contains(cycles)))
+        if self.profile.is_none() {
+            self.profile = Some(Profile::basic(library)?);
+        }
+        let profile = self.profile.as_ref().expect("it was just made");
+        // SAFETY: the handles are live.
+        unsafe { call!(library, graph_finalize(self.graph, profile.handle, null_mut())) }
+            .map_err(|refusal| Failure::Finalize { code: refusal.code })?;
+        profile.stats()
     }
 
-    fn cycles(&self, events: &[u64]) -> Result<u64, Failure> {
-        events.iter().try_fold(0u64, |total, &id| {
-            let (mut event, mut children, mut count) = (abi::Event::default(), null(), 0);
-            // SAFETY: `id` is an event of the live profile, which keeps its list of children.
-            let children = unsafe {
-                call!(self.library, profile_get_event_data(id, &mut event))?;
-                call!(self.library, profile_get_sub_events(id, &mut children, &mut count))?;
-                items(children, count)
-            };
-            let own = if event.kind == abi::EVENT_CYCLES { event.value } else { 0 };
-            Ok(total.saturating_add(own).saturating_add(self.cycles(children)?))
-        })
+    /// As `finalize`, with the library's record of each kernel. It writes a file into the current folder.
+    pub fn finalize_traced(&mut self) -> Result<(Stats, Option<Vec<u8>>), Failure> {
+        self.profile = Some(Profile::traced(self.library)?);
+        let stats = self.finalize()?;
+        Ok((stats, self.profile.as_ref().map_or(Ok(None), Profile::trace)?))
     }
 
     pub fn context_binary(&self) -> Result<Vec<u8>, Failure> {
@@ -326,9 +312,7 @@ impl Drop for Graph<'_> {
             if !self.context.is_null() {
                 let _ = call!(self.library, context_free(self.context, null_mut()));
             }
-            if !self.profile.is_null() {
-                let _ = call!(self.library, profile_free(self.profile));
-            }
+            self.profile = None;
             if !self.device.is_null() {
                 let _ = call!(self.library, device_free(self.device));
             }

@@ -4,6 +4,7 @@
 mod abi;
 mod describe;
 mod graph;
+mod profile;
 mod system;
 
 use std::cell::Cell;

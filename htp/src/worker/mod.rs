@@ -26,7 +26,8 @@ use serde::de::DeserializeOwned;
 use crate::device::{Attachment, Device, Runner};
 use crate::sdk::OLDEST as OLDEST_SDK;
 use crate::{
-    Compiled, Contents, DeviceGraph, Error, Executed, Latency, Options, Sdk, Stats, Weights,
+    Compiled, Contents, DeviceGraph, Error, Executed, Latency, Options, Schedule, Sdk, Stats,
+    Weights,
 };
 
 /// Older ones describe a context binary in other structs.
@@ -139,6 +140,26 @@ impl Worker {
         let request = Request::Graphs { graphs: Cow::Borrowed(graphs), shares_weights };
         let (seconds, mut blobs) = self.ask(&request, &[], Some(weights))?;
         Ok((blobs.pop().unwrap_or_default(), seconds))
+    }
+
+    /// Compiles the graph, and gives the schedule behind its estimate of cycles. `None` for a SoC
+    /// that has no estimate.
+    #[doc(hidden)]
+    pub fn schedule(
+        &self,
+        graph: &DeviceGraph,
+        weights: &Weights,
+        options: &Options,
+    ) -> Result<Option<Schedule>, Error> {
+        let folder = tempfile::tempdir().map_err(Error::io("make a folder for the trace"))?;
+        let request = Request::Trace {
+            graph: Cow::Borrowed(graph),
+            options: *options,
+            folder: folder.path().into(),
+        };
+        let (stats, blobs) = self.another()?.ask(&request, &[], Some(weights))?;
+        let read = |trace: &Vec<u8>| Schedule::read(trace, stats, graph, folder.path());
+        blobs.first().map(read).transpose().map_err(Error::io("read the HTP library's trace"))
     }
 
     /// Loads a context binary as a runtime would, and runs it for each of `sets`. Gives the data of

@@ -33,6 +33,9 @@ pub enum Request<'a> {
     SupportedOps,
     /// Comes with the weights' file. Answered by `Stats`, and the graph's `Interface`.
     Graph { graph: Cow<'a, DeviceGraph>, options: Options, job: Job },
+    /// Comes with the weights' file. Answered by `Stats`, and the blob is the library's record of
+    /// each kernel, if it keeps one. The worker stays in `folder`, where the library leaves a file.
+    Trace { graph: Cow<'a, DeviceGraph>, options: Options, folder: OsString },
     /// Comes with the weights' file. The answer's blob is one context binary for all.
     Graphs { graphs: Cow<'a, [(DeviceGraph, Options)]>, shares_weights: bool },
     /// The blobs are a context binary and then the inputs of each set. The answer's are the outputs.

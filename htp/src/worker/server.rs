@@ -85,7 +85,17 @@ fn answer_requests() -> io::Result<()> {
                 let done =
                     if matches!(job, Job::Validate) { library.verbosely(run) } else { run() };
                 let vendor_seconds = library.take_time().as_secs_f64();
-                let done = done.map(|(cycles, own)| (Stats { cycles, vendor_seconds }, own));
+                let done = done.map(|(stats, own)| (Stats { vendor_seconds, ..stats }, own));
+                client.answer(done, &blobs)?;
+            }
+            (Request::Trace { graph, options, folder }, Some(weights)) => {
+                std::env::set_current_dir(folder)?;
+                let done = Graph::build(&library, &graph, &weights, &options, false)
+                    .and_then(|mut it| super::watchdog::watching(&graph, || it.finalize_traced()));
+                let done = done.map(|(stats, trace)| {
+                    blobs.extend(trace);
+                    stats
+                });
                 client.answer(done, &blobs)?;
             }
             (Request::Graphs { graphs, shares_weights }, Some(weights)) => {
@@ -128,7 +138,7 @@ fn end_with_client(requests: File) {
     STARTED.wait();
 }
 
-/// Replaces the request's `blobs` with the answer's, and gives the cycles.
+/// Replaces the request's `blobs` with the answer's.
 fn work(
     library: &Library,
     source: &DeviceGraph,
@@ -136,10 +146,10 @@ fn work(
     options: &Options,
     job: Job,
     blobs: &mut Blobs,
-) -> Result<(Option<u64>, Interface), Failure> {
+) -> Result<(Stats, Interface), Failure> {
     let mut graph = Graph::build(library, source, weights, options, false)?;
-    let cycles = match job {
-        Job::Validate => None,
+    let stats = match job {
+        Job::Validate => Stats::NONE,
         _ => super::watchdog::watching(source, || graph.finalize())?,
     };
     match job {
@@ -147,7 +157,7 @@ fn work(
         Job::Compile => blobs.push(graph.context_binary()?),
         Job::Run { sets } => execute(&graph, source, sets, &[], blobs)?,
     }
-    Ok((cycles, graph.interface()))
+    Ok((stats, graph.interface()))
 }
 
 fn compile_all(

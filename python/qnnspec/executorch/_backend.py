@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import final
 
@@ -97,6 +98,7 @@ def _compile(
     signed = signed_together([result.processed_bytes for result in results], model)
     for result, delegate in zip(results, signed, strict=True):
         result.processed_bytes = delegate
+    _watch_for_delegates()
     return results
 
 
@@ -143,4 +145,7 @@ def _address_to_runtime(_parent: nn.Module, _name: str, module: nn.Module | None
         module._backend_id, module._compile_specs = delegate.id, delegate.compile_specs
 
 
-nn.modules.module.register_module_module_registration_hook(_address_to_runtime)
+@cache
+def _watch_for_delegates() -> None:
+    """Only once there is one, so that an import changes nothing in PyTorch."""
+    nn.modules.module.register_module_module_registration_hook(_address_to_runtime)

@@ -1,7 +1,6 @@
 """Some nodes of a graph as an ordinary exported program, which the compiler can read."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
@@ -108,13 +107,10 @@ class Fragment:
         """The nodes without which `problem` would go away."""
         if problem.node in self._causes:
             return self._causes[problem.node]
-        # The compiler names an input or an output only in its message.
-        if (found := re.search(r"\binput `(\w+)` is", problem.message)) and found[
-            1
-        ] in self._causes:
-            return self._causes[found[1]]
-        if found := re.search(r"\boutput (?:`output_)?(\d+)`? is", problem.message):
-            return [owner(self._outputs[int(found[1])])]
+        if problem.input in self._causes:
+            return self._causes[problem.input]
+        if problem.output is not None and problem.output < len(self._outputs):
+            return [owner(self._outputs[problem.output])]
         return self._nodes
 
     def _readers(self, input: Node) -> list[Node]:

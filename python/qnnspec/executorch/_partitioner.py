@@ -8,7 +8,7 @@ from executorch.exir.backend.utils import tag_constant_data, tag_mutated_buffer
 from torch._ops import OpOverload
 from torch.export import ExportedProgram
 
-from qnnspec._commands import logger
+from qnnspec._process import logger
 from qnnspec._signature import Sample, StrPath
 from qnnspec._socs import Soc
 from qnnspec.executorch._backend import delegation_spec
@@ -53,6 +53,8 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
         input: Iterable[Sample] | StrPath | None = None,
         no_verify: bool = False,
         verify_budget: int | None = None,
+        tune: bool = False,
+        tune_trials: int | None = None,
         extra_specs: StrPath | None = None,
         cpu_nodes: Iterable[str] = (),
         cpu_ops: Iterable[Op] = (),
@@ -73,6 +75,8 @@ class QnnspecPartitioner(Partitioner):  # type: ignore[misc]
             block_size=block_size,
             no_verify=no_verify,
             verify_budget=verify_budget,
+            tune=tune,
+            tune_trials=tune_trials,
             extra_specs=extra_specs,
         )
         self._target.require_usable()

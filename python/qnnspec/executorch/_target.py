@@ -28,6 +28,8 @@ class Target:
     block_size: int | None
     no_verify: bool
     verify_budget: int | None
+    tune: bool
+    tune_trials: int | None
     extra_specs: StrPath | None
 
     def require_usable(self) -> None:
@@ -35,7 +37,7 @@ class Target:
         _refuse(self._errors(None, None))
 
     def require_precisions(self, program: ExportedProgram, mixed_precision: StrPath) -> None:
-        """Has the compiler hold the file against the whole model, and against the SoC."""
+        """Has the compiler check the file against the whole model, and against the SoC."""
         usual = self._errors(program, None)
         problems = self._errors(program, mixed_precision)
         _refuse([it for it in problems if it.node is None and it.fix and it not in usual])
@@ -65,6 +67,8 @@ class Target:
                 input=input,
                 no_verify=self.no_verify,
                 verify_budget=self.verify_budget,
+                tune=self.tune,
+                tune_trials=self.tune_trials,
                 no_estimate=True,
                 no_split=True,
                 extra_specs=self.extra_specs,

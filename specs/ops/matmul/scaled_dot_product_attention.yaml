@@ -58,7 +58,9 @@
       attended
     } else if dtype(mask) == bool {
       // Under a bool mask's finite fill there is no NaN to hide, and a product is quicker.
-      attended * choose(sees_any, number_as(attended, 1), number_as(attended, 0))
+      // With 8 bits, it is slow unless the factor has whole rows.
+      let row = if activation_bits == 8 { [size(attended, -1)] } else { [] };
+      attended * choose(sees_any, full(row, 1, dtype(attended)), number_as(attended, 0))
     } else {
       choose(sees_any, attended, 0)
     }

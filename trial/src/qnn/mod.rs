@@ -47,7 +47,7 @@ fn compare(found: &[Array], expected: &[Array], least_db: f64) -> Outcome<()> {
                 (signal, noise) = (signal + b * b, noise + (a - b).powi(2));
             }
         }
-        let db = 10.0 * (signal / noise).log10();
+        let db = qnnspec_compiler::inspect::decibels(signal, noise);
         let is_close = noise == 0.0 || (expected.dtype().is_float() && db >= least_db);
         if !is_close {
             return Err(format!("{} has {db:.1} dB against the CPU reference", found.ty()));

@@ -3,7 +3,7 @@
 
 use qnnspec_graph::qnn::Source;
 use qnnspec_graph::vocab::DType;
-use qnnspec_graph::{Error, Result, Tensor, TensorType};
+use qnnspec_graph::{Error, ModelEnd, Result, Tensor, TensorType};
 
 use super::{Legalizer, dtypes, ranks};
 use crate::device::device_type;
@@ -16,6 +16,7 @@ impl Legalizer<'_> {
         let Source::Input(name) = b.graph()[input].source.clone() else { return input };
         let device = b.input(&name, TensorType { shape: ranks::on_device(&ty), ..ty });
         let carrier = check_dtype(&format!("input `{name}`"), &ty)
+            .map_err(|error| error.at(ModelEnd::Input(name)))
             .and_then(|()| dtypes::cast(b, device, dtypes::on_device(ty.dtype)))
             .unwrap_or_else(|error| self.stand_ins(vec![b.refused(ty, error, Vec::new())])[0]);
         self.carriers.insert(input, carrier);
@@ -37,6 +38,7 @@ impl Legalizer<'_> {
         b.set_origin(earlier.filter(|origin| origin.node.is_none()).unwrap_or(BOUNDARY));
         let (dtype, shape) = (dtypes::on_device(ty.dtype), ranks::on_device(&ty));
         check_dtype(&format!("output {position}"), &ty)
+            .map_err(|error| error.at(ModelEnd::Output(position)))
             .and_then(|()| self.convert(output, &TensorType { dtype, shape }))
             .and_then(|inner| dtypes::cast(b, inner, ty.dtype))
             .unwrap_or_else(|error| b.refused(ty, error, vec![self.carrier(output)]))

@@ -54,13 +54,14 @@ pub(crate) fn run(
 }
 
 /// A legal graph for one node of `op`, whose input and output are both floats of this shape.
+/// Also gives the workarounds that were taken.
 pub(crate) fn alone(
     op: &'static QnnOpDef,
     shape: &[usize],
     origin: Origin,
     target: Target,
     workarounds: &[Workaround],
-) -> Result<Graph> {
+) -> Result<(Graph, BTreeSet<FiredRule>)> {
     let ty = &TensorType { dtype: DType::F32, shape: shape.to_vec() };
     let b = Builder::new(target, qnnspec_cpu::evaluate);
     b.set_origin(origin);
@@ -69,7 +70,8 @@ pub(crate) fn alone(
     let mut pass = Legalizer::new(&b, workarounds, workarounds);
     pass.legalize(&outputs);
     let outputs = vec![pass.convert(outputs[0], ty)?];
-    Ok(Graph { inputs: vec![input], outputs, ..b.finish() })
+    let fired = pass.fired;
+    Ok((Graph { inputs: vec![input], outputs, ..b.finish() }, fired))
 }
 
 struct Legalizer<'b> {

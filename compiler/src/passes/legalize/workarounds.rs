@@ -1,4 +1,4 @@
-//! The late rewrites, the workarounds of `specs/faults/`, and the equivalent forms that repair tries.
+//! The late rewrites, the workarounds of `specs/faults/`, and the equivalent forms that repair and tuning try.
 
 use qnnspec_graph::qnn::{Node, Source};
 use qnnspec_graph::vocab::Change;
@@ -40,7 +40,7 @@ impl Workaround {
     }
 
     /// Tensors with the values of the node's outputs, if it applies.
-    pub(super) fn apply(&self, b: &Builder, node: &Node) -> Result<Option<Vec<Tensor>>> {
+    pub fn apply(&self, b: &Builder, node: &Node) -> Result<Option<Vec<Tensor>>> {
         match *self {
             Self::Late(rewrite) => replace(b, node, rewrite),
             Self::Known(fault, _) if !fault.occurs_on(b.target()) => Ok(None),

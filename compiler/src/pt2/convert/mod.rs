@@ -6,7 +6,7 @@ mod scope;
 use std::sync::Arc;
 
 use qnnspec_graph::aten::{self, ValueId};
-use qnnspec_graph::{Arg, Array, Error, Result, Scalar, TensorType};
+use qnnspec_graph::{Arg, Array, Error, ModelEnd, Result, Scalar, TensorType};
 use scope::{Binding, Operands, Scope};
 
 use super::format::{self, Argument, GraphModule, InputSpec, OutputSpec, Symbolic};
@@ -39,10 +39,12 @@ impl Converter {
                 let name = &tensor.name;
                 let parts = scope.define(&mut self.model, name, || dynamic_input(name))?;
                 if parts.imaginary.is_some() {
-                    return Err(complex_boundary("input", name));
+                    return Err(complex_boundary("input", name).at(ModelEnd::Input(name.clone())));
                 }
                 if let Some(kind) = scope.foreign_kind(name) {
-                    return Err(foreign_boundary("input", name, kind));
+                    return Err(
+                        foreign_boundary("input", name, kind).at(ModelEnd::Input(name.clone()))
+                    );
                 }
                 self.model.inputs.push(parts.real);
             }
@@ -89,15 +91,16 @@ impl Converter {
         let mut operands = Operands::of(scope, "an output");
         let (output, name) =
             (operands.convert(arg)?, format!("output_{}", self.model.outputs.len()));
+        let end = ModelEnd::Output(self.model.outputs.len());
         operands.require_static()?;
         if operands.is_complex {
-            return Err(complex_boundary("output", &name));
+            return Err(complex_boundary("output", &name).at(end));
         }
         let id = match (output, operands.foreign_kind) {
             // A node that gives such a tensor is refused among the model's other problems.
             (Arg::Tensor(id), None) => id,
             (Arg::Tensor(id), Some(_)) if self.model[id].constant.is_none() => id,
-            (_, Some(kind)) => return Err(foreign_boundary("output", &name, kind)),
+            (_, Some(kind)) => return Err(foreign_boundary("output", &name, kind).at(end)),
             (Arg::Number(number), None) => {
                 let ty = TensorType { dtype: number.dtype(), shape: Vec::new() };
                 let mut value = aten::Value::new(name, ty.clone());
@@ -274,6 +277,7 @@ fn dynamic_input(name: &str) -> Error {
         "input `{name}` is dynamic, and the HTP needs static shapes; \
          call torch.export.export without `dynamic_shapes`"
     ))
+    .at(ModelEnd::Input(name.to_owned()))
 }
 
 fn data_dependent(node: &format::Node, problem: &str) -> Error {

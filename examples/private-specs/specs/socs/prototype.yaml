@@ -1,4 +1,4 @@
-# A made-up chip. For a real one, `socs --verify` holds these facts against the vendor library.
+# A made-up chip. For a real one, `socs --verify` checks these facts against the vendor library.
 name: PROTOTYPE
 aliases: [FALCON]
 soc_model: 9001

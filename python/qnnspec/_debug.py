@@ -1,0 +1,103 @@
+"""`qnnspec debug` as a function, with PyTorch's own values as the reference."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from qnnspec import _tensors
+from qnnspec._methods import Shapes, shape_flags
+from qnnspec._process import call
+from qnnspec._results import DebugResult, Divergence, Layer, Output, Override, Search
+from qnnspec._signature import Sample, StrPath
+from qnnspec._socs import Soc
+from qnnspec._workspace import Model, Workspace
+
+
+def debug(
+    model: Model,
+    inputs: Sample | Iterable[Sample],
+    *,
+    shape: Shapes | None = None,
+    soc: Soc | StrPath | None = None,
+    sdk: str | None = None,
+    sdk_root: StrPath | None = None,
+    device: str | None = None,
+    precision: str | None = None,
+    calibration: Iterable[Sample] | StrPath | None = None,
+    range_method: str | None = None,
+    effort: Literal["quick", "full"] | None = None,
+    block_size: int | None = None,
+    quantized_io: bool = False,
+    encodings: StrPath | None = None,
+    mixed_precision: StrPath | None = None,
+    target_db: float | None = None,
+    save_mixed_precision: StrPath | None = None,
+    extra_specs: StrPath | None = None,
+    metric: str | None = None,
+    threshold: float | None = None,
+    output: StrPath | None = None,
+    dump: bool = False,
+) -> DebugResult:
+    """Checks each layer on the emulator against PyTorch. A divergence is no exception.
+
+    For the path of a model, the reference is the compiler's own, since loading a `.pt2` into
+    PyTorch would run its pickles. `output` is a folder for the report.
+    """
+    with Workspace.of(model) as files:
+        # A generator may be given for both, and can be read only once.
+        samples = _tensors.files_of(files.write_samples(inputs))
+        reply = call(
+            "debug",
+            files.model,
+            json=True,
+            input=samples,
+            shape=shape_flags(shape),
+            reference=_record_references(files, samples),
+            soc=soc,
+            sdk=sdk,
+            sdk_root=sdk_root,
+            device=device,
+            precision=precision,
+            calibration=samples if calibration is inputs else files.write_samples(calibration),
+            range_method=range_method,
+            effort=effort,
+            block_size=block_size,
+            quantized_io=quantized_io,
+            encodings=encodings,
+            mixed_precision=mixed_precision,
+            target_db=target_db,
+            save_mixed_precision=save_mixed_precision,
+            extra_specs=extra_specs,
+            metric=metric,
+            threshold=threshold,
+            output=output,
+            dump=dump,
+        )
+    if not reply.is_answer or any(it.severity == "error" for it in reply.problems):
+        raise reply.error()
+    document = reply.document
+    first = document["first_divergence"]
+    return DebugResult._of(
+        document,
+        first_divergence=first and Divergence._of(first),
+        outputs=Output._each_of(document["outputs"]),
+        layers=Layer._each_of(document["layers"]),
+        suggested_overrides=Override._each_of(document["suggested_overrides"]),
+        search=Search._parse(document["search"]),
+        suggestion=Search._parse(document["suggestion"]),
+        problems=reply.problems,
+    )
+
+
+def _record_references(files: Workspace, samples: list[Path]) -> list[Path]:
+    if files.program is None:
+        return []
+    from safetensors.torch import save_file
+
+    from qnnspec._eager import intermediates
+
+    references = [files.folder / f"reference_{at}.safetensors" for at in range(len(samples))]
+    calls = intermediates(files.program, files.signature.loaded_samples(samples))
+    for values, path in zip(calls, references, strict=True):
+        save_file(values, path)
+    return references
