@@ -161,6 +161,8 @@ forms/norms.yaml:
   doc: An average pool as a depthwise convolution.
 - form: softmax_by_heads
   doc: A softmax of up to 16 heads as one for each.
+- form: average_pool_as_mean
+  doc: An average pool whose windows tile its input as a mean.
 forms/precision.yaml:
 - form: with_16_bit_activations
   doc: A node of 8 bits at w8a16.

@@ -54,6 +54,7 @@ mod problem;
 mod products;
 mod profile;
 mod program;
+mod progress;
 pub mod pt2;
 mod pte;
 mod quantize;
@@ -80,8 +81,7 @@ pub use error::Error;
 pub use estimate::Estimate;
 pub use evaluate::{Compared, Evaluation, Observer, OutputScore, SampleScore};
 pub use pipeline::{
-    Binary, Bundle, Compiler, Cpu, Effort, Htp, Lowered, Packing, Progress, Quantized, Ranges, Run,
-    Verify,
+    Binary, Bundle, Compiler, Cpu, Effort, Htp, Lowered, Packing, Quantized, Ranges, Run, Verify,
 };
 pub use problem::{Problem, Severity};
 pub use products::Product;
@@ -91,6 +91,7 @@ pub use profile::{Span, Timeline};
 #[doc(hidden)]
 pub use program::{Pass, lower_until};
 pub use program::{Program, lower, lower_mixed};
+pub use progress::Progress;
 pub use pte::Pte;
 pub use quantize::{Calibrator, Encodings, RangeMethod};
 pub use sample::Sample;

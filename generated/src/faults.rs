@@ -1338,12 +1338,19 @@ pub fn swish_at_16_bits(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> 
     Ok(None)
 }
 
-/// It fuses a tanh into the convolution before it, also through a sum, and small results are then 3.7% too small.
+/// It fuses a tanh into the convolution or the linear layer before it, also through a sum, and small results are then 3.7% too small.
 ///
 /// From `specs/faults/tanh_after_convolution.yaml`.
 pub fn tanh_after_convolution(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::Tanh { input: x } in b.producers(matched) {
-        if helpers::follows_layer(b, x)? {
+        if helpers::follows_layer(b, x)?
+            || helpers::follows(
+                b,
+                x,
+                &["FullyConnected"],
+                &["Reshape", "Transpose", "StridedSlice", "ElementWiseAdd"],
+            )?
+        {
             return Ok(Some(b.add(qnn::Tanh { input: b.add(qnn::Barrier { input: x })? })?));
         }
     }

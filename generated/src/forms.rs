@@ -1020,6 +1020,42 @@ pub fn softmax_by_heads(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> 
     Ok(None)
 }
 
+/// An average pool whose windows tile its input as a mean.
+///
+/// From `specs/forms/norms.yaml`.
+pub fn average_pool_as_mean(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
+    for qnn::PoolAvg2d {
+        input: x, filter_size: taps, stride, pad_amount: pad_amount_of_op1, ..
+    } in b.producers(matched)
+    {
+        let is_whole_pattern = pad_amount_of_op1 == b.list([b.list([0, 0]), b.list([0, 0])]);
+        if !is_whole_pattern {
+            continue;
+        }
+        if b.all(b.range(0, 2)?, |axis| {
+            Ok(b.size(x, axis + 1)? == b.at(taps, axis)? * b.size(matched, axis + 1)?
+                && (b.at(stride, axis)? == b.at(taps, axis)? || b.size(matched, axis + 1)? == 1))
+        })? {
+            let windows = helpers::reshape(
+                b,
+                x,
+                &[
+                    b.size(x, 0)? * b.size(matched, 1)?,
+                    b.at(taps, 0)?,
+                    b.size(matched, 2)?,
+                    b.at(taps, 1)?,
+                    b.size(x, 3)?,
+                ],
+            )?;
+            return Ok(Some(b.add(qnn::Reshape {
+                input: b.add(qnn::ReduceMean { input: windows, axes: &[1, 3] })?,
+                shape: b.shape(matched),
+            })?));
+        }
+    }
+    Ok(None)
+}
+
 /// A node of 8 bits at w8a16.
 ///
 /// From `specs/forms/precision.yaml`.

@@ -1013,6 +1013,17 @@ static FORMS: &[EquivalentForm] = &[
     },
     EquivalentForm {
         pattern: Rewrite {
+            name: "average_pool_as_mean",
+            spec: "specs/forms/norms.yaml",
+            apply: &forms::average_pool_as_mean,
+            alternatives: 1,
+            is_late: true,
+        },
+        change: Change::Replace,
+        cost: 0,
+    },
+    EquivalentForm {
+        pattern: Rewrite {
             name: "with_16_bit_activations",
             spec: "specs/forms/precision.yaml",
             apply: &forms::with_16_bit_activations,

@@ -82,6 +82,7 @@ qnnspec_tests::graph_suites! {
     form_pointwise_convolution_as_linear = "form.pointwise_convolution_as_linear";
     form_pad_as_concatenation = "form.pad_as_concatenation";
     form_gather_from_longer_table = "form.gather_from_longer_table";
+    form_average_pool_as_mean = "form.average_pool_as_mean";
     form_at_rank_1 = "form.at_rank_1";
     form_rows_in_eights = "form.rows_in_eights";
     form_depthwise_multiplier_as_copies = "form.depthwise_multiplier_as_copies";

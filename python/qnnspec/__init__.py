@@ -5,9 +5,9 @@
 """
 
 from qnnspec._commands import check, compile, inspect, run, try_specs
-from qnnspec._debug import debug
+from qnnspec._debug import DebugResult, Divergence, Layer, Output, debug
 from qnnspec._errors import Error, InputError, SdkError, UnsupportedError
-from qnnspec._eval import eval
+from qnnspec._eval import EvalResult, MetricScore, OutputScore, SampleScore, eval
 from qnnspec._process import find_binary
 from qnnspec._profile import LayerCost, ModuleCost, ProfileResult, profile
 from qnnspec._results import (
@@ -15,22 +15,14 @@ from qnnspec._results import (
     CheckResult,
     CompiledMethod,
     CompileResult,
-    DebugResult,
-    Divergence,
-    EvalResult,
     InspectResult,
     Latency,
-    Layer,
     Method,
-    MetricScore,
     Needs,
     OnDevice,
-    Output,
-    OutputScore,
     Override,
     Problem,
     Repair,
-    SampleScore,
     Search,
     Seconds,
     TensorInfo,

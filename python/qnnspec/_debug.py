@@ -1,16 +1,85 @@
 """`qnnspec debug` as a function, with PyTorch's own values as the reference."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from qnnspec import _tensors
 from qnnspec._methods import Shapes, shape_flags
 from qnnspec._process import call
-from qnnspec._results import DebugResult, Divergence, Layer, Output, Override, Search
+from qnnspec._results import Override, Problem, Search, _Document
 from qnnspec._signature import Sample, StrPath
 from qnnspec._socs import Soc
 from qnnspec._workspace import Model, Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class Divergence(_Document):
+    node: str
+    op: str
+    cause: str
+    explanation: str
+    advice: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(_Document):
+    """How far an output on the HTP is from the reference."""
+
+    name: str
+    sqnr_db: float | None
+    cosine: float | None
+    mse: float | None
+    max_error: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layer(_Document):
+    """How far a node's result is from the reference. A fused layer has no figures.
+
+    A `local_` figure leaves out the error that the node's operands bring with them.
+    """
+
+    node: str
+    op: str
+    module: str | None
+    source: str | None
+    spec: str | None
+    rule: int | None
+    precision: str | None
+    fused: bool
+    diverged: bool
+    cause: str | None
+    sqnr_db: float | None
+    local_sqnr_db: float | None
+    cosine: float | None
+    local_cosine: float | None
+    mse: float | None
+    local_mse: float | None
+    max_error: float | None
+    local_max_error: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DebugResult(_Document):
+    """True if no layer diverges."""
+
+    ok: bool
+    metric: str
+    threshold: float
+    samples: int
+    first_divergence: Divergence | None
+    outputs: tuple[Output, ...]
+    layers: tuple[Layer, ...]
+    suggested_overrides: tuple[Override, ...]
+    suggestion: Search | None = None
+    """What a suggestion for rounding noise gains and costs."""
+    search: Search | None = None
+    problems: tuple[Problem, ...]
+
+    def __bool__(self) -> bool:
+        return self.ok
 
 
 def debug(

@@ -1,20 +1,67 @@
 """`qnnspec eval` as a function, with a metric of the user's own."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from qnnspec import _tensors
 from qnnspec._errors import InputError
 from qnnspec._methods import Shapes, shape_flags
 from qnnspec._process import call
-from qnnspec._results import EvalResult, MetricScore, OnDevice, OutputScore, Search
+from qnnspec._results import Json, OnDevice, Problem, Search, _Document
 from qnnspec._signature import Sample, StrPath
 from qnnspec._socs import Soc
 from qnnspec._workspace import Model, Workspace
 
 Metric = Callable[[tuple[Any, ...], int], float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleScore(_Document):
+    index: int
+    """Its position among the samples, from 0."""
+    sqnr_db: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutputScore(_Document):
+    """How far an output is from f32, over all samples."""
+
+    name: str
+    sqnr_db: float
+    top1_agreement: float | None
+    """The share of rows whose largest element is where f32 has it, from 0 to 1."""
+    worst_samples: tuple[SampleScore, ...]
+
+    @classmethod
+    def _of(cls, document: Json, **parsed: Any) -> Self:
+        return super()._of(document, worst_samples=SampleScore._each_of(document["worst_samples"]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class MetricScore:
+    """The mean of your own metric over the samples, and its value for each."""
+
+    f32: float
+    quantized: float
+    f32_values: tuple[float, ...]
+    quantized_values: tuple[float, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvalResult(_Document):
+    samples: int
+    outputs: tuple[OutputScore, ...]
+    metric: MetricScore | None
+    size_bytes: int | None
+    """Of the context binary. None without a SoC or an SDK."""
+    cycles: int | None
+    estimated_on: str | None
+    device: OnDevice | None
+    search: Search | None
+    problems: tuple[Problem, ...]
 
 
 def eval(

@@ -249,52 +249,6 @@ class CompileResult(_Document):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SampleScore(_Document):
-    index: int
-    """Its position among the samples, from 0."""
-    sqnr_db: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class OutputScore(_Document):
-    """How far an output is from f32, over all samples."""
-
-    name: str
-    sqnr_db: float
-    top1_agreement: float | None
-    """The share of rows whose largest element is where f32 has it, from 0 to 1."""
-    worst_samples: tuple[SampleScore, ...]
-
-    @classmethod
-    def _of(cls, document: Json, **parsed: Any) -> Self:
-        return super()._of(document, worst_samples=SampleScore._each_of(document["worst_samples"]))
-
-
-@dataclass(frozen=True, kw_only=True)
-class MetricScore:
-    """The mean of your own metric over the samples, and its value for each."""
-
-    f32: float
-    quantized: float
-    f32_values: tuple[float, ...]
-    quantized_values: tuple[float, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class EvalResult(_Document):
-    samples: int
-    outputs: tuple[OutputScore, ...]
-    metric: MetricScore | None
-    size_bytes: int | None
-    """Of the context binary. None without a SoC or an SDK."""
-    cycles: int | None
-    estimated_on: str | None
-    device: OnDevice | None
-    search: Search | None
-    problems: tuple[Problem, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
 class TensorInfo(_Document):
     """An input or an output. None is what the file does not say."""
 
@@ -338,74 +292,6 @@ class InspectResult(_Document):
     fp16: bool | None
     sdk: str | None
     methods: tuple[Method, ...]
-    problems: tuple[Problem, ...]
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-
-@dataclass(frozen=True, kw_only=True)
-class Divergence(_Document):
-    node: str
-    op: str
-    cause: str
-    explanation: str
-    advice: str | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Output(_Document):
-    """How far an output on the HTP is from the reference."""
-
-    name: str
-    sqnr_db: float | None
-    cosine: float | None
-    mse: float | None
-    max_error: float | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Layer(_Document):
-    """How far a node's result is from the reference. A fused layer has no figures.
-
-    A `local_` figure leaves out the error that the node's operands bring with them.
-    """
-
-    node: str
-    op: str
-    module: str | None
-    source: str | None
-    spec: str | None
-    rule: int | None
-    precision: str | None
-    fused: bool
-    diverged: bool
-    cause: str | None
-    sqnr_db: float | None
-    local_sqnr_db: float | None
-    cosine: float | None
-    local_cosine: float | None
-    mse: float | None
-    local_mse: float | None
-    max_error: float | None
-    local_max_error: float | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class DebugResult(_Document):
-    """True if no layer diverges."""
-
-    ok: bool
-    metric: str
-    threshold: float
-    samples: int
-    first_divergence: Divergence | None
-    outputs: tuple[Output, ...]
-    layers: tuple[Layer, ...]
-    suggested_overrides: tuple[Override, ...]
-    suggestion: Search | None = None
-    """What a suggestion for rounding noise gains and costs."""
-    search: Search | None = None
     problems: tuple[Problem, ...]
 
     def __bool__(self) -> bool:

@@ -1,9 +1,9 @@
 fault: tanh_after_convolution
-doc: It fuses a tanh into the convolution before it, also through a sum, and small results are then 3.7% too small.
+doc: It fuses a tanh into the convolution or the linear layer before it, also through a sum, and small results are then 3.7% too small.
 occurs:
   - { precision: fp16, arch: ">=V73" }
 match: qnn.Tanh(x)
-when: follows_layer(x)
+when: follows_layer(x) || follows(x, [qnn.FullyConnected], [qnn.Reshape, qnn.Transpose, qnn.StridedSlice, qnn.ElementWiseAdd])
 workaround: qnn.Tanh(qnn.Barrier(x))
 reproducers:
   - |
@@ -14,3 +14,6 @@ reproducers:
     let x = randn(1, 16) * 0.05;
     let gates = qnn.FullyConnected(x, constant(randn(32, 16) * 0.1));
     qnn.Tanh(qnn.ElementWiseAdd(gates, qnn.FullyConnected(x, constant(randn(32, 16) * 0.1))))
+  - |
+    let fed = qnn.FullyConnected(randn(10, 48) * 0.05, constant(randn(96, 48) * 0.1));
+    qnn.Tanh(qnn.ElementWiseAdd(qnn.StridedSlice(fed, [[0, 2, 1], [64, 96, 1]]), randn(2, 32) * 0.02))

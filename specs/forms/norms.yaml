@@ -67,3 +67,13 @@
   replace: qnn.Concat((0..size(x, 1)).map(|at| qnn.Softmax(part(x, 1, at, at + 1))), 1)
   cases:
     - qnn.Softmax(randn(1, 3, 4, 8))
+
+- form: average_pool_as_mean
+  doc: An average pool whose windows tile its input as a mean.
+  match: qnn.PoolAvg2d(x, taps, stride, [[0, 0], [0, 0]], _)
+  when: (0..2).all(|axis| size(x, axis + 1) == taps[axis] * size(matched, axis + 1) && (stride[axis] == taps[axis] || size(matched, axis + 1) == 1))
+  replace: |
+    let windows = reshape(x, [size(x, 0) * size(matched, 1), taps[0], size(matched, 2), taps[1], size(x, 3)]);
+    qnn.Reshape(qnn.ReduceMean(windows, [1, 3]), shape(matched))
+  cases:
+    - qnn.PoolAvg2d(randn(2, 4, 6, 3), [2, 3], [2, 3], [[0, 0], [0, 0]], false)

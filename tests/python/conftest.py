@@ -38,6 +38,21 @@ def sdk(stock_runtime, tmp_path_factory):
     return stock_runtime.compile(exported, "SM8750").sdk
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests that are marked long")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_long(item):
+        return any(
+            mark.kwargs["when"](**item.callspec.params) for mark in item.iter_markers("long")
+        )
+
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[item for item in items if is_long(item)])
+        items[:] = [item for item in items if not is_long(item)]
+
+
 def pytest_sessionfinish(session):
     """A test that did not run has shown nothing, so it fails the tier."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

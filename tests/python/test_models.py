@@ -13,9 +13,9 @@ from models.model import normal, of_function, sqnr_db
 SOC = "SM8750"
 
 
-@pytest.fixture(scope="module", params=MODELS)
+@pytest.fixture(scope="module", params=MODELS.values(), ids=list(MODELS))
 def model(request):
-    return MODELS[request.param]
+    return request.param
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,10 @@ def exported(model, tmp_path_factory):
     return model.export(tmp_path_factory.mktemp(model.name))
 
 
+# Without `--all`, a network meets the emulator once: here if it is decomposed, or else as a `.pte`.
+@pytest.mark.long(
+    when=lambda model, backend: backend == "htp" and model.is_network and not model.decomposed
+)
 @pytest.mark.parametrize("backend", ["cpu", "htp"])
 def test_run_matches_pytorch(qnnspec, model, exported, backend, tmp_path):
     output = tmp_path / "output.safetensors"
@@ -41,6 +45,7 @@ def test_run_matches_pytorch(qnnspec, model, exported, backend, tmp_path):
             assert db >= (model.cpu_db if backend == "cpu" else model.htp_db), name
 
 
+@pytest.mark.long(when=lambda model: model.is_network)
 def test_compile_writes_a_context_binary(qnnspec, model, exported, tmp_path):
     output = tmp_path / "model.bin"
     done = qnnspec(
@@ -48,6 +53,13 @@ def test_compile_writes_a_context_binary(qnnspec, model, exported, tmp_path):
     )
     assert json.loads(done.stdout)["nodes"] > 0
     assert output.stat().st_size > 0
+
+
+def test_recurrent_layers_with_a_batch_need_no_repair(qnnspec, tmp_path):
+    exported, flags = MODELS["lstm_and_gru"].export(tmp_path), ["--soc", SOC, "--json"]
+    said = json.loads(qnnspec("compile", exported.model, *flags, "-o", tmp_path / "m.bin").stdout)
+    assert said["verification"]["repairs"] == []
+    assert said["verification"]["sqnr_db"] > 45
 
 
 @pytest.mark.parametrize("decomposed", [False, True])

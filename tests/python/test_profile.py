@@ -35,14 +35,14 @@ seen.fromChart = chosen();
 
 
 def planted():
-    """Of five convolutions, the third has 49 taps and the others have one."""
+    """Of five convolutions, the third has 225 taps and the others have one."""
 
     def block(*taps):
         return nn.Sequential(
             *(it for k in taps for it in (nn.Conv2d(64, 64, k, padding=k // 2), nn.ReLU()))
         )
 
-    parts = {"stem": block(1, 1), HOSTILE: block(7), "head": block(1, 1)}
+    parts = {"stem": block(1, 1), HOSTILE: block(15), "head": block(1, 1)}
     network = nn.Sequential(OrderedDict(parts, pool=nn.AdaptiveAvgPool2d(1)))
     return network, (torch.randn(1, 64, 32, 32),)
 
@@ -74,7 +74,7 @@ def test_layers_add_up_and_the_planted_one_comes_first(model, precision, tmp_pat
     assert (first.node, first.op, first.unit) == ("conv2d_2", "aten.conv2d.default", "matrix")
     assert first.module == f"{HOSTILE}.0"
     assert "conv.py" in first.source
-    weights = 49 * 64 * 64 * (2 if precision == "fp16" else 1)
+    weights = 225 * 64 * 64 * (2 if precision == "fp16" else 1)
     assert weights <= first.read_bytes < 1.1 * weights
     assert 0 < first.peak_vtcm_bytes <= found.peak_vtcm_bytes <= found.vtcm_bytes == 8 << 20
     assert found.spilled_bytes == 0

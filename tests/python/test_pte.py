@@ -81,6 +81,7 @@ BOUNDARIES = [
 ]
 
 
+@pytest.mark.long(when=lambda model: model.is_network and model.decomposed)
 @pytest.mark.parametrize("model", [*BOUNDARIES, *MODELS.values()], ids=lambda model: model.name)
 def test_a_pte_matches_pytorch(stock_runtime, model, tmp_path):
     stock_runtime.check(model.export(tmp_path / model.name), SOC, db=model.htp_db)

@@ -11,18 +11,27 @@ from models.model import Model
 
 SOC = "QCS9100"
 FORM = "row_convolution_as_linear"
+LAYERS = ("conv1d_1/Conv2d", "conv1d_2/Conv2d")
 
 
-def strided():
-    """Two equal layers on single rows, which leave most of the matrix unit idle."""
-    layers = [nn.Conv1d(128, 128, 4, 2, 1), nn.Upsample(scale_factor=2)]
-    layers += [nn.Conv1d(128, 128, 4, 2, 1), nn.AdaptiveAvgPool1d(4)]
-    return nn.Sequential(*layers), (torch.randn(1, 128, 1000),)
+class Strided(nn.Module):
+    """Two equal layers on a single row, which leave most of the matrix unit idle."""
+
+    def __init__(self):
+        super().__init__()
+        self.first, self.last = nn.Conv1d(128, 128, 1), nn.Conv1d(128, 8, 1)
+        self.left, self.right = (nn.Conv1d(128, 128, 4, 2, 1) for _ in range(2))
+
+    def forward(self, x):
+        x = self.first(x)
+        return self.last(self.left(x).relu() + self.right(x))
 
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    return Model("strided", strided).export(tmp_path_factory.mktemp("strided"))
+    return Model("strided", lambda: (Strided(), (torch.randn(1, 128, 250),))).export(
+        tmp_path_factory.mktemp("strided")
+    )
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +49,7 @@ def test_it_saves_cycles_and_tunes_equal_layers_together(model, tuned, tmp_path)
     assert result.cycles < 0.7 * plain.cycles
     assert result.tuning.trials <= 6
     first = result.tuning.forms[0]
-    assert (first.form, first.nodes) == (FORM, ("conv1d/Conv2d", "conv1d_1/Conv2d"))
+    assert (first.form, first.nodes) == (FORM, LAYERS)
     assert result.verification.sqnr_db > plain.verification.sqnr_db - 0.5
 
 
@@ -62,8 +71,8 @@ def test_it_is_deterministic_and_a_saved_file_gives_the_same_bytes(
 
 
 def test_fitted_weights_follow_their_layer_into_a_form(model, tmp_path):
-    saved, samples = tmp_path / "tuning.json", torch.randn(8, 1, 128, 1000).cumsum(2) / 8
-    saved.write_text(tuning_file(FORM, "conv1d/Conv2d", "conv1d_1/Conv2d"))
+    saved, samples = tmp_path / "tuning.json", torch.randn(8, 1, 128, 250).cumsum(2) / 8
+    saved.write_text(tuning_file(FORM, *LAYERS))
     options = {"precision": "w4a16", "calibration": samples.unbind()}
     plain, in_form, rounded = (
         package.eval(model.model, samples[0], **options, **more).outputs[0].sqnr_db
@@ -86,11 +95,27 @@ def test_a_form_that_costs_accuracy_is_not_kept(model, tmp_path):
 """)  # noqa: E501
     options = {"soc": SOC, "extra_specs": tmp_path, "no_verify": True}
     saved = tmp_path / "tuning.json"
-    saved.write_text(tuning_file("without_most_taps", "conv1d/Conv2d", "conv1d_1/Conv2d"))
+    saved.write_text(tuning_file("without_most_taps", *LAYERS))
     lossy = package.compile(model.model, tmp_path / "lossy.bin", tuning=saved, **options)
     kept = package.compile(model.model, tmp_path / "kept.bin", tune=True, tune_trials=3, **options)
     assert lossy.cycles < kept.tuning.forms[0].cycles
     assert kept.tuning.forms[0].form == FORM
+
+
+def test_a_form_is_not_kept_for_kernels_that_the_estimate_leaves_out(tmp_path):
+    layers = [
+        nn.Conv1d(128, 128, 4, 2, 1),
+        nn.Upsample(scale_factor=2),
+        nn.Conv1d(128, 128, 4, 2, 1),
+    ]
+    model = torch.export.export(nn.Sequential(*layers), (torch.randn(1, 128, 1000),))
+    saved, options = tmp_path / "tuning.json", {"soc": SOC, "sdk": "2.51", "no_verify": True}
+    saved.write_text(tuning_file(FORM, "conv1d/Conv2d", "conv1d_1/Conv2d"))
+    seemingly = package.profile(model, tuning=saved, **options)
+    assert "the estimate is too low" in seemingly.problems[0].message
+    kept = package.profile(model, tune=True, tune_trials=2, **options)
+    assert seemingly.cycles < 0.7 * kept.cycles
+    assert kept.problems == ()
 
 
 def test_methods_that_share_weights_keep_them(model, tmp_path):

@@ -32,6 +32,8 @@ enum Part {
     Loop,
     /// The zoo, beside ExecuTorch
     Compile,
+    /// That, and then its cycles with `--tune`
+    Tune,
     /// Quantized pretrained models, beside AIMET
     Accuracy,
     /// SmolLM2, Whisper, shared weights and a model of a billion weights. It needs espeak-ng

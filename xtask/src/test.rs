@@ -31,8 +31,9 @@ pub struct Options {
     /// Only install and build what the Python tier needs
     #[arg(long, requires = "python")]
     prepare: bool,
-    /// Run every case and every known fault on the other archs and SDKs, and not a seeded part
-    #[arg(long, conflicts_with = "python")]
+    /// Run every case and every known fault on the other archs and SDKs, and not a seeded part.
+    /// With --python, run each whole network in every way
+    #[arg(long)]
     all: bool,
     /// Chooses that part
     #[arg(long, default_value_t = 0, conflicts_with_all = ["python", "all"])]
@@ -46,7 +47,7 @@ pub fn run(checkout: &Checkout, options: &Options) -> Result<()> {
     }
     let mut steps = Steps::default();
     if options.python {
-        python_tier(checkout, &mut steps)?;
+        python_tier(checkout, options, &mut steps)?;
     } else {
         rust_tiers(checkout, options, &mut steps)?;
     }
@@ -117,7 +118,7 @@ fn rust_tiers(checkout: &Checkout, options: &Options, steps: &mut Steps) -> Resu
     Ok(())
 }
 
-fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
+fn python_tier(checkout: &Checkout, options: &Options, steps: &mut Steps) -> Result<()> {
     let suites = regen::load(checkout)?.suites();
     let python = Python::with(checkout, Needs::Tests)?;
     let tool = |module| python.module(checkout, module);
@@ -141,6 +142,7 @@ fn python_tier(checkout: &Checkout, steps: &mut Steps) -> Result<()> {
         });
         let mut pytest = tool("pytest");
         pytest.args(["--numprocesses=2", "--durations=10"]).env("QNNSPEC_BINARY", &binary);
+        pytest.args(options.all.then_some("--all"));
         steps.run("pytest", |name| pytest.passes(name));
     });
     steps.failed.extend(beside.failed);

@@ -1,5 +1,6 @@
 //! The way from a model to a file. Each stage is a type, so that none can be skipped.
 
+mod binary;
 mod building;
 mod bundle;
 mod methods;
@@ -10,19 +11,19 @@ mod tuning;
 
 use std::path::Path;
 
-use qnnspec_graph::vocab::{Override, SdkVersion, Soc};
+use qnnspec_graph::vocab::{Override, Soc};
 use qnnspec_graph::{Array, ErrorKind, Registry, aten};
-use qnnspec_htp::{Stats, Worker, WorkerCommand};
+use qnnspec_htp::{Worker, WorkerCommand};
 
+pub use self::binary::Binary;
 pub use self::bundle::{Bundle, Packing};
 pub use self::ranges::{Effort, Ranges};
 use crate::program::{Formats, Pass, run_passes};
-use crate::pte::{self, Options};
 use crate::quantize::{Precedents, blocks};
 use crate::verify::{Built, DEFAULT_BUDGET, Plan};
 use crate::{
-    Calls, Encodings, Error, Estimate, Needs, OnDevice, Problem, Product, Program, Pte, Repair,
-    Sample, Verified, app, evaluate, size, target_check,
+    Calls, Encodings, Error, OnDevice, Problem, Product, Program, Progress, Repair, Sample,
+    Verified, app, evaluate, size, target_check,
 };
 
 /// The last of so many calibration samples verifies a model with state, which has filled a little by then.
@@ -41,47 +42,6 @@ pub struct Compiler<'a> {
     progress: &'a dyn Fn(Progress),
 }
 
-/// What a [`Compiler`] is about to do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Progress {
-    Calibrating {
-        done: usize,
-        total: usize,
-    },
-    Equalizing,
-    /// It rounds the weights of one layer after another.
-    Fitting {
-        done: usize,
-        total: usize,
-    },
-    Compiling,
-    Emulating {
-        done: usize,
-        total: usize,
-    },
-    /// It looks for the nodes that the vendor's library got wrong.
-    Locating,
-    Repairing {
-        form: &'static str,
-    },
-    /// A search measures what each rounding does to the outputs.
-    Probing {
-        done: usize,
-        total: usize,
-    },
-    Scoring {
-        done: usize,
-        total: usize,
-    },
-    Profiling,
-    /// It compiles one equivalent form after another.
-    Tuning {
-        done: usize,
-        total: usize,
-    },
-}
-
 /// A model that passed every check, and has yet to get its encodings.
 pub struct Lowered<'a, B> {
     compiler: Compiler<'a>,
@@ -97,14 +57,6 @@ pub struct Quantized<'a, B> {
     program: Program,
     encodings: Option<Encodings>,
     warnings: Vec<Problem>,
-}
-
-/// A context binary, and what is known of it.
-pub struct Binary {
-    built: Built,
-    soc: Soc,
-    options: Options,
-    estimate: Option<Estimate>,
 }
 
 /// What [`Quantized::run`] gives.
@@ -392,85 +344,4 @@ impl Quantized<'_, Htp> {
 
 fn last_and_earlier(mut calls: Vec<Vec<Array>>) -> (Vec<Array>, Vec<Vec<Array>>) {
     (calls.pop().unwrap_or_default(), calls)
-}
-
-impl Binary {
-    /// As a program for ExecuTorch's stock runtime.
-    pub fn pte(&self) -> Result<Pte<'_>, Error> {
-        Pte::of_methods(
-            &[self.method(self.built.compiled.binaries())],
-            &[],
-            &self.soc,
-            self.options,
-        )
-    }
-
-    /// With one of `binaries` for each part.
-    fn method<'b>(&'b self, binaries: impl Iterator<Item = &'b [u8]>) -> pte::Method<'b, 'b> {
-        let Built { program, compiled, swapped, .. } = &self.built;
-        let parts = compiled.parts.iter().map(|(part, _)| part.clone()).zip(binaries).collect();
-        pte::Method { program, parts, swapped: swapped.clone() }
-    }
-
-    /// More than one only if it was [split](Compiler::with_splitting).
-    pub fn parts(&self) -> usize {
-        self.built.compiled.parts.len()
-    }
-
-    fn size_bytes(&self) -> u64 {
-        self.built.compiled.binaries().map(|it| it.len() as u64).sum()
-    }
-
-    /// What an app must have to load [`Binary::pte`].
-    pub fn pte_needs(&self) -> Needs {
-        Needs::of_pte(self.sdk(), self.options.layout, &self.built.program.lowering.registry)
-    }
-
-    /// What an app must have to load [`Binary::context_binary`].
-    pub fn context_binary_needs(&self) -> Needs {
-        Needs::of_context_binary(self.sdk())
-    }
-
-    /// That of its first [part](Binary::parts).
-    pub fn context_binary(&self) -> &[u8] {
-        &self.built.compiled.parts[0].1.binary
-    }
-
-    /// The model as it was compiled, with its repairs.
-    pub fn program(&self) -> &Program {
-        &self.built.program
-    }
-
-    /// The version that the library reports.
-    pub fn sdk(&self) -> SdkVersion {
-        self.built.program.target().sdk
-    }
-
-    pub fn stats(&self) -> Stats {
-        self.built.compiled.stats()
-    }
-
-    /// The SoC's own, or one that was [borrowed](Compiler::with_borrowed_estimate).
-    pub fn estimate(&self) -> Option<&Estimate> {
-        self.estimate.as_ref()
-    }
-
-    /// `None` if verification was off, or was not possible. A warning then says why.
-    pub fn verified(&self) -> Option<&Verified> {
-        self.built.verified.as_ref()
-    }
-
-    /// `None` if it ran on the emulator, or not at all.
-    pub fn on_device(&self) -> Option<&OnDevice> {
-        self.built.on_device.as_ref()
-    }
-
-    /// Also without verification, nodes that the library cannot compile are repaired.
-    pub fn repairs(&self) -> &[Repair] {
-        &self.built.repairs
-    }
-
-    pub fn warnings(&self) -> &[Problem] {
-        &self.built.warnings
-    }
 }

@@ -40,7 +40,7 @@ pub struct Tune {
 
 impl Default for Tune {
     fn default() -> Self {
-        Self { trials: 48, keeps_weights: false }
+        Self { trials: 24, keeps_weights: false }
     }
 }
 

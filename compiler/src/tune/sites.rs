@@ -70,9 +70,6 @@ pub(super) fn rounds(program: &Program, timeline: &Timeline) -> Vec<Round> {
     let mut rounds = Vec::new();
     for (kind, sites) in kinds {
         let cycles: u64 = sites.iter().filter_map(|(_, node)| shares.get(&node.outputs[0])).sum();
-        if cycles * LEAST_SHARE < total {
-            continue;
-        }
         let step = |&form: &&'static EquivalentForm| {
             let nodes = sites
                 .iter()
@@ -81,7 +78,8 @@ pub(super) fn rounds(program: &Program, timeline: &Timeline) -> Vec<Round> {
                 .collect_vec();
             (!nodes.is_empty()).then(|| Step { form: form.pattern.name.to_owned(), nodes })
         };
-        for (forms, promise) in [(&usual, cycles), (&unusual, cycles / UNUSUAL_DISCOUNT)] {
+        let tiers = [(&usual, cycles), (&unusual, cycles / UNUSUAL_DISCOUNT)];
+        for (forms, promise) in tiers.into_iter().filter(|it| it.1 * LEAST_SHARE >= total) {
             rounds.push((
                 Reverse(promise),
                 Round { kind: kind.clone(), steps: forms.iter().filter_map(step).collect() },

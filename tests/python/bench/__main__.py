@@ -6,7 +6,18 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from bench import accuracy, commands, compiling, cycles, language, measure, pretrained, scaling, zoo
+from bench import (
+    accuracy,
+    commands,
+    compiling,
+    cycles,
+    language,
+    measure,
+    pretrained,
+    scaling,
+    tuning,
+    zoo,
+)
 
 
 def main() -> None:
@@ -27,9 +38,11 @@ def main() -> None:
         return folders
 
     targets = measure.Targets()
-    if "compile" in options.part:
+    if {"compile", "tune"} & set(options.part):
         tools = compiling.Tools(options.binary, options.sdk, options.metered_sdk)
-        compiling.run(exported(zoo.ZOO, zoo.export, options.folder), tools, targets)
+        rows = compiling.run(exported(zoo.ZOO, zoo.export, options.folder), tools, targets)
+        if "tune" in options.part:
+            tuning.run(options.folder, rows, tools, targets)
     if "accuracy" in options.part:
         folders = exported(pretrained.MODELS, pretrained.export, options.folder / "accuracy")
         accuracy.run(folders, options.binary, options.sdk, targets)

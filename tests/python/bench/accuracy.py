@@ -77,7 +77,7 @@ def run(folders: Sequence[Path], binary: Path, sdk: Path, targets: measure.Targe
 
 def with_qnnspec(case: Case, folder: Path, binary: Path, sdk: Path) -> tuple[Scored, measure.Run]:
     """Times the whole `compile`, and scores its file in the stock runtime."""
-    command = compile_command(binary, folder, case.precision)
+    command = [*compiling.compile_command(binary, folder, case.precision)]
     command += ["--block-size", str(case.block_size)] if case.block_size else []
     before = os.times()
     timed = measure.run(command, compiling.selecting(sdk))
@@ -85,12 +85,6 @@ def with_qnnspec(case: Case, folder: Path, binary: Path, sdk: Path) -> tuple[Sco
     user = after.children_user - before.children_user
     system = after.children_system - before.children_system
     return Scored(db_on_tests(folder, sdk), user + system), timed
-
-
-def compile_command(binary: Path, folder: Path, precision: str) -> list[str | Path]:
-    files: list[str | Path] = [folder / "model.pt2", "-o", folder / "model.pte"]
-    target = ["--soc", compiling.SOC, "--precision", precision]
-    return [binary, "compile", *files, *target, "--calibration", folder / "calibration"]
 
 
 def db_on_tests(folder: Path, sdk: Path) -> float:

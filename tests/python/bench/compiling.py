@@ -51,11 +51,12 @@ class Row:
     precision: str
     ours: Compiled
     peer: Compiled
-    # `ours` is compiled with `--no-verify`, since the peer verifies nothing.
-    verified_seconds: float
+    # With no flag, for the rows that are timed. `ours` verifies nothing and rounds to nearest, as
+    # the peer does.
+    default_seconds: float | None
 
 
-def run(folders: Sequence[Path], tools: Tools, targets: measure.Targets) -> None:
+def run(folders: Sequence[Path], tools: Tools, targets: measure.Targets) -> list[Row]:
     rows = [
         compare(folder, precision, tools)
         for folder in folders
@@ -69,27 +70,36 @@ def run(folders: Sequence[Path], tools: Tools, targets: measure.Targets) -> None
         "Transposes",
         "Kilocycles",
         "dB",
-        "Seconds, verified",
+        "Seconds, by default",
     ]
     measure.print_table(["Model", "Precision", *heading], map(cells, rows))
     judge(rows, targets)
+    return rows
 
 
 def compare(folder: Path, precision: str, tools: Tools) -> Row:
     print(f"{folder.name} at {precision}", file=sys.stderr)
     output = folder / "model.pte"
-    ours: list[str | Path] = [tools.binary, "compile", folder / "model.pt2", "--json", "-o", output]
-    ours += ["--soc", SOC, "--precision", precision]
-    if precision != "fp16":
-        # The peer rounds to nearest too. `bench accuracy` measures full effort.
-        ours += ["--calibration", folder / "calibration", "--effort", "quick"]
+    ours = compile_command(tools.binary, folder, precision)
     peer: measure.Command = [sys.executable, "-m", "bench.peer", folder, SOC, precision, output]
-    runs = 3 if (folder.name, precision) in TIMED else 1
-    verified = measure.median(ours, selecting(tools.sdk), runs)
-    unverified = compiled([*ours, "--no-verify"], 3, output, tools)
-    return Row(
-        folder.name, precision, unverified, compiled(peer, 1, output, tools), verified.seconds
+    is_timed = (folder.name, precision) in TIMED
+    default = measure.median(ours, selecting(tools.sdk)).seconds if is_timed else None
+    quick = compiled([*ours, "--no-verify", "--effort=quick"], 3 if is_timed else 1, output, tools)
+    return Row(folder.name, precision, quick, compiled(peer, 1, output, tools), default)
+
+
+def compile_command(binary: Path, folder: Path, precision: str) -> measure.Command:
+    files: measure.Command = [folder / "model.pt2", "--json", "-o", folder / "model.pte"]
+    samples: measure.Command = (
+        [] if precision == "fp16" else ["--calibration", folder / "calibration"]
     )
+    return [binary, "compile", *files, "--soc", SOC, "--precision", precision, *samples]
+
+
+def db_of(pte: Path, sdk: Path) -> float:
+    """In the stock runtime, on the test input beside it."""
+    (actual,) = in_stock_runtime(pte, [pte.with_name("input.safetensors")], sdk)
+    return sqnr_db(actual, load_file(pte.with_name("expected.safetensors"))["output_0"])
 
 
 def compiled(command: measure.Command, runs: int, output: Path, tools: Tools) -> Compiled:
@@ -105,9 +115,7 @@ def compiled(command: measure.Command, runs: int, output: Path, tools: Tools) ->
         sum(column) / runs for column in zip(*graphs, strict=True)
     )
     known = int(cycles) if cycles < 2**31 else None
-    (actual,) = in_stock_runtime(output, [output.with_name("input.safetensors")], tools.sdk)
-    expected = load_file(output.with_name("expected.safetensors"))["output_0"]
-    partitions, db = len(graphs) // runs, sqnr_db(actual, expected)
+    partitions, db = len(graphs) // runs, db_of(output, tools.sdk)
     return Compiled(timed, seconds, partitions, int(nodes), int(transposes), known, db)
 
 
@@ -140,15 +148,16 @@ def cells(row: Row) -> list[str]:
 
     pairs = zip(figures(row.ours), figures(row.peer), strict=True)
     both = (f"{ours} / {peer}" for ours, peer in pairs)
-    return [row.model, row.precision, *both, f"{row.verified_seconds:.2f}"]
+    default = "" if row.default_seconds is None else f"{row.default_seconds:.2f}"
+    return [row.model, row.precision, *both, default]
 
 
 def judge(rows: list[Row], targets: measure.Targets) -> None:
     for row in rows:
-        if (row.model, row.precision) in TIMED:
+        if row.default_seconds is not None:
             peer, name = row.peer.run.seconds, f"Times faster: {row.model} at {row.precision}"
-            targets.at_least(name, peer / row.verified_seconds, 5)
-            targets.at_least("And with `--no-verify`", peer / row.ours.run.seconds, 15)
+            targets.at_least(name, peer / row.default_seconds, 5)
+            targets.at_least("And unverified and quick", peer / row.ours.run.seconds, 20)
 
     floats = [row for row in rows if row.precision == "fp16"]
     vendor = sum(json.loads(row.ours.run.stdout)["seconds"]["vendor"] for row in floats)
@@ -160,7 +169,7 @@ def judge(rows: list[Row], targets: measure.Targets) -> None:
     # Where the peer leaves ops to the CPU, its cycles are those of a part of the model.
     whole = [(row.ours.cycles, row.peer.cycles) for row in rows if row.peer.partitions == 1]
     if cycles := [ours / peer for ours, peer in whole if ours and peer]:
-        targets.at_most("Cycles over the peer's, at worst", max(cycles), 1.02)
-        targets.at_most("Their geometric mean", statistics.geometric_mean(cycles), 1)
+        targets.at_most("Cycles over the peer's, at worst", max(cycles), 1.01)
+        targets.at_most("Their geometric mean", statistics.geometric_mean(cycles), 0.8)
     loss = max(row.peer.sqnr_db - row.ours.sqnr_db for row in rows)
     targets.at_most("dB below the peer, at worst", loss, 0.5)

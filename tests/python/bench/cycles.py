@@ -29,7 +29,7 @@ def run(folders: Sequence[Path], binary: Path, sdk: Path, targets: measure.Targe
 
 def searched(folder: Path, binary: Path, sdk: Path, targets: measure.Targets) -> list[str]:
     target = TARGET_DB[folder.name]
-    command = [*accuracy.compile_command(binary, folder, "w8a8"), f"--target-db={target}", "--json"]
+    command = [*compiling.compile_command(binary, folder, "w8a8"), f"--target-db={target}"]
     timed = measure.run(command, compiling.selecting(sdk))
     said, db = json.loads(timed.stdout), accuracy.db_on_tests(folder, sdk)
     (wide,) = (it["cycles"] for it in said["search"]["uniform"] if it["name"] == "w8a16")
@@ -44,8 +44,8 @@ def compare_frames(floats: Path, binary: Path, sdk: Path, targets: measure.Targe
     frames, rows = floats.with_name(f"{floats.name}_of_frames"), []
     export_with_frames(frames)
     for precision in ("w8a8", "w8a16", "fp16"):
-        commands = (accuracy.compile_command(binary, it, precision) for it in (floats, frames))
-        runs = (measure.run([*it, "--json"], compiling.selecting(sdk)) for it in commands)
+        commands = (compiling.compile_command(binary, it, precision) for it in (floats, frames))
+        runs = (measure.run(it, compiling.selecting(sdk)) for it in commands)
         plain, filmed = (json.loads(it.stdout)["cycles"] for it in runs)
         targets.at_most(f"A frame's cycles over floats', at {precision}", filmed / plain, 1.03)
         rows.append([precision, str(plain), str(filmed)])

@@ -35,6 +35,8 @@ class Model:
     soc: str = "SM8750"
     # Whether `run_decompositions()` follows the export.
     decomposed: bool = False
+    # Whether it is a whole network, which takes the emulator seconds.
+    is_network: bool = False
 
     def export(self, folder: Path) -> Exported:
         torch.manual_seed(0)
@@ -83,7 +85,7 @@ def sqnr_db(actual: Tensor, expected: Tensor) -> float:
 
 
 def architecture(build: Callable[[], Example], htp_db: float = 25) -> Model:
-    return Model(build.__name__, build, cpu_db=70, htp_db=htp_db)
+    return Model(build.__name__, build, cpu_db=70, htp_db=htp_db, is_network=True)
 
 
 def in_both_forms(*models: Model) -> list[Model]:

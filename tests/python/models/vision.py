@@ -79,7 +79,7 @@ def with_statistics(network: nn.Module, batch: Tensor) -> nn.Module:
 DEEPLAB = architecture(deeplab_v3, htp_db=40)
 
 MODELS = in_both_forms(
-    Model("resnet18", resnet18, htp_db=40),
+    Model("resnet18", resnet18, htp_db=40, is_network=True),
     DEEPLAB,
     replace(DEEPLAB, name="deeplab_v3_on_sa8295", soc="SA8295"),
     *map(architecture, [mobilenet_v2, efficientnet, convnext, vit, swin]),
