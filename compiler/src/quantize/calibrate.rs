@@ -7,6 +7,7 @@ use std::thread;
 use qnnspec_cpu::Constants;
 use qnnspec_graph::qnn::Encoding;
 use qnnspec_graph::{Array, Elements, Tensor};
+use rayon::prelude::*;
 
 use super::histogram::{Histogram, RangeMethod};
 use super::reach::Reach;
@@ -109,10 +110,11 @@ impl<'p> Calibrator<'p> {
         method: RangeMethod,
         reach: &Reach,
     ) -> Result<HashMap<Tensor, Encoding>, Error> {
+        let histograms = &self.histograms;
         let range = |(&tensor, activation): (&Tensor, &super::Activation)| {
-            (tensor, self.histograms[&tensor].range(method, reach.cost(tensor), activation.bits))
+            (tensor, histograms[&tensor].range(method, reach.cost(tensor), activation.bits))
         };
-        let mut ranges = self.plan.activations.iter().map(range).collect();
+        let mut ranges = self.plan.activations.par_iter().map(range).collect();
         reach.widen(&mut ranges, |tensor| self.histograms[&tensor].typical());
         Ok(classes::run(&self.plan, &ranges)?)
     }

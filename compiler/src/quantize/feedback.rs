@@ -109,12 +109,20 @@ impl Inputs {
 /// Error feedback lives on correlations among the inputs. This is the share of them that chance
 /// explains, over the share that it does not, as in the shrinkage of Ledoit and Wolf.
 fn doubt_of_correlations(values: &[f32], width: usize) -> f32 {
-    let column = |at: usize| values[at..].iter().step_by(width).copied().collect_vec();
-    let columns = (0..width).rev().step_by(width.div_ceil(COMPARED)).map(column);
-    let dot = |a: &[f32], b: &[f32]| izip!(a, b).map(|(a, b)| a * b).sum::<f32>();
-    let columns = columns.map(|it| (dot(&it, &it), it)).filter(|it| it.0 > 0.0).collect_vec();
-    let pairs = columns.iter().tuple_combinations();
-    let squares = pairs.map(|((a, x), (b, y))| dot(x, y).powi(2) / a / b).collect_vec();
+    let columns = (0..width).rev().step_by(width.div_ceil(COMPARED)).collect_vec();
+    // A row at a time, the sums do not wait for each other, and vectorize.
+    let (mut dots, mut picked) = ([[0.0_f32; COMPARED]; COMPARED], [0.0; COMPARED]);
+    for row in values.chunks(width) {
+        izip!(&mut picked, &columns).for_each(|(value, &at)| *value = row[at]);
+        let lanes = &picked.as_chunks::<4>().0[..columns.len().div_ceil(4)];
+        for (dots, own) in izip!(&mut dots, &picked[..columns.len()]) {
+            for (sums, others) in izip!(dots.as_chunks_mut::<4>().0, lanes) {
+                *sums = std::array::from_fn(|at| sums[at] + own * others[at]);
+            }
+        }
+    }
+    let pairs = (0..columns.len()).filter(|&at| dots[at][at] > 0.0).tuple_combinations();
+    let squares = pairs.map(|(a, b)| dots[a][b].powi(2) / dots[a][a] / dots[b][b]).collect_vec();
     let over_chance =
         squares.iter().sum::<f32>() / squares.len() as f32 * (values.len() / width) as f32;
     (over_chance - 1.0).max(1.0 / MOST_DOUBT).recip()

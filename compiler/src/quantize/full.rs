@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use itertools::{Itertools, izip};
-use qnnspec_graph::Array;
 use qnnspec_graph::qnn::{Graph, Port};
 use qnnspec_graph::vocab::Technique;
+use qnnspec_graph::{Array, Tensor};
 
 use super::precedents::{Following, Precedents};
 use super::reach::Reach;
@@ -145,7 +145,7 @@ fn narrow_tables(
     for (table, output) in tables {
         let is_harmless = || {
             // A layer may read the same constant, so the rows are rounded once they are picked.
-            let added = trials.errors(samples.len(), |tensor, rows| {
+            let added = trials.errors(samples.len(), Tensor(0), |tensor, rows| {
                 if tensor == output || narrowed.contains(&tensor) {
                     *rows = weights::of_table(rows).round(rows);
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use itertools::{Itertools, izip};
+use itertools::izip;
 use qnnspec_cpu::{Constants, run_observed, run_part};
 use qnnspec_graph::qnn::{Encoding, Graph};
 use qnnspec_graph::{Array, Result, Tensor};
@@ -12,6 +12,8 @@ use crate::measure::{Sums, errors_of};
 
 /// No search by trials takes more multiply-adds than this.
 pub(super) const MOST_WORK: u64 = 1_000_000_000_000;
+/// Exact values are kept up to this size, so that a trial need not start at the inputs.
+const MOST_KEPT_BYTES: usize = 1 << 28;
 
 pub(super) struct Trials<'a> {
     graph: &'a Graph,
@@ -20,18 +22,27 @@ pub(super) struct Trials<'a> {
     /// In the shapes that the graph takes.
     samples: &'a [Vec<Array>],
     exact: Vec<Vec<Array>>,
+    /// For each sample, the exact values of the first tensors.
+    kept: Vec<HashMap<Tensor, Array>>,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(graph: &'a Graph, samples: &'a [Vec<Array>]) -> Result<Self> {
         let (mut known, mut constants) = (Constants::new(graph), HashMap::new());
         let run = |sample: &Vec<Array>| {
-            run_observed(&mut known, sample, |tensor, array| {
-                constants.extend(graph[tensor].is_constant.then(|| (tensor, array.clone())));
-            })
+            let (mut kept, mut bytes) = (HashMap::new(), 0);
+            let outputs = run_observed(&mut known, sample, |tensor, array| {
+                if graph[tensor].is_constant {
+                    constants.insert(tensor, array.clone());
+                } else {
+                    bytes += samples.len() * array.ty().numel() * size_of::<f32>();
+                    kept.extend((bytes <= MOST_KEPT_BYTES).then(|| (tensor, array.clone())));
+                }
+            });
+            outputs.map(|outputs| (outputs, kept))
         };
-        let exact = samples.iter().map(run).try_collect()?;
-        Ok(Self { graph, constants, samples, exact })
+        let (exact, kept) = samples.iter().map(run).collect::<Result<_>>()?;
+        Ok(Self { graph, constants, samples, exact, kept })
     }
 
     /// The sum of the outputs' noise, each as a share of its signal, if some tensors are rounded.
@@ -46,27 +57,33 @@ impl<'a> Trials<'a> {
                 *array = encoding.round(array);
             }
         };
-        Ok(self.errors(count, round)?.iter().map(Sums::relative_noise).sum())
+        let first = encodings.keys().copied().filter(&is_rounded).min().unwrap_or(Tensor(0));
+        Ok(self.errors(count, first, round)?.iter().map(Sums::relative_noise).sum())
     }
 
-    /// For each output, over the first `count` samples.
+    /// For each output, over the first `count` samples. No tensor before `first` is changed.
     pub fn errors(
         &self,
         count: usize,
+        first: Tensor,
         change: impl Fn(Tensor, &mut Array) + Sync,
     ) -> Result<Vec<Sums>> {
         let graph = self.graph;
-        let run = |(sample, exact): (&Vec<Array>, &Vec<Array>)| {
+        let run = |at: usize| {
+            let (sample, kept) = (&self.samples[at], &self.kept[at]);
             let input =
                 |tensor| graph.inputs.iter().position(|&it| it == tensor).map(|at| &sample[at]);
-            let given = |tensor| self.constants.get(&tensor).or_else(|| input(tensor));
+            let unchanged = |tensor| kept.get(&tensor).filter(|_| tensor < first);
+            let given = |tensor| {
+                self.constants.get(&tensor).or_else(|| input(tensor)).or_else(|| unchanged(tensor))
+            };
             Ok(errors_of(
                 &run_part(&mut Constants::passing(graph), &graph.outputs, given, &change)?,
-                exact,
+                &self.exact[at],
             ))
         };
         let each: Vec<_> =
-            self.samples.par_iter().zip(&self.exact).take(count).map(run).collect::<Result<_>>()?;
+            (0..count.min(self.samples.len())).into_par_iter().map(run).collect::<Result<_>>()?;
         let mut totals = vec![Sums::default(); graph.outputs.len()];
         each.into_iter()
             .for_each(|own| izip!(&mut totals, own).for_each(|(total, own)| *total += own));

@@ -61,13 +61,28 @@ impl Encoding {
     /// `convert` of each element's code and scale. As on the HTP, halves round away from zero, and
     /// a NaN gets the last code.
     pub fn map_codes<T>(&self, array: &Array, convert: impl Fn(i64, f32) -> T) -> Vec<T> {
+        self.map_steps(array, |steps, scale| {
+            convert(steps as i64 + i64::from(self.zero_point), scale)
+        })
+    }
+
+    /// As [`Encoding::map_codes`], with each code's distance from the zero point.
+    fn map_steps<T>(&self, array: &Array, convert: impl Fn(f64, f32) -> T) -> Vec<T> {
+        // A sum with this has no fraction. Unlike a cast or `floor`, that vectorizes on any processor.
+        const WHOLE: f64 = (1_u64 << 52) as f64;
+
         let Elements::Floats(floats) = array.elements() else { return Vec::new() };
         let (first, last) = self.codes().into_inner();
-        let (first, last, zero_point) = (first as f64, last as f64, f64::from(self.zero_point));
+        let [first, last] = [first, last].map(|code| (code - i64::from(self.zero_point)) as f64);
         self.map_with_scales(array.shape(), floats, |value, scale| {
             let steps = f64::from(value) / f64::from(scale);
-            let steps = steps.min(last - zero_point).max(first - zero_point);
-            convert((steps + 0.5_f64.copysign(steps)) as i64 + i64::from(self.zero_point), scale)
+            let steps = if steps < last { steps } else { last };
+            let steps = if steps > first { steps } else { first };
+            let beyond = steps.abs() + 0.5;
+            let nearest = beyond + WHOLE - WHOLE;
+            let floor = nearest - if nearest > beyond { 1.0 } else { 0.0 };
+            // No code stands for -0.
+            convert(floor.copysign(steps) + 0.0, scale)
         })
     }
 
@@ -107,8 +122,7 @@ impl Encoding {
 
     /// The nearest values that it holds.
     pub fn round(&self, array: &Array) -> Array {
-        let real = |code: i64, scale: f32| (code - i64::from(self.zero_point)) as f32 * scale;
-        Array::new(array.ty().clone(), self.map_codes(array, real))
+        Array::new(array.ty().clone(), self.map_steps(array, |steps, scale| steps as f32 * scale))
     }
 }
 
@@ -124,5 +138,27 @@ impl Display for Encoding {
             (None, true) => write!(f, "({:.2e})", self.step()),
             (None, false) => write!(f, "({:.2e}, {})", self.step(), self.zero_point),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use qnnspec_vocab::DType;
+
+    use super::*;
+    use crate::TensorType;
+
+    #[test]
+    fn halves_round_away_from_zero_and_the_ends_saturate() {
+        let values = vec![0.25, 0.75, 1.25, -0.25, -0.75, -0.2, 0.249_999, -9.0, 1e30, f32::NAN];
+        let array = Array::new(TensorType { dtype: DType::F32, shape: vec![values.len()] }, values);
+        let encoding = Encoding::unsigned(8, 0.5, 4);
+        assert_eq!(encoding.map_codes(&array, |code, _| code), [5, 6, 7, 3, 2, 4, 4, 0, 255, 255]);
+        let rounded =
+            encoding.round(&array).scalars().map(|it| it.float().to_bits()).collect::<Vec<_>>();
+        assert_eq!(
+            rounded,
+            [0.5, 1.0, 1.5, -0.5, -1.0, 0.0, 0.0, -2.0, 125.5, 125.5].map(f64::to_bits)
+        );
     }
 }
