@@ -105,6 +105,14 @@ def test_a_phone_borrows_an_estimate_and_no_file_is_left(qnnspec, model, tmp_pat
     assert list(tmp_path.iterdir()) == []
 
 
+def test_the_name_of_a_shape_is_no_path(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    any_batch = [{0: torch.export.Dim("batch")}]
+    program = torch.export.export(nn.Linear(4, 3), (torch.randn(2, 4),), dynamic_shapes=any_batch)
+    assert package.profile(program, soc=SOC, shape="../up:input=3x4").cycles > 0
+    assert list(tmp_path.glob("up*")) == []
+
+
 def test_a_refusal_is_a_document_too(qnnspec, model):
     flags = ["--soc", SOC, "--precision", "w8a8", "--json"]
     said = json.loads(qnnspec("profile", model.model, *flags, status=2).stdout)

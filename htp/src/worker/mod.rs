@@ -152,6 +152,8 @@ impl Worker {
         options: &Options,
     ) -> Result<Option<Schedule>, Error> {
         let folder = tempfile::tempdir().map_err(Error::io("make a folder for the trace"))?;
+        // The library makes a file's name of the graph's, which could lead out of that folder.
+        let graph = &DeviceGraph { name: "traced".to_owned(), ..graph.clone() };
         let request = Request::Trace {
             graph: Cow::Borrowed(graph),
             options: *options,
