@@ -1111,15 +1111,31 @@ pub fn rms_norm_of_one_element(b: &Builder, matched: Tensor) -> Result<Option<Te
 pub fn rms_norm_with_rows_on_several_axes(b: &Builder, matched: Tensor) -> Result<Option<Tensor>> {
     for qnn::RmsNorm { input: x, gamma, epsilon, .. } in b.producers(matched) {
         if b.rank(x) > 2 && b.product(b.take(b.shape(x), -2)) > 1 {
-            return Ok(Some(b.add(qnn::Reshape {
-                input: b.add(qnn::RmsNorm {
-                    input: helpers::as_rows(b, x)?,
-                    gamma,
-                    epsilon,
-                    axes: &[1],
-                })?,
-                shape: b.shape(x),
-            })?));
+            return Ok(Some(
+                if !b.quantized() && b.rank(x) == 3 && b.size(x, 0)? <= 4 && b.size(x, 1)? >= 8 {
+                    b.add(qnn::Concat {
+                        inputs: b.map(b.range(0, b.size(x, 0)?)?, |at| {
+                            b.add(qnn::RmsNorm {
+                                input: helpers::part(b, x, 0, at, at + 1)?,
+                                gamma,
+                                epsilon,
+                                axes: &[2],
+                            })
+                        })?,
+                        axis: 0,
+                    })?
+                } else {
+                    b.add(qnn::Reshape {
+                        input: b.add(qnn::RmsNorm {
+                            input: helpers::as_rows(b, x)?,
+                            gamma,
+                            epsilon,
+                            axes: &[1],
+                        })?,
+                        shape: b.shape(x),
+                    })?
+                },
+            ));
         }
     }
     Ok(None)

@@ -4,7 +4,13 @@ occurs:
   - { precision: [fp16, w8a8] }
 match: qnn.RmsNorm(x, gamma, epsilon, _)
 when: rank(x) > 2 && product(shape(x)[..-2]) > 1
-workaround: qnn.Reshape(qnn.RmsNorm(as_rows(x), gamma, epsilon, [1]), shape(x))
+workaround: |
+  // A few sequences keep their tiles, which saves more than the slices take.
+  if !quantized && rank(x) == 3 && size(x, 0) <= 4 && size(x, 1) >= 8 {
+    qnn.Concat((0..size(x, 0)).map(|at| qnn.RmsNorm(part(x, 0, at, at + 1), gamma, epsilon, [2])), 0)
+  } else {
+    qnn.Reshape(qnn.RmsNorm(as_rows(x), gamma, epsilon, [1]), shape(x))
+  }
 reproducers:
   - qnn.RmsNorm(randn(12, 1, 64), constant(rand(64) + 0.5), 1e-5, [2])
   - qnn.RmsNorm(randn(1, 12, 2, 64), constant(rand(64) + 0.5), 1e-5, [3])
