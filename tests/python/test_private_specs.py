@@ -1,7 +1,6 @@
 """A real `torch.library` op, through the binary of `examples/private-specs`."""
 
 import json
-import os
 import subprocess
 from pathlib import Path
 from unittest.mock import patch
@@ -41,12 +40,13 @@ def exported(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def example():
-    """Built as the stock binary was, so that the two share their dependencies."""
-    folder = Path(os.environ["QNNSPEC_BINARY"]).parent
-    profile = ["--release"] if folder.name == "release" else []
-    build = ["cargo", "build", "--workspace", "--bin", "private-specs", *profile]
-    subprocess.run(build, cwd=SPEC.parent, check=True)
-    return folder / "private-specs"
+    """A release build, which shares its dependencies with the wheel's."""
+    build = ["cargo", "build", "--release", "--workspace", "--bin", "private-specs"]
+    build += ["--message-format=json-render-diagnostics"]
+    said = subprocess.check_output(build, cwd=SPEC.parent)
+    messages = map(json.loads, said.splitlines())
+    (program,) = (it["executable"] for it in messages if it.get("executable"))
+    return Path(program)
 
 
 def test_the_spec_has_pytorchs_schema():

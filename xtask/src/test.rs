@@ -123,7 +123,10 @@ fn python_tier(checkout: &Checkout, options: &Options, steps: &mut Steps) -> Res
     let python = Python::with(checkout, Needs::Tests)?;
     let tool = |module| python.module(checkout, module);
     sdk::provide(None)?;
-    let binary = binary_to_test(checkout)?;
+    // Building the wheel takes the binary out of `target/` for a while, as other tests run it.
+    let folder = tempfile::tempdir()?;
+    let binary = folder.path().join(CLI);
+    fs::copy(binary_to_test(checkout)?, &binary).context("cannot copy the binary to test")?;
     // Each of these steps leaves a core idle for much of its time.
     let mut beside = Steps::default();
     thread::scope(|scope| {
