@@ -78,10 +78,23 @@ impl Estimator {
 
     /// Compiles the very graph that the target gets. Any failure only means that there is no figure.
     pub fn estimate(&self, program: &Program) -> Option<Estimate> {
+        self.total(program, |it| {
+            Ok(self.worker.another()?.compile(&it.graph, &it.weights, &self.options)?.stats)
+        })
+    }
+
+    /// The same for a candidate, which is given up sooner if the library struggles with it.
+    pub fn trial(&self, program: &Program) -> Option<Estimate> {
+        self.total(program, |it| self.worker.trial(&it.graph, &it.weights, &self.options))
+    }
+
+    fn total(
+        &self,
+        program: &Program,
+        compile: impl Fn(&Device) -> Result<Stats, qnnspec_htp::Error>,
+    ) -> Option<Estimate> {
         let each = devices(program).map(|device| {
-            let Device { graph, weights, .. } = device.ok()?;
-            let stats =
-                self.worker.another().ok()?.compile(&graph, &weights, &self.options).ok()?.stats;
+            let stats = compile(&device.ok()?).ok()?;
             Some((stats.cycles?, stats.uncosted_kernels))
         });
         let (cycles, uncosted): (Vec<_>, Vec<_>) = each.collect::<Option<_>>()?;

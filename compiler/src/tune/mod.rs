@@ -1,7 +1,7 @@
 //! Chooses among the equivalent forms of a program's nodes, by the vendor's estimate of cycles.
 //!
 //! A profile says which [`sites`] cost most. Their forms are compiled side by side, and the fastest
-//! that the [`guard`] lets pass is kept. Nothing depends on a clock or on the number of cores.
+//! that the [`guard`] lets pass is kept. Nothing depends on the load or on the number of cores.
 
 mod file;
 mod guard;
@@ -159,7 +159,7 @@ impl Tuner<'_> {
         estimator: &Estimator,
     ) -> Option<Best> {
         let estimates = candidates.chunks(SIDE_BY_SIDE).flat_map(|some| {
-            some.par_iter().map(|(program, _)| estimator.estimate(program)).collect::<Vec<_>>()
+            some.par_iter().map(|(program, _)| estimator.trial(program)).collect::<Vec<_>>()
         });
         let estimates = estimates.collect_vec();
         let faster = izip!(candidates, estimates)
@@ -183,7 +183,7 @@ impl Tuner<'_> {
         }
         best.forms.iter().map(TunedForm::step).try_fold(start.clone(), |kept, step| {
             let next = step.apply(&kept.program).and_then(|program| {
-                let estimate = estimator.estimate(&program)?;
+                let estimate = estimator.trial(&program)?;
                 kept.improved(program, step, estimate)
             });
             Ok(match next {

@@ -125,6 +125,18 @@ impl Worker {
         self.compile_here(graph, weights, options)
     }
 
+    /// Compiles the graph for its estimate alone, in a new process with little time and memory.
+    #[doc(hidden)]
+    pub fn trial(
+        &self,
+        graph: &DeviceGraph,
+        weights: &Weights,
+        options: &Options,
+    ) -> Result<Stats, Error> {
+        let ((stats, _), _) = self.another()?.submit(graph, weights, options, Job::Trial, &[])?;
+        Ok(stats)
+    }
+
     /// One context binary for several graphs of one SoC, and the seconds that the library took.
     /// The emulator cannot load it if it `shares_weights`.
     #[doc(hidden)]

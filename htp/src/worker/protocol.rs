@@ -73,6 +73,8 @@ pub enum Job {
     Validate,
     /// The answer's blob is the context binary.
     Compile,
+    /// Only the estimate is wanted, and only if it comes cheaply.
+    Trial,
     /// The request's blobs are the inputs of each set, and the answer's are the outputs.
     Run { sets: usize },
 }

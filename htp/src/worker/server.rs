@@ -150,10 +150,11 @@ fn work(
     let mut graph = Graph::build(library, source, weights, options, false)?;
     let stats = match job {
         Job::Validate => Stats::NONE,
+        Job::Trial => super::watchdog::watching_trial(source, || graph.finalize())?,
         _ => super::watchdog::watching(source, || graph.finalize())?,
     };
     match job {
-        Job::Validate => {}
+        Job::Validate | Job::Trial => {}
         Job::Compile => blobs.push(graph.context_binary()?),
         Job::Run { sets } => execute(&graph, source, sets, &[], blobs)?,
     }
