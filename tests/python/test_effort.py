@@ -88,6 +88,31 @@ def test_few_samples_do_no_harm(build, draw, precision, count):
     assert db(program, tests, **options) > db(program, tests, effort="quick", **options) - 0.3
 
 
+def test_faint_samples_at_the_end_do_not_narrow_the_ranges():
+    def spiky(count, size):
+        return [
+            (size * torch.randn(1, 16, 8, 8) * torch.randn(1, 1, 8, 8).exp(),) for _ in range(count)
+        ]
+
+    network = nn.Sequential(nn.Conv2d(16, 16, 1), nn.ReLU(), nn.Conv2d(16, 16, 1))
+    samples, tests = spiky(6, 1) + spiky(2, 0.05), spiky(16, 1)
+    program, options = exported(network, tests), {"precision": "w8a8", "calibration": samples}
+    assert db(program, tests, **options) > db(program, tests, effort="quick", **options) - 1
+
+
+def test_verification_gives_the_figure_of_new_inputs_after_few_samples(tmp_path):
+    blocks = ((nn.Conv2d(128, 128, 1), nn.BatchNorm2d(128), nn.ReLU()) for _ in range(8))
+    network = nn.Sequential(*(layer for block in blocks for layer in block))
+    samples, tests = torch.randn(2, 8, 1, 128, 4, 4)
+    torch.optim.swa_utils.update_bn([samples.flatten(0, 1)], network)
+    program = exported(network, [(tests[0],)])
+    options = {"precision": "w8a8", "calibration": samples.unbind()}
+    verified = package.compile(program, tmp_path / "model.pte", soc=SOC, **options).verification
+    assert verified.simulated_sqnr_db == pytest.approx(
+        db(program, tests.unbind(), **options), abs=2
+    )
+
+
 def test_uneven_channels_are_equalized():
     samples, tests = vectors(32), vectors(8)
     program = exported(uneven_channels(), tests)

@@ -27,29 +27,35 @@ const RANKING_SAMPLES: usize = 2;
 /// Room may add this share to the noise of the tensors of 8 bits, which is 0.5 dB.
 const ROOM_NOISE: f64 = 0.12;
 
-/// `calibrator` has not seen the samples. One run of the graph takes `work`.
+/// `calibrator` has not had the `unseen` samples. A few may all be faint, and lose nothing by
+/// clipping, so no choice may harm the `seen` ones. One run of the graph takes `work`.
 pub(super) fn choose(
     plan: &Plan<'_>,
     calibrator: &Calibrator<'_>,
     first: Reach,
     unseen: &[Vec<Array>],
+    seen: &[Vec<Array>],
     work: u64,
 ) -> Result<Reach, Error> {
     let encodings = |reach: &Reach| calibrator.choose(RangeMethod::Mse, reach);
     let coarse = plan.activations.iter().filter(|(it, own)| own.bits <= 8 && !first.is_inner(**it));
     let coarse: HashSet<Tensor> = coarse.map(|(&tensor, _)| tensor).collect();
-    let trials = Trials::new(plan.graph, unseen)?;
+    let (trials, vetoes) = (Trials::new(plan.graph, unseen)?, Trials::new(plan.graph, seen)?);
     let best = |kept: Reach, others: Vec<Reach>, among: &HashSet<Tensor>| {
-        let noise = |reach: &Reach| {
-            Ok::<_, Error>(trials.noise(unseen.len(), &encodings(reach)?, |it| among.contains(it))?)
+        let noise = |on: &Trials<'_>, reach: &Reach| {
+            Ok::<_, Error>(on.noise(usize::MAX, &encodings(reach)?, |it| among.contains(it))?)
         };
-        let mut best = (noise(&kept)?, kept);
-        let bar = WORTHWHILE * best.0;
-        for reach in others {
-            let own = noise(&reach)?;
-            best = if own < bar.min(best.0) { (own, reach) } else { best };
+        let before = noise(&trials, &kept)?;
+        let mut better: Vec<_> =
+            others.into_iter().map(|it| noise(&trials, &it).map(|own| (own, it))).try_collect()?;
+        better.retain(|(own, _)| *own < WORTHWHILE * before);
+        better.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (own, reach) in better {
+            if seen.is_empty() || noise(&vetoes, &reach)? <= noise(&vetoes, &kept)? {
+                return Ok((own, reach));
+            }
         }
-        Ok::<_, Error>(best)
+        Ok::<_, Error>((before, kept))
     };
 
     let for_all = COSTS_FOR_ALL.map(|cost| first.clone().with_usual_cost(cost));

@@ -1,6 +1,7 @@
 //! Calibration at full effort: equalize, choose ranges, fit the weights, and narrow the tables.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use itertools::{Itertools, izip};
 use qnnspec_graph::qnn::{Graph, Port};
@@ -21,8 +22,13 @@ use crate::{Error, Program, Progress, Sample};
 /// Equalizing and fitting see no more samples than this, nor more than fit in this many bytes.
 const MOST_SAMPLES: usize = 128;
 const MOST_BYTES: usize = 3 << 29;
+/// Layers can learn the rounding noise of so few samples by heart, which the HTP's is not. So the
+/// first is left out, and verification on it gives the figure that new inputs get.
+const SPARES_ONE: Range<usize> = 4..32;
 /// Ranges are tried on the last quarter of the samples, but on no more than these.
 const MOST_TRIALS: usize = 8;
+/// Where those are fewer, up to so many earlier ones make up the number, and have a veto.
+const MOST_VETOES: usize = 4;
 /// A narrow table may add this share to the noise of any output, which is 0.5 dB.
 const TABLE_NOISE: f64 = 0.12;
 /// A smaller table saves too little.
@@ -49,8 +55,10 @@ pub(crate) fn calibrate(
     };
     let most = if is_settled { 1 } else { MOST_SAMPLES };
     let room = (MOST_BYTES / 2 / fitting::bytes_per_sample(&program.graph).max(1)).clamp(1, most);
-    let count = samples.len().min(room);
-    let kept = load((0..count).map(|at| at * samples.len() / count).collect())?;
+    let is_alone = precedents.is_none() && program.model().state == 0;
+    let spared = usize::from(is_alone && SPARES_ONE.contains(&samples.len()));
+    let (count, others) = ((samples.len() - spared).min(room), samples.len() - spared);
+    let kept = load((0..count).map(|at| spared + at * others / count).collect())?;
 
     progress(Progress::Equalizing);
     let restated = match &precedents {
@@ -80,7 +88,9 @@ pub(crate) fn calibrate(
     for at in 0..samples.len() {
         if at + trials == samples.len() {
             let unseen = load((at..samples.len()).collect())?;
-            reach = clipping::choose(&plan, &calibrator, reach, &unseen, work_of(&scaled)?)?;
+            let wanted = at.min(MOST_TRIALS - trials).min(MOST_VETOES);
+            let seen = load((0..wanted).map(|nth| nth * at / wanted).collect())?;
+            reach = clipping::choose(&plan, &calibrator, reach, &unseen, &seen, work_of(&scaled)?)?;
         }
         observe(&mut calibrator, at)?;
     }

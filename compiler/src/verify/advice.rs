@@ -96,7 +96,7 @@ impl<'p> Inquiry<'p> {
         let [weight_bits, bits] =
             [precision.weights(), precision.activations()].map(|it| it.quantized_bits());
         Ok(if clipping > weights.max(steps) {
-            let place = self.most_clipped().map_or("values".to_owned(), |it| self.name(it));
+            let place = self.most_clipped().map_or("some value".to_owned(), |it| self.name(it));
             (
                 format!("{place} goes beyond the calibrated range"),
                 "calibrate on data like this, or try --range-method minmax",
