@@ -100,17 +100,14 @@ def test_faint_samples_at_the_end_do_not_narrow_the_ranges():
     assert db(program, tests, **options) > db(program, tests, effort="quick", **options) - 1
 
 
-def test_verification_gives_the_figure_of_new_inputs_after_few_samples(tmp_path):
+def test_the_rounding_noise_of_the_verified_sample_is_not_learned(tmp_path):
     blocks = ((nn.Conv2d(128, 128, 1), nn.BatchNorm2d(128), nn.ReLU()) for _ in range(8))
     network = nn.Sequential(*(layer for block in blocks for layer in block))
-    samples, tests = torch.randn(2, 8, 1, 128, 4, 4)
-    torch.optim.swa_utils.update_bn([samples.flatten(0, 1)], network)
-    program = exported(network, [(tests[0],)])
-    options = {"precision": "w8a8", "calibration": samples.unbind()}
+    samples = [(torch.randn(1, 128, 4, 4),) for _ in range(8)]
+    torch.optim.swa_utils.update_bn([torch.cat([x for (x,) in samples])], network)
+    program, options = exported(network, samples), {"precision": "w8a8", "calibration": samples}
     verified = package.compile(program, tmp_path / "model.pte", soc=SOC, **options).verification
-    assert verified.simulated_sqnr_db == pytest.approx(
-        db(program, tests.unbind(), **options), abs=2
-    )
+    assert verified.simulated_sqnr_db == pytest.approx(verified.sqnr_db, abs=1.5)
 
 
 def test_uneven_channels_are_equalized():

@@ -22,8 +22,8 @@ use crate::{Error, Program, Progress, Sample};
 /// Equalizing and fitting see no more samples than this, nor more than fit in this many bytes.
 const MOST_SAMPLES: usize = 128;
 const MOST_BYTES: usize = 3 << 29;
-/// Layers can learn the rounding noise of so few samples by heart, which the HTP's is not. So the
-/// first is left out, and verification on it gives the figure that new inputs get.
+/// Layers can learn the simulated noise of so few samples by heart, and the HTP's differs.
+/// Verification would take that gap for a fault, so its sample, the first, is left out.
 const SPARES_ONE: Range<usize> = 4..32;
 /// Ranges are tried on the last quarter of the samples, but on no more than these.
 const MOST_TRIALS: usize = 8;
